@@ -1,0 +1,64 @@
+/* What the framework asks of a backend. Only the two backends know where memory lives and how a
+ * kernel starts. */
+#ifndef CT_BACKENDS_BACKEND_H
+#define CT_BACKENDS_BACKEND_H
+
+#include "cases/settings.h"
+
+#include <cuterion/internal/registry.h>
+#include <cuterion/launch.h>
+
+CT_BEGIN_C_
+
+typedef struct {
+    /* Such as "NVIDIA H100 80GB HBM3". */
+    char name[256];
+    /* Compute capability times ten; 0 on the host, which runs every type. */
+    int architecture;
+    /* How many devices there are to choose from; 1 on the host. */
+    int device_count;
+    /* How many executors keep the machine busy: its GPUs, or its cores. */
+    int executor_count;
+} ct_device;
+
+typedef struct {
+    char text[1024];
+    /* The address that a kernel could not touch, where that is known. */
+    const void *address;
+} ct_fault;
+
+/* "cuda" or "host". The only call here that does not start CUDA. */
+const char *ct_backend_name(void);
+
+/* Once in each process that runs cases, after any fork. Fails if the device is not usable. */
+bool ct_backend_open(int device_index, ct_fault *fault);
+
+/* The device that ct_backend_open opened. */
+const ct_device *ct_backend_device(void);
+
+/* True once this process can run no more cases, as after a sticky CUDA error. */
+bool ct_backend_broken(void);
+
+/* Brackets a case for profilers. */
+void ct_backend_range_begin(const char *name);
+void ct_backend_range_end(void);
+
+typedef struct {
+    const ct_instance_ *instance;
+    ct_config config;
+    void **arguments;
+    /* The host's order of threads and blocks, never CT_SCHEDULE_MIXED, and the seed of a seeded
+     * one. The seed also varies the poison in shared memory. */
+    ct_schedule schedule;
+    uint64_t seed;
+} ct_launch_request;
+
+/* Starts a kernel or calls a host function. The work may go on until ct_backend_finish. */
+bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault);
+
+/* Waits for every launch and copy so far. */
+bool ct_backend_finish(ct_fault *fault);
+
+CT_END_C_
+
+#endif

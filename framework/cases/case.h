@@ -1,0 +1,55 @@
+/* Running one case. This is all that the runner knows of what happens inside a body.
+ *
+ * A case fails or skips through Criterion's own calls, so each function here that runs a test's
+ * code may leave by criterion_abort_test or criterion_skip_test. */
+#ifndef CT_CASES_CASE_H
+#define CT_CASES_CASE_H
+
+#include <cuterion/internal/registry.h>
+
+enum { CT_MAX_LOOPS = 8, CT_MAX_CAPTURES = 16, CT_LOOP_NAME_SIZE = 48 };
+
+/* The current value of one run-time axis. */
+typedef struct {
+    char name[CT_LOOP_NAME_SIZE];
+    int64_t value;
+    /* A size may be shrunk, down to `least`. */
+    bool is_size;
+    int64_t least;
+} ct_loop_value;
+
+/* Run-time axes, outermost first: where a case is, or where a replay holds it. */
+typedef struct {
+    int count;
+    ct_loop_value values[CT_MAX_LOOPS];
+} ct_iteration;
+
+/* Where a case is. It holds no pointers, so the runner can read it from shared memory after the
+ * executor has died. */
+typedef struct {
+    ct_iteration iteration;
+    int capture_count;
+    /* Each is "name = value". */
+    char captures[CT_MAX_CAPTURES][128];
+    /* Such as "in scan, launched at test.c:12"; "" while the body itself runs. */
+    char activity[256];
+} ct_position;
+
+/* Every registered test, in the order of registration. */
+const ct_test_ *ct_registered_tests(void);
+
+/* Starts a case, after ct_backend_open. `name` is the full name, from which its data derives; a
+ * plain Test() has one too. A loop named in `pins` runs once, with that value. All three
+ * pointers must outlive ct_case_end. */
+void ct_case_begin(const char *name, const ct_iteration *pins, ct_position *position);
+
+/* Runs the set-up and the body. */
+void ct_case_run(const ct_test_ *test, const ct_case_ *combination);
+
+/* Runs the tear-down, if ct_case_run got as far as the set-up. Call it however ct_case_run left. */
+void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination);
+
+/* Frees what the case owns. It always returns. */
+void ct_case_end(void);
+
+#endif

@@ -1,0 +1,95 @@
+/* Declaring kernels and launching them. */
+#ifndef CUTERION_LAUNCH_H
+#define CUTERION_LAUNCH_H
+
+#include <cuterion/internal/common.h>
+
+CT_BEGIN_C_
+
+/** Declares a kernel: its name, its template file and its parameters. The template defines
+ * `__global__ void CT(name)(parameters)` and sees each axis as a macro. A `.cu` template is C++
+ * and runs on the CUDA backend only; any other is CUDA C and runs on both.
+ *
+ *     CT_KERNEL(reverse, "reverse.inl", const T *in, T *out, int count);
+ */
+#define CT_KERNEL(name, ...) CT_DECLARE_ENTRY_(kernel, name, __VA_ARGS__)
+
+/** As CT_KERNEL, for a host function that starts kernels itself. The template defines
+ * `static cudaError_t CT(name)(parameters, cudaStream_t stream)`.
+ *
+ *     CT_FUNCTION(sort, "sort.cu", void *scratch, T *keys, int count);
+ */
+#define CT_FUNCTION(name, ...) CT_DECLARE_ENTRY_(function, name, __VA_ARGS__)
+
+/** The size of a grid or a block. A `y` or `z` of 0 means 1. */
+typedef struct ct_dim3 {
+    unsigned x, y, z;
+} ct_dim3;
+
+/** The ways to get work to the device. `CT_AXIS(ROUTE, CT_ROUTES)` tests all three. */
+typedef enum ct_route { CT_ROUTE_DEFAULT_STREAM, CT_ROUTE_OTHER_STREAM, CT_ROUTE_GRAPH } ct_route;
+#define CT_ROUTES(X) X(CT_ROUTE_DEFAULT_STREAM) X(CT_ROUTE_OTHER_STREAM) X(CT_ROUTE_GRAPH)
+
+/** How a launch runs. A CT_FUNCTION reads only `route`.
+ *
+ *     ct_config tiles = {.grid = {4, 4}, .block = {32, 8}, .shared_bytes = 4096};
+ */
+typedef struct ct_config {
+    ct_dim3 grid, block;
+    /** Dynamic shared memory. */
+    size_t shared_bytes;
+    ct_route route;
+} ct_config;
+
+/** A one-dimensional launch on the default stream: `ct_grid(1, p->BLOCK)`. */
+ct_config ct_grid(size_t blocks, size_t threads);
+
+/** The configuration of a CT_FUNCTION: `ct_via(CT_ROUTE_GRAPH)`. */
+ct_config ct_via(ct_route route);
+
+/** Runs the current case's instantiation of a kernel or function, waits for it, and checks its
+ * status, every guard zone and every input. Pass a `ct_buffer *` or NULL for a pointer, a
+ * `ct_value` for a parameter whose type is an axis, and anything else as it is.
+ *
+ *     ct_launch(reverse, ct_grid(1, 32), in, out, 32);
+ */
+#define ct_launch(name, ...) ct_launch_##name##_(CT_HERE_, __VA_ARGS__)
+
+/** Marks a pointer parameter of a CT_FUNCTION that points at host memory, and is passed as it is.
+ *
+ *     CT_FUNCTION(sort, "sort.cu", void *scratch, CT_HOST size_t *scratch_bytes, T *keys);
+ */
+#ifndef CT_SCANNING_
+#define CT_HOST
+#endif
+
+/** Whether cases run on a GPU: `size_t most = ct_on_gpu() ? 10000000 : 10000;`. */
+bool ct_on_gpu(void);
+
+/* One argument, as the generated launcher describes it. */
+typedef struct ct_argument_ {
+    const char *name;
+    enum { CT_ARGUMENT_PLAIN_, CT_ARGUMENT_VALUE_, CT_ARGUMENT_IN_, CT_ARGUMENT_OUT_ } kind;
+    /* The type that the parameter needs, or NULL where any will do. */
+    const struct ct_type *type;
+    /* The C object, the ct_value or the ct_buffer. */
+    void *object;
+} ct_argument_;
+
+const void *ct_current_axes_(void);
+void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config config,
+                      const ct_argument_ *arguments, size_t argument_count);
+
+#if defined(CT_SCANNING_)
+#define CT_DECLARE_ENTRY_(kind, name, ...) \
+    ct_scan_##kind##_(__FILE__, __LINE__, #name, __VA_ARGS__)
+#elif defined(CT_STAMPED_)
+#define CT_DECLARE_ENTRY_(kind, name, ...) CT_ENTRY_##name##_
+#else
+#define CT_DECLARE_ENTRY_(kind, name, ...) \
+    CT_STATIC_ASSERT_(0, "a file that declares kernels is built through `cuterion stamp`")
+#endif
+
+CT_END_C_
+
+#endif

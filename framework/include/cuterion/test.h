@@ -1,0 +1,88 @@
+/* Declaring tests. `cuterion stamp` reads these declarations and writes one case for each
+ * combination of a test's axes. */
+#ifndef CUTERION_TEST_H
+#define CUTERION_TEST_H
+
+#include <cuterion/internal/common.h>
+
+/** The axes of a case, by name: a `const ct_type *` for a type, an `int` for the rest (`int64_t`
+ * where a value needs it). It has a member for every axis in the file, so tests can share
+ * functions. */
+typedef struct ct_axes ct_axes;
+
+/** Defines a test: suite, name, tags, then any of the options below. The body gets
+ * `const ct_axes *p`.
+ *
+ *     CT_TEST(types, have_a_size, "[quick]", CT_AXIS(T, CT_ALL))
+ *     {
+ *         cr_assert_gt(p->T->size, 0);
+ *     }
+ */
+#define CT_TEST(suite, name, ...)                                                           \
+    CT_SCAN_(test, #suite, #name, __VA_ARGS__)                                              \
+    static void ct_body_##suite##_##name##_(const ct_axes *p __attribute__((unused)))
+
+/** Defines a test whose body wants real types: suite, name, tags, a template file, then options.
+ * The template defines `static void CT(body)(const ct_axes *p)` and sees each type axis as a
+ * macro.
+ *
+ *     CT_TYPED_TEST(types, start_at_zero, "[quick]", "zero.inl", CT_AXIS(T, CT_INTEGERS));
+ */
+#define CT_TYPED_TEST(suite, name, ...) \
+    CT_SCAN_(typed_test, #suite, #name, __VA_ARGS__) struct ct_axes
+
+/** An axis: a name, then an X-macro list or the values themselves. Values are types, integers or
+ * enumerators. Names in parentheses take a list of tuples.
+ *
+ *     CT_AXIS(T, CT_FLOATS), CT_AXIS(BLOCK, 17, 32), CT_AXIS((IN, OUT), WIDENING_PAIRS)
+ */
+#define CT_AXIS(name, ...) ct_axis_(#name, (name), (__VA_ARGS__), __VA_ARGS__(CT_ITEM_))
+
+/** Keeps the combinations for which an integer constant expression holds. It may use axes,
+ * enumerators, `sizeof`, `_Alignof`, `==` and `!=` on types, and the traits `ct_is_integer`,
+ * `ct_is_float`, `ct_is_signed` and `ct_lane_count`.
+ *
+ *     CT_WHERE(sizeof(T) * BLOCK <= 48 * 1024)
+ */
+#define CT_WHERE(condition) ct_where_(condition)
+
+/** Keeps only enough combinations that every two values of every two axes meet. */
+#define CT_PAIRWISE ct_pairwise_()
+
+/** Names the kernels and functions that the test launches: `CT_RUNS(reverse)`. */
+#define CT_RUNS(...) ct_runs_(__VA_ARGS__)
+
+/** Expects the combinations that meet a condition to fail, and fails them if they pass.
+ *
+ *     CT_KNOWN_FAILURE(BLOCK % 32 != 0, "partial warps are not handled")
+ */
+#define CT_KNOWN_FAILURE(condition, reason) ct_known_failure_(condition, reason)
+
+/** A `void function(const ct_axes *p)` that runs before each case: `CT_SETUP(open_plan)`. */
+#define CT_SETUP(function) ct_setup_(function)
+
+/** As CT_SETUP, after each case, also after a fatal assertion: `CT_TEARDOWN(close_plan)`. */
+#define CT_TEARDOWN(function) ct_teardown_(function)
+
+/** Gives each case its own time limit, in seconds: `CT_TIMEOUT(300)`. */
+#define CT_TIMEOUT(seconds) ct_timeout_(seconds)
+
+/** Declares that two runs on one input may differ. `--repeat` then runs the whole body again, so
+ * that each result is held to the body's own checks. */
+#define CT_NONDETERMINISTIC ct_nondeterministic_()
+
+/** In a template, gives a name that belongs to this instantiation: `void CT(reverse)(T *data)`. */
+#define CT(name) CT_PASTE_(name##_, CT_INSTANCE_)
+
+#define CT_ITEM_(...) ct_item_(__VA_ARGS__)
+
+#if defined(CT_SCANNING_)
+#define CT_SCAN_(kind, ...) ct_scan_##kind##_(__FILE__, __LINE__, __VA_ARGS__)
+#elif defined(CT_STAMPED_)
+#define CT_SCAN_(kind, ...)
+#else
+#define CT_SCAN_(kind, ...) \
+    CT_STATIC_ASSERT_(0, "a file that uses CT_TEST is built through `cuterion stamp`");
+#endif
+
+#endif
