@@ -1,0 +1,1 @@
+script_tests += {'expander': {'script': files('test_expander.py'), 'needs': []}}
