@@ -1,0 +1,4 @@
+script_tests += {
+  'html_merge': {'script': files('test_merge.py'), 'needs': []},
+  'html_page': {'script': files('test_page.py'), 'needs': []},
+}
