@@ -1,0 +1,1 @@
+script_tests += {'dev': {'script': files('test_dev.py'), 'needs': []}}
