@@ -16,6 +16,8 @@ typedef struct ct_instance_ {
     int (*call)(void *stream, void **arguments);
     /* The host backend's view of the instance's __shared__ variables. */
     char *shared_begin, *shared_end;
+    /* Likewise, those in the headers that its unit includes. */
+    char *common_begin, *common_end;
 } ct_instance_;
 
 typedef void ct_body_(const void *axes);

@@ -1,0 +1,150 @@
+/* The host backend's way in, and the little of CUDA's runtime that a CT_FUNCTION may call. */
+#include "backends/host/grid.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static ct_device device = {.name = "host", .device_count = 1};
+
+/* The CT_FUNCTION that is running. */
+static struct {
+    const ct_launch_request *request;
+    ct_fault *fault;
+    uint64_t start_count;
+    bool failed;
+    ct_error_ last_error;
+} function;
+
+const char *ct_backend_name(void)
+{
+    return "host";
+}
+
+static int usable_core_count(void)
+{
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return CPU_COUNT(&cores);
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+bool ct_backend_open(int device_index, ct_fault *fault)
+{
+    if (device_index != 0) {
+        *fault = (ct_fault){0};
+        snprintf(fault->text, sizeof fault->text,
+                 "there is no device %d: the host backend has only device 0", device_index);
+        return false;
+    }
+    device.executor_count = usable_core_count();
+    return true;
+}
+
+const ct_device *ct_backend_device(void)
+{
+    return &device;
+}
+
+void ct_backend_range_begin(const char *name)
+{
+    (void)name;
+}
+
+void ct_backend_range_end(void)
+{
+}
+
+static ct_dim3 with_defaults(ct_dim3 size)
+{
+    return (ct_dim3){size.x, size.y ? size.y : 1, size.z ? size.z : 1};
+}
+
+static ct_error_ run_kernel(ct_launch_request request, void (*enter)(void **), size_t shared_limit,
+                            ct_fault *fault)
+{
+    request.config.grid = with_defaults(request.config.grid);
+    request.config.block = with_defaults(request.config.block);
+    if (!ct_host_accepts(&request, shared_limit, fault))
+        return CT_INVALID_CONFIGURATION_;
+    return ct_host_run_grid(&request, enter, fault) ? CT_SUCCESS_ : CT_LAUNCH_FAILURE_;
+}
+
+void ct_host_start_(void (*enter)(void **), void **arguments, ct_config config)
+{
+    /* The launch has failed already, and the first cause is the one to report. */
+    if (function.failed)
+        return;
+    ct_launch_request request = *function.request;
+    request.config = config;
+    request.arguments = arguments;
+    request.seed = ct_hash(request.seed, function.start_count++);
+    /* More shared memory takes cudaFuncSetAttribute, which is outside the subset. */
+    ct_error_ error = run_kernel(request, enter, CT_MAX_STATIC_SHARED, function.fault);
+    if (error != CT_SUCCESS_) {
+        function.last_error = error;
+        function.failed = true;
+    }
+}
+
+ct_error_ ct_host_last_error_(bool clear)
+{
+    ct_error_ error = function.last_error;
+    if (clear)
+        function.last_error = CT_SUCCESS_;
+    return error;
+}
+
+ct_error_ ct_host_memset_(void *memory, int byte, size_t count, ct_stream_ stream)
+{
+    (void)stream;
+    if (count == 0)
+        return CT_SUCCESS_;
+    if (!memory)
+        return function.last_error = CT_INVALID_VALUE_;
+    memset(memory, byte, count);
+    return CT_SUCCESS_;
+}
+
+static const char *error_name(int error)
+{
+    switch (error) {
+    case CT_INVALID_VALUE_:
+        return "cudaErrorInvalidValue";
+    case CT_INVALID_CONFIGURATION_:
+        return "cudaErrorInvalidConfiguration";
+    case CT_LAUNCH_FAILURE_:
+        return "cudaErrorLaunchFailure";
+    default:
+        return "an error";
+    }
+}
+
+static bool call_function(const ct_launch_request *request, ct_fault *fault)
+{
+    function = (__typeof__(function)){.request = request, .fault = fault};
+    int returned = request->instance->call(NULL, request->arguments);
+    if (function.failed)
+        return false;
+    int error = returned ? returned : (int)function.last_error;
+    if (error)
+        snprintf(fault->text, sizeof fault->text, "the function %s %s (%d)",
+                 returned ? "returned" : "ignored", error_name(error), error);
+    return !error;
+}
+
+bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
+{
+    fault->address = NULL;
+    if (request->instance->call)
+        return call_function(request, fault);
+    return run_kernel(*request, request->instance->enter, CT_MAX_SHARED, fault) == CT_SUCCESS_;
+}
+
+/* Each launch has ended by the time that ct_backend_launch returns. */
+bool ct_backend_finish(ct_fault *fault)
+{
+    (void)fault;
+    return true;
+}

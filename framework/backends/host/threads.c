@@ -1,0 +1,282 @@
+/* Which thread of a block runs next.
+ *
+ * The forward and reverse schedules are strict priorities: the first or last thread that can run
+ * does, for as long as it can. Two accesses with no synchronisation between them therefore happen
+ * in one order under one schedule and in the other order under the other. */
+#include "backends/host/grid.h"
+
+#include <stdio.h>
+
+ct_grid_state ct_host;
+ct_place_ ct_host_place_;
+
+/* A thread gives way after 4 polls that change nothing or 1,024 that do. Giving way at once would
+ * put its later accesses behind those of other threads under both priorities. */
+enum { PATIENCE = 1024, IDLE_POLL_COST = 256 };
+
+/* A loop of barriers or votes alone may be waiting on a volatile load. */
+enum { SYNCS_BEFORE_GIVING_WAY = 1024 };
+
+static bool is_seeded(void)
+{
+    return ct_host.request.schedule == CT_SCHEDULE_SEEDED;
+}
+
+/* Removes from a set the member that the schedule runs first. */
+static unsigned take_first(uint32_t *set)
+{
+    unsigned member;
+    if (ct_host.request.schedule == CT_SCHEDULE_FORWARD) {
+        member = (unsigned)__builtin_ctz(*set);
+    } else {
+        member = 31 - (unsigned)__builtin_clz(*set);
+        if (is_seeded()) {
+            unsigned start = (unsigned)((uint64_t)ct_host_draw() * (member + 1) >> 32);
+            member = start + (unsigned)__builtin_ctz(*set >> start);
+        }
+    }
+    *set &= ~(UINT32_C(1) << member);
+    return member;
+}
+
+void ct_host_start_threads(ct_block *block)
+{
+    ct_dim3 size = ct_host_place_.block_size_, index = {0, 0, 0};
+    for (unsigned number = 0; number < ct_host.block_threads; ++number) {
+        ct_thread *thread = &block->threads[number];
+        thread->fiber = NULL;
+        thread->index = index;
+        thread->number = number;
+        thread->sync_count = thread->impatience = 0;
+        if (++index.x == size.x) {
+            index.x = 0;
+            if (++index.y == size.y) {
+                index.y = 0;
+                ++index.z;
+            }
+        }
+    }
+    for (unsigned first = 0; first < ct_host.block_threads; first += CT_WARP_SIZE) {
+        unsigned count = ct_host.block_threads - first;
+        uint32_t lanes = count < CT_WARP_SIZE ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
+        block->warps[first / CT_WARP_SIZE] =
+            (ct_warp){.live = lanes, .yielded = lanes, .lanes = &block->threads[first]};
+    }
+    block->live_count = ct_host.block_threads;
+    block->warp = NULL;
+    block->ready_warps = 0;
+    block->barrier.arrived = block->barrier.votes = 0;
+    block->syncs_since_poll = block->turn_count = 0;
+    block->poller = NULL;
+    block->has_ticket = false;
+}
+
+/* Seeded turns start short, to interleave blocks, and grow, to keep long kernels quick. */
+static void begin_turn(ct_block *block)
+{
+    for (unsigned i = 0; i < ct_host.block_warps; ++i) {
+        ct_warp *warp = &block->warps[i];
+        warp->ready |= warp->yielded;
+        warp->yielded = 0;
+        if (warp->ready || warp->gathering)
+            block->ready_warps |= UINT32_C(1) << i;
+    }
+    block->warp = NULL;
+    if (!block->ready_warps)
+        ct_host_fail_stuck();
+    if (block->turn_count < 12)
+        ++block->turn_count;
+    block->turn_left = is_seeded() ? 1 + ct_host_draw() % (4U << block->turn_count) : 0;
+}
+
+/* A warp of the running block that has a ready lane, or NULL. */
+static ct_warp *find_ready_warp(ct_block *block)
+{
+    if (is_seeded() && block->turn_left == 0)
+        return NULL;
+    if (!block->warp || !(block->warp->ready | block->warp->gathering)) {
+        if (!block->ready_warps)
+            return NULL;
+        block->warp = &block->warps[take_first(&block->ready_warps)];
+    }
+    if (!block->warp->ready)
+        ct_host_gather(block->warp);
+    return block->warp;
+}
+
+/* Makes the next thread the running one. NULL when the grid is done. */
+static ct_thread *choose_thread(bool end_turn)
+{
+    ct_warp *warp = end_turn ? NULL : find_ready_warp(ct_host.block);
+    if (!warp) {
+        if (!ct_host_next_block())
+            return NULL;
+        begin_turn(ct_host.block);
+        warp = find_ready_warp(ct_host.block);
+    }
+    ct_host.thread = &warp->lanes[take_first(&warp->ready)];
+    ct_host_place_.thread_ = ct_host.thread->index;
+    return ct_host.thread;
+}
+
+/* What every fiber does. A thread that has not started takes over the stack of one that exits, so
+ * a kernel without synchronisation never switches. */
+static void run_threads(void)
+{
+    for (;;) {
+        ct_host.enter(ct_host.request.arguments);
+        ct_fiber *fiber = ct_host.thread->fiber;
+        ct_host_warp()->live &= ~ct_lane_bit(ct_host.thread);
+        --ct_host.block->live_count;
+        ct_host_note_progress();
+        ct_host_stop_waiting_for_thread();
+        ct_thread *next = choose_thread(false);
+        if (next && !next->fiber)
+            next->fiber = fiber;
+        else
+            ct_fiber_retire(next ? next->fiber : NULL);
+    }
+}
+
+static const char no_stack[] = "no memory for the stack of another thread";
+
+static void switch_to(ct_thread *thread)
+{
+    if (!thread->fiber)
+        thread->fiber = ct_fiber_take(run_threads);
+    if (!thread->fiber)
+        ct_host_fail(thread, no_stack);
+    ct_fiber_switch(thread->fiber);
+}
+
+void ct_host_suspend(void)
+{
+    switch_to(choose_thread(false));
+}
+
+bool ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **), ct_fault *fault)
+{
+    ct_fiber *first = ct_fiber_take(run_threads);
+    if (!first) {
+        snprintf(fault->text, sizeof fault->text, no_stack);
+        return false;
+    }
+    ct_dim3 size = request->config.block;
+    unsigned threads = size.x * size.y * size.z;
+    ct_host = (ct_grid_state){.request = *request,
+                              .enter = enter,
+                              .fault = fault,
+                              .block_threads = threads,
+                              .block_warps = (threads + CT_WARP_SIZE - 1) / CT_WARP_SIZE,
+                              .lowest_polled = UINTPTR_MAX};
+    ct_host_place_ = (ct_place_){.block_size_ = size, .grid_size_ = request->config.grid};
+    ct_host_begin_shared();
+    ct_host_begin_blocks();
+    choose_thread(true)->fiber = first;
+    ct_host_catch_signals();
+    ct_fiber_switch(first);
+    ct_host_restore_signals();
+    ct_host_end_shared();
+    if (ct_host.failed)
+        ct_fiber_free_all();
+    return !ct_host.failed;
+}
+
+/* Under a seeded schedule, half of the time, lets any warp of the block run next. */
+static bool reshuffle_warps(ct_block *block, const ct_warp *warp)
+{
+    if (!is_seeded() || ct_host_draw() % 2)
+        return false;
+    block->ready_warps |= UINT32_C(1) << (warp - block->warps);
+    block->warp = NULL;
+    return true;
+}
+
+static void shorten_turn(ct_block *block)
+{
+    if (block->turn_left)
+        --block->turn_left;
+}
+
+static bool has_synced_for_long(ct_block *block)
+{
+    if (++block->syncs_since_poll % SYNCS_BEFORE_GIVING_WAY)
+        return false;
+    ct_host_note_progress();
+    return true;
+}
+
+void ct_host_release_lanes(ct_warp *warp, uint32_t lanes)
+{
+    if (has_synced_for_long(ct_host.block)) {
+        warp->yielded |= lanes;
+        return;
+    }
+    warp->ready |= lanes;
+    reshuffle_warps(ct_host.block, warp);
+}
+
+void ct_host_release_block(void)
+{
+    ct_block *block = ct_host.block;
+    bool gives_way = has_synced_for_long(block);
+    for (unsigned i = 0; i < ct_host.block_warps; ++i) {
+        ct_warp *warp = &block->warps[i];
+        *(gives_way ? &warp->yielded : &warp->ready) = warp->live;
+        if (warp->ready)
+            block->ready_warps |= UINT32_C(1) << i;
+    }
+    block->warp = NULL;
+    shorten_turn(block);
+}
+
+/* A loop that keeps reaching further through memory is a search, not a wait. */
+static void note_polled(uintptr_t address)
+{
+    if (address < ct_host.lowest_polled) {
+        ct_host.lowest_polled = address;
+        ct_host_note_progress();
+    }
+    if (address > ct_host.highest_polled) {
+        ct_host.highest_polled = address;
+        ct_host_note_progress();
+    }
+}
+
+void ct_host_poll_(ct_call_site_ site, const volatile void *address)
+{
+    ct_block *block = ct_host.block;
+    ct_warp *warp = ct_host_warp();
+    ct_thread *thread = ct_host.thread;
+    block->poller = thread;
+    block->polled_at = site;
+    block->syncs_since_poll = 0;
+    ++ct_host.idle_polls;
+    if (address)
+        note_polled((uintptr_t)address);
+    shorten_turn(block);
+    if (thread->impatience >= PATIENCE) {
+        thread->impatience = 0;
+        warp->yielded |= ct_lane_bit(thread);
+        ct_host_suspend();
+    } else if (reshuffle_warps(block, warp)) {
+        warp->ready |= ct_lane_bit(thread);
+        ct_host_suspend();
+    }
+    thread->impatience += IDLE_POLL_COST;
+}
+
+void ct_host_changed_(const volatile void *address, bool counts)
+{
+    ct_host.thread->impatience -= IDLE_POLL_COST - 1;
+    ct_host_note_progress();
+    if (!counts || ct_host.block->has_ticket || ct_host.request.schedule == CT_SCHEDULE_FORWARD ||
+        ct_host_is_shared((uintptr_t)address))
+        return;
+    /* Blocks that number themselves by ticket would run in that order whichever started first.
+     * So all take their tickets before any goes on, and the last to take one is the youngest. */
+    ct_host.block->has_ticket = true;
+    ct_host_warp()->ready |= ct_lane_bit(ct_host.thread);
+    ct_host_requeue_block();
+    switch_to(choose_thread(true));
+}

@@ -1,0 +1,87 @@
+/* The calls that a kernel compiled as C makes into the host backend. */
+#ifndef CUTERION_INTERNAL_HOST_CALLS_H
+#define CUTERION_INTERNAL_HOST_CALLS_H
+
+#include <cuterion/launch.h>
+
+CT_BEGIN_C_
+
+/* Bytes on each side of shared memory that no kernel may write. */
+#define CT_SHARED_GUARD_ 128
+
+/* A call in a kernel. `serial` rises through the unit, and tells two calls on one line apart. */
+typedef struct ct_call_site_ {
+    const char *file;
+    int line, serial;
+} ct_call_site_;
+
+#define CT_CALL_SITE_ ((ct_call_site_){__FILE__, __LINE__, __COUNTER__})
+
+/* Not `static inline`, which C bars a kernel's own non-static inline functions from calling. */
+#define CT_BUILTIN_ extern inline __attribute__((gnu_inline, always_inline, artificial))
+
+/* The built-in variables of the running thread, under names that no axis macro takes. */
+typedef struct ct_place_ {
+    ct_dim3 thread_, block_, block_size_, grid_size_;
+} ct_place_;
+
+extern ct_place_ ct_host_place_;
+
+typedef enum ct_sync_ {
+    CT_SHUFFLE_INDEX_,
+    CT_SHUFFLE_UP_,
+    CT_SHUFFLE_DOWN_,
+    CT_SHUFFLE_XOR_,
+    CT_SYNC_WARP_,
+    CT_VOTE_BALLOT_,
+    CT_VOTE_ANY_,
+    CT_VOTE_ALL_,
+    CT_BARRIER_,
+    CT_BARRIER_COUNT_,
+    CT_BARRIER_AND_,
+    CT_BARRIER_OR_
+} ct_sync_;
+
+/* One lane's part in a shuffle. */
+typedef struct ct_shuffle_ {
+    ct_sync_ kind;
+    unsigned mask, operand, width;
+    size_t size;
+    const void *value;
+    void *result;
+} ct_shuffle_;
+
+int ct_host_barrier_(ct_call_site_ site, ct_sync_ kind, int predicate);
+unsigned ct_host_vote_(ct_call_site_ site, ct_sync_ kind, unsigned mask, int predicate);
+void ct_host_shuffle_(ct_call_site_ site, const ct_shuffle_ *shuffle);
+unsigned ct_host_active_mask_(ct_call_site_ site);
+
+/* Comes before anything that a loop could wait on, and may run other threads. A fence or a sleep
+ * has no address. */
+void ct_host_poll_(ct_call_site_ site, const volatile void *address);
+
+/* Comes after an atomic or a releasing store that changed memory. One that `counts` may be
+ * handing out tickets. */
+void ct_host_changed_(const volatile void *address, bool counts);
+
+void *ct_host_dynamic_shared_(void);
+CT_NORETURN_ void ct_host_trap_(ct_call_site_ site);
+
+/* The errors that the host can give, with CUDA's numbers. */
+typedef enum ct_error_ {
+    CT_SUCCESS_ = 0,
+    CT_INVALID_VALUE_ = 1,
+    CT_INVALID_CONFIGURATION_ = 9,
+    CT_LAUNCH_FAILURE_ = 719
+} ct_error_;
+
+typedef struct ct_stream_ *ct_stream_;
+
+/* What `<<<...>>>` becomes in a CT_FUNCTION. The kernel has ended when it returns. */
+void ct_host_start_(void (*enter)(void **), void **arguments, ct_config config);
+ct_error_ ct_host_last_error_(bool clear);
+ct_error_ ct_host_memset_(void *memory, int byte, size_t count, ct_stream_ stream);
+
+CT_END_C_
+
+#endif
