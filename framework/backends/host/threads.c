@@ -23,7 +23,7 @@ static bool is_seeded(void)
 }
 
 /* Removes from a set the member that the schedule runs first. */
-static unsigned take_first(uint32_t *set)
+static inline unsigned take_first(uint32_t *set)
 {
     unsigned member;
     if (ct_host.request.schedule == CT_SCHEDULE_FORWARD) {
@@ -104,6 +104,13 @@ static ct_warp *find_ready_warp(ct_block *block)
     return block->warp;
 }
 
+static inline ct_thread *choose_lane(ct_warp *warp)
+{
+    ct_thread *thread = ct_host.thread = &warp->lanes[take_first(&warp->ready)];
+    ct_host_place_.thread_ = thread->index;
+    return thread;
+}
+
 /* Makes the next thread the running one. NULL when the grid is done. */
 static ct_thread *choose_thread(bool end_turn)
 {
@@ -114,9 +121,7 @@ static ct_thread *choose_thread(bool end_turn)
         begin_turn(ct_host.block);
         warp = find_ready_warp(ct_host.block);
     }
-    ct_host.thread = &warp->lanes[take_first(&warp->ready)];
-    ct_host_place_.thread_ = ct_host.thread->index;
-    return ct_host.thread;
+    return choose_lane(warp);
 }
 
 /* What every fiber does. A thread that has not started takes over the stack of one that exits, so
@@ -140,7 +145,7 @@ static void run_threads(void)
 
 static const char no_stack[] = "no memory for the stack of another thread";
 
-static void switch_to(ct_thread *thread)
+static inline void switch_to(ct_thread *thread)
 {
     if (!thread->fiber)
         thread->fiber = ct_fiber_take(run_threads);
@@ -151,7 +156,9 @@ static void switch_to(ct_thread *thread)
 
 void ct_host_suspend(void)
 {
-    switch_to(choose_thread(false));
+    /* Most switches stay in the warp. */
+    ct_warp *warp = ct_host.block->warp;
+    switch_to(warp && warp->ready ? choose_lane(warp) : choose_thread(false));
 }
 
 bool ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **), ct_fault *fault)
