@@ -1,0 +1,10 @@
+framework_sources += files(
+  'console.c',
+  'escape.c',
+  'json.c',
+  'json_reader.c',
+  'results.c',
+  'summary.c',
+  'tap.c',
+  'xml.c',
+)

@@ -1,0 +1,163 @@
+/* Running a case in Criterion's sandbox. An executor acts as Criterion's runner, for one test. The
+ * sandbox starts the executable afresh, maps the executor's shared memory and runs the case just
+ * as a warm executor would, so both give the same verdict. */
+#include "runner/capture.h"
+#include "runner/criterion/bridge.h"
+#include "runner/criterion/hooks.h"
+#include "runner/execute.h"
+#include "runner/executor.h"
+
+#include <criterion/options.h>
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* A sandbox inherits no file beyond the standard three, so this holds a path to the memory. */
+#define SHARED_PATH "CUTERION_SANDBOX"
+
+/* Defined if the executable has LeakSanitizer. */
+extern int ct_find_leaks(void) __asm__("__lsan_do_recoverable_leak_check") __attribute__((weak));
+
+static ct_shared *map_executor_memory(void)
+{
+    const char *path = getenv(SHARED_PATH);
+    int file = path ? open(path, O_RDWR) : -1;
+    void *memory = mmap(NULL, sizeof(ct_shared), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED) {
+        perror("cuterion: the sandbox cannot reach its executor");
+        _exit(EXIT_FAILURE);
+    }
+    close(file);
+    return memory;
+}
+
+static void run_case(void *parameter)
+{
+    ct_shared *shared = map_executor_memory();
+    ct_record *record = &shared->ring[0];
+    ct_catalog catalog;
+    ct_text error = {0};
+    ct_catalog_build(&catalog, &error);
+    const ct_entry *entry = &catalog.entries[record->request.entry];
+    ct_run_settings = shared->settings;
+    record->parameter += entry->is_parameterized;
+    ct_capture_keep_order();
+    ct_hooks_enter_sandbox(parameter);
+    if (ct_executor_open(shared))
+        ct_execute(entry, record);
+    else
+        ct_record_fail(record, entry->site, shared->fault.text);
+    if (ct_find_leaks && !record->failure_count && !record->skips && ct_find_leaks())
+        ct_record_fail(record, entry->site, "the case leaked memory");
+    ct_text_free(&error);
+    ct_catalog_free(&catalog);
+}
+
+static void run_case_without_parameter(void)
+{
+    run_case(NULL);
+}
+
+/* To Criterion, the whole case is the test's body, fixtures included. */
+static void sandbox_main(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ct_real_test_setup();
+    ct_real_test_main(criterion_current_test->data->param_ ? (void (*)(void))run_case
+                                                           : run_case_without_parameter);
+    ct_real_test_teardown();
+}
+
+/* The rest runs in the executor. Criterion's logger passes no context. */
+static const ct_entry *logged_entry;
+static ct_record *logged_record;
+static int runs_logged;
+
+/* A sandbox that ends while its case runs, or before it starts, has died. */
+static void log_end(struct criterion_test_stats *stats)
+{
+    bool has_died = logged_record->running_since > 0 || logged_record->runs == runs_logged;
+    if (has_died || stats->signal)
+        ct_record_exit(logged_record, logged_entry, stats->signal, stats->exit_code);
+    runs_logged = logged_record->runs;
+}
+
+static void log_theory_failure(struct criterion_theory_stats *stats)
+{
+    ct_text message = {0};
+    ct_text_printf(&message, "the theory failed for (%s)", stats->formatted_args);
+    ct_record_fail(logged_record, logged_entry->site, message.data);
+    ct_text_free(&message);
+}
+
+/* An assertion that the hooks missed, such as one in a shared library. */
+static void log_assertion(struct criterion_assert_stats *stats)
+{
+    if (!stats->passed)
+        ct_record_fail(logged_record, (ct_site_){stats->file, (int)stats->line},
+                       stats->message ? stats->message : "an assertion failed");
+}
+
+/* Criterion logs nothing when a theory exits. */
+static void log_totals(struct criterion_global_stats *stats)
+{
+    if (logged_record->running_since > 0 && stats->suites && stats->suites->tests)
+        log_end(stats->suites->tests);
+}
+
+static int compare_suites(void *left, void *right)
+{
+    return strcmp(((struct criterion_suite *)left)->name, ((struct criterion_suite *)right)->name);
+}
+
+void ct_criterion_run_in_sandbox(const ct_entry *entry, ct_record *record, int shared_file)
+{
+    static struct criterion_logger logger = {.log_assert = log_assertion,
+                                             .log_theory_fail = log_theory_failure,
+                                             .log_test_crash = log_end,
+                                             .log_other_crash = log_end,
+                                             .log_post_test = log_end,
+                                             .log_post_all = log_totals};
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), shared_file);
+    setenv(SHARED_PATH, path, 1);
+    logged_entry = entry;
+    logged_record = record;
+
+    struct criterion_test_extra_data settings;
+    struct criterion_test test = ct_criterion_test_for(entry, &settings);
+    test.test = sandbox_main;
+    if (entry->is_parameterized) {
+        settings.kind_ = CR_TEST_PARAMETERIZED;
+        settings.param_ = entry->plain->data->param_;
+    }
+    criterion_initialize();
+    criterion_options.logger = &logger;
+    criterion_options.jobs = 1;
+    struct criterion_test_set set = {new_ordered_set(compare_suites, NULL), 0};
+    criterion_register_test(&set, &test);
+    bool criterion_agrees = criterion_run_all_tests(&set);
+
+    bool expects_death = entry->expected_signal || entry->expected_exit;
+    if (record->failure_count)
+        return;
+    if (!criterion_agrees && !expects_death)
+        ct_record_fail(record, entry->site, "Criterion's sandbox failed the case");
+    else if (!record->runs && entry->is_parameterized)
+        ct_record_skip(record, "it has no parameters");
+    else if (!record->runs)
+        ct_record_fail(record, entry->site, "Criterion's sandbox did not start the case");
+}
+
+void ct_criterion_clean_up_after(pid_t process)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/tmp/criterion_%d.sock", (int)process);
+    unlink(path);
+}
