@@ -104,24 +104,24 @@ static ct_warp *find_ready_warp(ct_block *block)
     return block->warp;
 }
 
-static inline ct_thread *choose_lane(ct_warp *warp)
+static inline void choose_lane(ct_warp *warp)
 {
-    ct_thread *thread = ct_host.thread = &warp->lanes[take_first(&warp->ready)];
-    ct_host_place_.thread_ = thread->index;
-    return thread;
+    ct_host.thread = &warp->lanes[take_first(&warp->ready)];
+    ct_host_place_.thread_ = ct_host.thread->index;
 }
 
-/* Makes the next thread the running one. NULL when the grid is done. */
-static ct_thread *choose_thread(bool end_turn)
+/* Sets ct_host.thread to the next that is to run. False when the grid is done. */
+static bool choose_thread(bool end_turn)
 {
     ct_warp *warp = end_turn ? NULL : find_ready_warp(ct_host.block);
     if (!warp) {
         if (!ct_host_next_block())
-            return NULL;
+            return false;
         begin_turn(ct_host.block);
         warp = find_ready_warp(ct_host.block);
     }
-    return choose_lane(warp);
+    choose_lane(warp);
+    return true;
 }
 
 /* What every fiber does. A thread that has not started takes over the stack of one that exits, so
@@ -135,18 +135,20 @@ static void run_threads(void)
         --ct_host.block->live_count;
         ct_host_note_progress();
         ct_host_stop_waiting_for_thread();
-        ct_thread *next = choose_thread(false);
-        if (next && !next->fiber)
-            next->fiber = fiber;
+        if (!choose_thread(false))
+            ct_fiber_retire(NULL);
+        else if (ct_host.thread->fiber)
+            ct_fiber_retire(ct_host.thread->fiber);
         else
-            ct_fiber_retire(next ? next->fiber : NULL);
+            ct_host.thread->fiber = fiber;
     }
 }
 
 static const char no_stack[] = "no memory for the stack of another thread";
 
-static inline void switch_to(ct_thread *thread)
+static inline void switch_to_chosen(void)
 {
+    ct_thread *thread = ct_host.thread;
     if (!thread->fiber)
         thread->fiber = ct_fiber_take(run_threads);
     if (!thread->fiber)
@@ -158,7 +160,11 @@ void ct_host_suspend(void)
 {
     /* Most switches stay in the warp. */
     ct_warp *warp = ct_host.block->warp;
-    switch_to(warp && warp->ready ? choose_lane(warp) : choose_thread(false));
+    if (warp && warp->ready)
+        choose_lane(warp);
+    else
+        choose_thread(false);
+    switch_to_chosen();
 }
 
 bool ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **), ct_fault *fault)
@@ -179,7 +185,8 @@ bool ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **), 
     ct_host_place_ = (ct_place_){.block_size_ = size, .grid_size_ = request->config.grid};
     ct_host_begin_shared();
     ct_host_begin_blocks();
-    choose_thread(true)->fiber = first;
+    choose_thread(true);
+    ct_host.thread->fiber = first;
     ct_host_catch_signals();
     ct_fiber_switch(first);
     ct_host_restore_signals();
@@ -285,5 +292,6 @@ void ct_host_changed_(const volatile void *address, bool counts)
     ct_host.block->has_ticket = true;
     ct_host_warp()->ready |= ct_lane_bit(ct_host.thread);
     ct_host_requeue_block();
-    switch_to(choose_thread(true));
+    choose_thread(true);
+    switch_to_chosen();
 }
