@@ -118,7 +118,7 @@ static void mark_tags(const chooser *choice, ct_text *error)
         const char *tags = choice->catalog->entries[i].tags;
         if (!i || tags != choice->catalog->entries[i - 1].tags) {
             matches = true;
-            for (size_t at = 0; at < all->length; at += strlen(expression) + 1)
+            for (const char *expression = NULL; (expression = ct_next_string(all, expression));)
                 matches &= ct_tags_match(expression, tags, error);
         }
         choice->marks[i] |= matches ? BY_TAGS : 0;

@@ -60,7 +60,7 @@ static bool try_sizes(search *state, uint64_t first, uint64_t count)
 }
 
 /* Doubling and then bisecting finds a threshold quickly. Only trying every size from the least
- * finds a failure that, say, one size in 32 has. True if every smaller size was seen to pass. */
+ * finds a failure that, say, one size in 32 has. True if every smaller size was tried. */
 static bool shrink_loop(search *state)
 {
     uint64_t above_passed = 0;
@@ -102,7 +102,7 @@ void ct_shrink(ct_crew *crew, const ct_request *failure, bool in_sandbox, double
     }
     if (report->length)
         ct_text_printf(report, is_complete
-                                   ? " (every smaller size passes)"
+                                   ? " (no smaller size fails)"
                                    : " (the search was cut short; --shrink gives it longer)");
     if (has_shrunk) {
         ct_text_printf(report, "\nreplay the smallest: ");
