@@ -140,6 +140,7 @@ static void finish_oldest(schedule *plan, worker *owner)
     ct_record_seal(record);
     owner->had_quick_case = record->seconds < QUICK_CASE;
     owner->is_leaving |= record->ends_executor;
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): only ct_crew_close has no `finish`. */
     if (!plan->batch->finish(plan->batch->context, job, record) && job < plan->end)
         plan->end = job + 1;
 }

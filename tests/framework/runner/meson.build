@@ -1,0 +1,48 @@
+cuterion_suites += {
+  'runner_tags': {'source': files('tags.c'), 'dependencies': internals_dep},
+  'runner_plain': {'source': files('plain.c'), 'test': false},
+}
+script_tests += {
+  'runner_criterion': {'script': files('test_criterion.py'), 'needs': ['runner_plain']},
+}
+
+# The rest starts hundreds of executors and is the same for both backends.
+if backend == 'host'
+  fake_devices = declare_dependency(
+    link_args: [
+      '-Wl,--wrap=ct_backend_open',
+      '-Wl,--wrap=ct_backend_device',
+      '-Wl,--wrap=ct_backend_broken',
+    ],
+    dependencies: internals_dep,
+  )
+  leak_args = meson.get_compiler('c').get_supported_link_arguments('-fsanitize=leak')
+
+  cuterion_suites += {
+    'runner_cases': {'source': files('cases.c'), 'dependencies': internals_dep, 'test': false},
+    'runner_crowd': {'source': files('crowd.c'), 'test': false},
+    'runner_devices': {'source': files('devices.c'), 'dependencies': fake_devices, 'test': false},
+    'runner_leak': {
+      'source': files('leak.c'),
+      'dependencies': declare_dependency(link_args: leak_args),
+      'test': false,
+    },
+    'runner_twins': {'source': files('twins.c'), 'test': false},
+  }
+  script_tests += {
+    'runner_executors': {
+      'script': files('test_executors.py'),
+      'needs': ['runner_cases', 'runner_devices', 'runner_leak'],
+    },
+    'runner_failures': {'script': files('test_failures.py'), 'needs': ['runner_cases']},
+    'runner_reports': {'script': files('test_reports.py'), 'needs': ['runner_cases']},
+    'runner_selection': {
+      'script': files('test_selection.py'),
+      'needs': ['runner_cases', 'runner_twins'],
+    },
+    'runner_survival': {
+      'script': files('test_survival.py'),
+      'needs': ['runner_cases', 'runner_crowd'],
+    },
+  }
+endif
