@@ -2,6 +2,7 @@
 
 #include "runner/capture.h"
 #include "runner/process.h"
+#include "runner/sanitizers.h"
 #include "runner/signals.h"
 
 #include <errno.h>
@@ -70,7 +71,7 @@ static void start_worker(ct_crew *crew, int number)
     int device = number ? number % crew->device.device_count : 0;
     ct_executor_setup setup = {.catalog = crew->catalog,
                                .is_sandbox = crew->in_sandbox,
-                               .is_watched = crew->options->sanitizer != NULL};
+                               .is_watched = crew->options->sanitizer || ct_find_leaks};
     if (crew->options->device >= 0)
         device = crew->options->device;
     if (ct_process_start(&fresh->process, setup, device))

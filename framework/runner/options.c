@@ -3,6 +3,7 @@
 #include "cases/settings.h"
 #include "report/number.h"
 #include "runner/replay.h"
+#include "runner/sanitizers.h"
 #include "support/hash.h"
 
 #include <limits.h>
@@ -12,10 +13,6 @@
 #include <unistd.h>
 
 enum { DEFAULT_TIMEOUT = 60, SANITIZER_TIMEOUT = 3600, DEFAULT_SHRINK = 2 };
-
-/* Defined if the executable has AddressSanitizer, whether or not the framework was built with it.
- */
-extern void ct_asan_init(void) __asm__("__asan_init") __attribute__((weak));
 
 /* Each gives NULL, or what it expected in place of the value. */
 typedef const char *value_parser(ct_options *options, const char *value);

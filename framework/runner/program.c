@@ -160,8 +160,20 @@ static int select_and_run(ct_options *options, ct_text *error)
     return status;
 }
 
+/* Were one closed, a report or a socket would take its number and get what is printed. */
+static void occupy_standard_files(void)
+{
+    int file;
+    do
+        file = open("/dev/null", O_RDONLY);
+    while (file >= 0 && file <= STDERR_FILENO);
+    if (file >= 0)
+        close(file);
+}
+
 int ct_main(int argc, char **argv)
 {
+    occupy_standard_files();
     ct_options options;
     ct_text error = {0};
     int status = EXIT_SUCCESS;

@@ -6,6 +6,7 @@
 #include "runner/criterion/hooks.h"
 #include "runner/execute.h"
 #include "runner/executor.h"
+#include "runner/sanitizers.h"
 
 #include <criterion/options.h>
 
@@ -20,9 +21,6 @@
 
 /* A sandbox inherits no file beyond the standard three, so this holds a path to the memory. */
 #define SHARED_PATH "CUTERION_SANDBOX"
-
-/* Defined if the executable has LeakSanitizer. */
-extern int ct_find_leaks(void) __asm__("__lsan_do_recoverable_leak_check") __attribute__((weak));
 
 static ct_shared *map_executor_memory(void)
 {

@@ -111,6 +111,13 @@ CT_TEST(die, hang, "", CT_TIMEOUT(0.2))
     die_in_a_loop(hang);
 }
 
+CT_KERNEL(spin, "spin.inl", int *out);
+
+CT_TEST(kernel, hang, "", CT_RUNS(spin), CT_TIMEOUT(0.3))
+{
+    ct_launch(spin, ct_grid(1, 1), ct_alloc(CT_TYPE(int32_t), 1));
+}
+
 CT_TEST(shrink, threshold, "")
 {
     CT_FOR_SEEDS(seed, 3) {

@@ -42,6 +42,10 @@ class Showing(running.WithFolder):
                 self.assertIn("\nat round=5\nwith tiles = 9\noutput:\nlast words", case["message"])
                 self.assertIn("--at round=5", case["replay"])
 
+    def test_and_the_launch_that_was_under_way(self):
+        text = run("--filter=kernel/hang").stdout
+        self.assertRegex(text, r"timed out after 0.3 s in spin, launched at .*cases\.c:\d+")
+
     def test_a_replay_pastes_into_a_shell_and_runs_one_iteration(self):
         program = self.folder / "it's $HOME"
         shutil.copy(harness.fixture("runner_cases"), program)

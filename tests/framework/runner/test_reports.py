@@ -102,6 +102,13 @@ class Writing(running.WithFolder):
         self.assertIn("cannot write /dev/full: No space left", result.stderr)
         self.assertTrue(json.loads(path.read_text())["complete"])
 
+    def test_closed_standard_files_do_not_spoil_a_report(self):
+        path = self.folder / "result.json"
+        script = '"$0" --filter="choose/*" --json="$1" <&- >&- 2>&-'
+        result = harness.run("sh", "-c", script, harness.fixture("runner_cases"), path)
+        self.assertEqual(result.returncode, 0)
+        self.assertEqual(len(json.loads(path.read_text())["cases"]), 9)
+
     def test_a_terminal_shows_progress(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)

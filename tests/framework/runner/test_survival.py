@@ -1,6 +1,7 @@
 """Crowds of crashes, signals to the runner, and memory over a long run."""
 
 import json
+import os
 import signal
 import subprocess
 import unittest
@@ -62,6 +63,7 @@ class Signals(running.WithFolder):
             stdout=subprocess.PIPE,
             env=running.environment(RUNNER_PID_FILE=path),
             text=True,
+            start_new_session=True,
         )
         self.addCleanup(runner.kill)
         wait_until(lambda: path.read_text().endswith("\n"))
@@ -74,7 +76,8 @@ class Signals(running.WithFolder):
             (signal.SIGTERM, ["--isolate"]),
         ]:
             runner, processes = self.start(*flags)
-            runner.send_signal(number)
+            # To the whole group, as a terminal does.
+            os.killpg(runner.pid, number)
             self.assertIn("2 passed, 0 failed", runner.communicate(timeout=30)[0])
             self.assertEqual(runner.returncode, -number)
             wait_until(lambda pids=processes: not any(map(is_alive, pids)))
