@@ -35,6 +35,7 @@ class Dev(unittest.TestCase):
         shutil.copy(harness.ROOT / "dev", self.root)
         shutil.copytree(harness.ROOT / "tools" / "dev", self.root / "tools" / "dev")
         (self.root / "meson.build").write_text(PROJECT)
+        (self.root / "meson_options.txt").write_text("option('ct_backend', type: 'string')")
         self.script("program", 'printf "[%s]" "$@"; exit 3')
         self.script("bin/id", "echo 0")
         self.script("bin/apt-get", 'echo "$@" >>apt.log; exit 100')
@@ -59,6 +60,11 @@ class Dev(unittest.TestCase):
         self.assertEqual((result.returncode, result.stdout), (3, "[--tag][a and b]"), result.output)
         self.assertTrue((self.root / "other build" / "scan-tests").exists())
         self.assertFalse((self.root / "apt.log").exists())
+
+    def test_the_backend_is_reconfigured_only_when_it_changes(self):
+        for backend, configures in [("host", True), ("cuda", True), ("cuda", False)]:
+            output = self.dev("run", CT_BACKEND=backend).output
+            self.assertEqual(f"ct_backend: {backend}" in output, configures, output)
 
     def test_totals_count_cases_and_targets_that_die(self):
         self.assertEqual(self.totals(), (1, "6 passed, 6 failed, 3 skipped"))
