@@ -99,8 +99,8 @@ void ct_console_finish(const ct_console *console, const ct_results *results)
     if (count > 1)
         ct_summarise_failures(file, results);
     ct_summarise_skips(file, results);
-    ct_write_clipped(file, "cuterion: ", ct_text_string(&results->problems), OUTPUT_HEAD,
-                     OUTPUT_TAIL);
+    ct_write_clipped(file, "cuterion: ", ct_text_string(&results->problems),
+                     console->verbose ? SIZE_MAX : OUTPUT_HEAD, OUTPUT_TAIL);
     ct_write_lines(file, "", results->why_empty);
     write_closing_lines(file, results);
 }

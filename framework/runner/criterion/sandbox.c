@@ -63,13 +63,22 @@ static void run_case_without_parameter(void)
 }
 
 /* To Criterion, the whole case is the test's body, fixtures included. */
-static void sandbox_main(void)
+static void run_as_test(void (*body)(void))
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     ct_real_test_setup();
-    ct_real_test_main(criterion_current_test->data->param_ ? (void (*)(void))run_case
-                                                           : run_case_without_parameter);
+    ct_real_test_main(body);
     ct_real_test_teardown();
+}
+
+static void enter_test(void)
+{
+    run_as_test(run_case_without_parameter);
+}
+
+static void enter_parameterized_test(void)
+{
+    run_as_test((void (*)(void))run_case);
 }
 
 /* The rest runs in the executor. Criterion's logger passes no context. */
@@ -77,12 +86,13 @@ static const ct_entry *logged_entry;
 static ct_record *logged_record;
 static int runs_logged;
 
-/* A sandbox that ends while its case runs, or before it starts, has died. */
+/* A sandbox that ends while its case runs has died in it. */
 static void log_end(struct criterion_test_stats *stats)
 {
-    bool has_died = logged_record->running_since > 0 || logged_record->runs == runs_logged;
-    if (has_died || stats->signal)
+    if (logged_record->running_since > 0)
         ct_record_exit(logged_record, logged_entry, stats->signal, stats->exit_code);
+    else if (logged_record->runs == runs_logged || stats->signal)
+        ct_record_death(logged_record, logged_entry, "the sandbox died before or after the case");
     runs_logged = logged_record->runs;
 }
 
@@ -130,7 +140,7 @@ void ct_criterion_run_in_sandbox(const ct_entry *entry, ct_record *record, int s
 
     struct criterion_test_extra_data settings;
     struct criterion_test test = ct_criterion_test_for(entry, &settings);
-    test.test = sandbox_main;
+    test.test = entry->is_parameterized ? enter_parameterized_test : enter_test;
     if (entry->is_parameterized) {
         settings.kind_ = CR_TEST_PARAMETERIZED;
         settings.param_ = entry->plain->data->param_;

@@ -172,14 +172,15 @@ Test(failed_suite, timeout)
     pause();
 }
 
-static int numbers[] = {2, 4, 7};
+/* Criterion does not align a parameter. */
+static unsigned char numbers[] = {2, 4, 7};
 
 ParameterizedTestParameters(passed, parameters)
 {
-    return cr_make_param_array(int, numbers, 2);
+    return cr_make_param_array(unsigned char, numbers, 2);
 }
 
-ParameterizedTest(const int *number, passed, parameters)
+ParameterizedTest(const unsigned char *number, passed, parameters)
 {
     cr_log_info("got %d", *number);
     cr_assert_eq(*number % 2, 0);
@@ -187,10 +188,10 @@ ParameterizedTest(const int *number, passed, parameters)
 
 ParameterizedTestParameters(failed, parameters)
 {
-    return cr_make_param_array(int, numbers, 3);
+    return cr_make_param_array(unsigned char, numbers, 3);
 }
 
-ParameterizedTest(const int *number, failed, parameters)
+ParameterizedTest(const unsigned char *number, failed, parameters)
 {
     if (*number == 4)
         abort();
@@ -224,7 +225,8 @@ Theory((int status), failed, theory_exit)
 
 Test(passed, new_style)
 {
-    cr_assert(all(eq(int, 1 + 1, 2), not(eq(str, "a", "b"))));
+    cr_assert(eq(int, 1 + 1, 2));
+    cr_assert(ne(str, "a", "b"));
 }
 
 Test(failed, new_style)
