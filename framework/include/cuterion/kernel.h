@@ -8,11 +8,9 @@
 #include <cuterion/internal/registry.h>
 #include <cuterion/test.h>
 
-#if defined(__CUDACC__)
+/* Each is empty under the other's compiler. */
 #include <cuterion/internal/cuda_kernel.h>
-#elif !defined(__cplusplus)
 #include <cuterion/internal/host_kernel.h>
-#endif
 
 #include <cuterion/scalars.h>
 

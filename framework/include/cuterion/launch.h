@@ -21,6 +21,12 @@ CT_BEGIN_C_
  */
 #define CT_FUNCTION(name, ...) CT_DECLARE_ENTRY_(function, name, __VA_ARGS__)
 
+/** Gives a kernel or function a second name, with some axes fixed, for a test that needs it twice.
+ *
+ *     CT_SPECIALIZE(sum_in_double, sum, T = double);
+ */
+#define CT_SPECIALIZE(name, ...) CT_DECLARE_ENTRY_(specialization, name, __VA_ARGS__)
+
 /** The size of a grid or a block. A `y` or `z` of 0 means 1. */
 typedef struct ct_dim3 {
     unsigned x, y, z;

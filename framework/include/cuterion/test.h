@@ -36,7 +36,7 @@ typedef struct ct_axes ct_axes;
  *
  *     CT_AXIS(T, CT_FLOATS), CT_AXIS(BLOCK, 17, 32), CT_AXIS((IN, OUT), WIDENING_PAIRS)
  */
-#define CT_AXIS(name, ...) ct_axis_(#name, (name), (__VA_ARGS__), __VA_ARGS__(CT_ITEM_))
+#define CT_AXIS(name, ...) ct_axis_(#name, (name), __VA_ARGS__(CT_ITEM_))
 
 /** Keeps the combinations for which an integer constant expression holds. It may use axes,
  * enumerators, `sizeof`, `_Alignof`, `==` and `!=` on types, and the traits `ct_is_integer`,

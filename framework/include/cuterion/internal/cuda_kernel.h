@@ -1,9 +1,9 @@
 /* kernel.h under nvcc. It includes nothing, because every kernel unit pays for what it parses. */
 #ifndef CUTERION_INTERNAL_CUDA_KERNEL_H
 #define CUTERION_INTERNAL_CUDA_KERNEL_H
+#ifdef __CUDACC__
 
 #define CT_INSTANCE_BEGIN_
-#define CT_INSTANCE_SHARED_
 
 #define CT_SHUFFLE_(kind, mask, value, operand) ct_shuffle_<kind>(mask, value, operand)
 #define CT_LOAD_ACQUIRE_ ct_load_acquire_
@@ -68,4 +68,5 @@ static __device__ __forceinline__ void ct_store_release_(volatile Word_ *pointer
 #endif
 }
 
+#endif
 #endif

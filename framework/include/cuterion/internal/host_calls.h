@@ -75,7 +75,7 @@ typedef enum ct_error_ {
     CT_LAUNCH_FAILURE_ = 719
 } ct_error_;
 
-typedef struct ct_stream_ *ct_stream_;
+typedef struct ct_no_stream_ *ct_stream_;
 
 /* What `<<<...>>>` becomes in a CT_FUNCTION. The kernel has ended when it returns. */
 void ct_host_start_(void (*enter)(void **), void **arguments, ct_config config);

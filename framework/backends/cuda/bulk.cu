@@ -1,0 +1,205 @@
+// The framework's own kernels. What they do to each element is in headers that the host shares.
+#include "backends/cuda/transfers.h"
+#include "backends/memory.h"
+
+namespace
+{
+constexpr unsigned THREADS = 256, MOST_BLOCKS = 2048;
+
+unsigned blocks_for(uint64_t items)
+{
+    return (unsigned)ct_min(uint64_t, items / THREADS + 1, MOST_BLOCKS);
+}
+
+#define FOR_EACH(index, begin, end)                                                           \
+    for (uint64_t index = (begin) + (uint64_t)blockIdx.x * THREADS + threadIdx.x; index < (end); \
+         index += (uint64_t)gridDim.x * THREADS)
+
+template <class Combine> __device__ ct_tally across_warp(ct_tally value, Combine combine)
+{
+    for (int distance = 16; distance > 0; distance /= 2)
+        value = combine(value, __shfl_xor_sync(~0U, value, distance));
+    return value;
+}
+
+// Each of these adds a warp's values to a total with at most one atomic.
+__device__ void total_sum(ct_tally *total, ct_tally value)
+{
+    value = across_warp(value, [](ct_tally a, ct_tally b) { return a + b; });
+    if (threadIdx.x % 32 == 0 && value != 0)
+        atomicAdd(total, value);
+}
+
+__device__ void total_min(ct_tally *total, ct_tally value)
+{
+    value = across_warp(value, [](ct_tally a, ct_tally b) { return min(a, b); });
+    if (threadIdx.x % 32 == 0 && value < *(volatile ct_tally *)total)
+        atomicMin(total, value);
+}
+
+__device__ void total_max(ct_tally *total, ct_tally value)
+{
+    value = across_warp(value, [](ct_tally a, ct_tally b) { return max(a, b); });
+    if (threadIdx.x % 32 == 0 && value > *(volatile ct_tally *)total)
+        atomicMax(total, value);
+}
+
+__global__ void copy_batch(ct_copy_batch batch)
+{
+    const ct_cuda_copy copy = batch.copies[blockIdx.y];
+    const size_t head = min(copy.bytes, (size_t)(-(uintptr_t)copy.to % 16));
+    const size_t words = (copy.bytes - head) / 16, tail = head + 16 * words;
+    FOR_EACH(word, 0, words)
+        ((uint4 *)(copy.to + head))[word] = ((const uint4 *)(copy.from + head))[word];
+    FOR_EACH(edge, 0, head + copy.bytes - tail) {
+        const size_t at = edge < head ? edge : tail + edge - head;
+        copy.to[at] = copy.from[at];
+    }
+}
+
+__global__ void generate_bytes(uint64_t seed, char *data, uint64_t bytes)
+{
+    FOR_EACH(block, 0, (bytes + 15) / 16) {
+        const ct_uint128 bits = ct_philox(seed, 0, block);
+        if ((uintptr_t)data % 16 == 0 && 16 * block + 16 <= bytes)
+            ((ct_uint128 *)data)[block] = bits;
+        else
+            for (unsigned byte = 0; byte < 16 && 16 * block + byte < bytes; ++byte)
+                data[16 * block + byte] = (char)(bits >> 8 * byte);
+    }
+}
+
+__global__ void generate_lanes(ct_recipe recipe, char *data)
+{
+    FOR_EACH(index, 0, recipe.count)
+        for (uint32_t lane = 0; lane < recipe.lane_count; ++lane)
+            ct_recipe_set_lane(&recipe, data, index, lane);
+}
+
+__global__ void sum_words(const char *data, uint64_t bytes, ct_tally *total)
+{
+    ct_tally sum = 0;
+    FOR_EACH(word, 0, ct_checksum_words(data, bytes))
+        sum += ct_checksum_term(data, bytes, word);
+    total_sum(total, sum);
+}
+
+// A job's totals, and the flag by which the quick pass tells the careful one to run.
+struct comparison_totals {
+    ct_mismatches found;
+    ct_tally bytes_differ;
+};
+
+__global__ void compare_bytes(const char *a, const char *b, uint64_t bytes, ct_tally *differ)
+{
+    ct_uint128 difference = 0;
+    FOR_EACH(word, 0, bytes / 16)
+        difference |= ((const ct_uint128 *)a)[word] ^ ((const ct_uint128 *)b)[word];
+    FOR_EACH(at, bytes / 16 * 16, bytes)
+        difference |= a[at] != b[at];
+    total_max(differ, difference != 0);
+}
+
+__global__ void compare_elements(ct_compare_job job, comparison_totals *totals)
+{
+    if (!totals->bytes_differ)
+        return;
+    ct_mismatches mine = CT_NO_MISMATCHES;
+    FOR_EACH(index, job.begin, job.end)
+        ct_survey_element(&job, index, &mine);
+    total_sum(&totals->found.count, mine.count);
+    total_sum(&totals->found.poisoned, mine.poisoned);
+    total_min(&totals->found.first, mine.first);
+    total_max(&totals->found.last, mine.last);
+    total_max(&totals->found.expects_nonzero, mine.expects_nonzero);
+    total_max(&totals->found.rejects_zero, mine.rejects_zero);
+}
+
+__global__ void measure_steps(ct_steps_job job, ct_step_totals *totals)
+{
+    ct_step_totals mine = CT_NO_STEPS;
+    FOR_EACH(index, 1, job.count)
+        ct_survey_step(&job, index, &mine);
+    total_sum(&totals->down, mine.down);
+    total_min(&totals->first_down, mine.first_down);
+    total_min(&totals->smallest, mine.smallest);
+    total_max(&totals->largest, mine.largest);
+}
+
+// Puts a small table on the device, in a ring that is far longer than one piece of work needs.
+template <class Item> Item *on_device(const Item *items, size_t count = 1)
+{
+    constexpr size_t RING_BYTES = 2 << 20;
+    static char *ring;
+    static size_t used;
+    if (!ring && !ct_cuda_note(cudaMalloc(&ring, RING_BYTES)))
+        return nullptr;
+    const size_t bytes = count * sizeof(Item);
+    used = used + bytes > RING_BYTES ? bytes : used + bytes;
+    ct_memory_upload(ring + used - bytes, items, bytes);
+    return (Item *)(ring + used - bytes);
+}
+
+template <class... Parameters, class... Arguments>
+void run(void (*kernel)(Parameters...), uint64_t items, Arguments... arguments)
+{
+    ct_transfers_flush();
+    kernel<<<blocks_for(items), THREADS>>>(arguments...);
+    ct_cuda_note(cudaGetLastError());
+}
+} // namespace
+
+void ct_cuda_run_batch(const ct_copy_batch *batch)
+{
+    size_t longest = 0;
+    for (unsigned index = 0; index < batch->count; ++index)
+        longest = max(longest, batch->copies[index].bytes);
+    copy_batch<<<dim3(blocks_for(longest / 16), batch->count), THREADS>>>(*batch);
+    ct_cuda_note(cudaGetLastError());
+}
+
+void ct_bulk_generate(const ct_recipe *recipe, void *device)
+{
+    const uint64_t bytes = recipe->count * recipe->size;
+    if (recipe->needs_bytes)
+        run(generate_bytes, bytes / 16, recipe->seed, (char *)device, bytes);
+    if (recipe->needs_lanes) {
+        ct_recipe copy = *recipe;
+        copy.lanes = on_device(recipe->lanes, recipe->lane_count);
+        run(generate_lanes, recipe->count, copy, (char *)device);
+    }
+}
+
+void ct_bulk_checksum(const void *device, size_t bytes, uint64_t *checksum)
+{
+    const ct_tally zero = 0;
+    ct_tally *total = on_device(&zero);
+    run(sum_words, bytes / 32, (const char *)device, bytes, total);
+    ct_memory_download(checksum, total, sizeof *total);
+}
+
+void ct_bulk_compare(const ct_compare_job *job, ct_mismatches *result)
+{
+    const char *actual = job->actual + job->begin * job->size;
+    const char *expected = job->expected + job->begin * job->size;
+    const uint64_t count = job->end - job->begin;
+    const bool is_quick =
+        job->equal_bytes_pass && ((uintptr_t)actual | (uintptr_t)expected) % 16 == 0;
+    const comparison_totals start = {CT_NO_MISMATCHES, !is_quick};
+    comparison_totals *totals = on_device(&start);
+    ct_compare_job copy = *job;
+    copy.lanes = on_device(job->lanes, job->lane_count);
+    if (is_quick)
+        run(compare_bytes, count * job->size / 16, actual, expected, count * job->size,
+            &totals->bytes_differ);
+    run(compare_elements, count, copy, totals);
+    ct_memory_download(result, &totals->found, sizeof *result);
+}
+
+void ct_bulk_steps(const ct_steps_job *job, ct_step_totals *result)
+{
+    const ct_step_totals start = CT_NO_STEPS;
+    ct_step_totals *totals = on_device(&start);
+    run(measure_steps, job->count / 4, *job, totals);
+    ct_memory_download(result, totals, sizeof *result);
+}

@@ -1,0 +1,13 @@
+framework_sources += files('backend.c', 'memory.c', 'transfers.c')
+framework_sources += custom_target(
+  input: 'bulk.cu',
+  output: 'bulk.o',
+  depfile: 'bulk.d',
+  command: [
+    nvcc,
+    '-I' + meson.project_source_root(),
+    '-I' + meson.project_source_root() / 'framework',
+    '-I' + meson.project_source_root() / 'framework/include',
+    ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  ],
+)

@@ -1,0 +1,130 @@
+#include "backends/memory.h"
+#include "buffers/storage.h"
+#include "cases/ownership.h"
+#include "cases/verdict.h"
+#include "types/type.h"
+
+/* After this many single elements, a body is taken to be looping over the whole buffer. */
+enum { MOST_SINGLE_TRANSFERS = 16 };
+
+ct_buffer *ct_alloc(const ct_type *type, size_t count)
+{
+    return &ct_storage_create(type, count, CT_ROLE_WRITABLE)->buffer;
+}
+
+ct_buffer *ct_scratch(size_t bytes)
+{
+    static const ct_lane lane = {"", 0, CT_UINT8};
+    static const ct_type byte = {
+        .name = "byte", .size = 1, .alignment = 1, .lane_count = 1, .lanes = &lane};
+    return &ct_storage_create(&byte, bytes, CT_ROLE_SCRATCH)->buffer;
+}
+
+ct_buffer *ct_from(const ct_type *type, size_t count, const void *elements)
+{
+    ct_storage *storage = ct_storage_create(type, count, CT_ROLE_INPUT);
+    if (count)
+        memcpy(ct_write(&storage->buffer), elements, storage->bytes);
+    return &storage->buffer;
+}
+
+ct_buffer *ct_copy(ct_buffer *buffer)
+{
+    ct_storage *original = ct_storage_of(buffer);
+    ct_storage *copy = ct_storage_of(ct_alloc(buffer->type, buffer->count));
+    if (original->host_is_current || original->device_is_current || !original->recipe)
+        ct_storage_assign(copy, original);
+    else
+        copy->recipe = original->recipe;
+    return &copy->buffer;
+}
+
+ct_buffer *ct_in_out(ct_buffer *buffer)
+{
+    ct_storage *storage = ct_storage_of(buffer);
+    if (storage->role == CT_ROLE_INPUT)
+        storage->role = CT_ROLE_WRITABLE;
+    return buffer;
+}
+
+ct_buffer *ct_misalign(ct_buffer *buffer, size_t bytes)
+{
+    ct_storage *storage = ct_storage_of(buffer);
+    if (bytes % buffer->type->alignment != 0)
+        ct_misuse("ct_misalign: %zu bytes is no multiple of the alignment of %s, %zu", bytes,
+                  buffer->type->name, buffer->type->alignment);
+    if (bytes % CT_MEMORY_ALIGNMENT != storage->misalignment)
+        ct_storage_leave_device(storage);
+    storage->misalignment = bytes % CT_MEMORY_ALIGNMENT;
+    return buffer;
+}
+
+const void *ct_read(ct_buffer *buffer)
+{
+    return ct_storage_on_host(ct_storage_of(buffer));
+}
+
+void *ct_write(ct_buffer *buffer)
+{
+    ct_storage *storage = ct_storage_of(buffer);
+    char *data = ct_storage_on_host(storage);
+    ct_storage_host_changed(storage);
+    return data;
+}
+
+static size_t offset_of(const ct_storage *storage, size_t index)
+{
+    if (index >= storage->buffer.count)
+        ct_misuse("there is no element %td in a buffer of %zu %s", (ptrdiff_t)index,
+                  storage->buffer.count, storage->buffer.type->name);
+    return index * storage->buffer.type->size;
+}
+
+static bool goes_singly(ct_storage *storage)
+{
+    if (storage->host_is_current || !ct_storage_is_large(storage))
+        return false;
+    return storage->single_transfers++ < MOST_SINGLE_TRANSFERS;
+}
+
+ct_value ct_get(ct_buffer *buffer, size_t index)
+{
+    ct_storage *storage = ct_storage_of(buffer);
+    const size_t offset = offset_of(storage, index);
+    if (!goes_singly(storage))
+        return (ct_value){buffer->type, ct_storage_on_host(storage) + offset};
+    void *element = ct_own_memory(buffer->type->size, buffer->type->alignment);
+    ct_storage_peek(storage, offset, buffer->type->size, element);
+    return (ct_value){buffer->type, element};
+}
+
+void ct_set(ct_buffer *buffer, size_t index, ct_value value)
+{
+    ct_storage *storage = ct_storage_of(buffer);
+    const size_t offset = offset_of(storage, index);
+    if (goes_singly(storage)) {
+        const ct_value element = ct_convert(buffer->type, value);
+        ct_memory_upload(ct_storage_on_device(storage) + offset, element.bytes, buffer->type->size);
+        ct_storage_device_changed(storage);
+    } else {
+        ct_value_assign((ct_value){buffer->type, (char *)ct_write(buffer) + offset}, value);
+    }
+}
+
+double ct_load(ct_buffer *buffer, size_t index)
+{
+    const ct_type *type = ct_storage_of(buffer)->buffer.type;
+    const ct_lane *lane = &type->lanes[index % type->lane_count];
+    const char *element = ct_get(buffer, index / type->lane_count).bytes;
+    return (double)ct_lane_to_number(lane->scalar,
+                                     ct_lane_load(lane->scalar, element + lane->offset));
+}
+
+void ct_store(ct_buffer *buffer, size_t index, long double number)
+{
+    const ct_storage *storage = ct_storage_of(buffer);
+    const ct_lane *lane = &buffer->type->lanes[index % buffer->type->lane_count];
+    const size_t offset = offset_of(storage, index / buffer->type->lane_count) + lane->offset;
+    ct_lane_store(lane->scalar, (char *)ct_write(buffer) + offset,
+                  ct_lane_from_number(lane->scalar, number));
+}

@@ -1,0 +1,69 @@
+/* Where a buffer's bytes are. Nothing is allocated, generated or copied until it is needed, so a
+ * large buffer that only kernels and checks use never exists on the host. */
+#ifndef CT_BUFFERS_STORAGE_H
+#define CT_BUFFERS_STORAGE_H
+
+#include "buffers/pool.h"
+#include "gen/recipe.h"
+
+#include <cuterion/buffer.h>
+
+typedef enum { CT_ROLE_INPUT, CT_ROLE_WRITABLE, CT_ROLE_SCRATCH } ct_role;
+
+/* Up to this size, a buffer travels whole, and is generated and checked on the host. */
+enum { CT_SMALL_BYTES = 128 * 1024 };
+
+typedef struct {
+    ct_buffer buffer;
+    ct_role role;
+    size_t bytes, misalignment;
+
+    /* The contents while neither copy is current: the recipe's, or else poison. */
+    const ct_recipe *recipe;
+    uint8_t poison;
+
+    char *host;
+    bool host_is_current;
+
+    ct_block block;
+    char *device;
+    bool device_is_current;
+    /* The guard zones' lengths, and what their bytes derive from. */
+    size_t front, back;
+    uint64_t guard_key;
+
+    /* Of a large buffer's device copy. */
+    bool has_checksum;
+    uint64_t checksum;
+    /* How many single elements have been fetched or sent. */
+    int single_transfers;
+} ct_storage;
+
+ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role);
+ct_storage *ct_storage_of(ct_buffer *buffer);
+bool ct_storage_is_large(const ct_storage *storage);
+
+/* Each makes that copy current and returns it. */
+char *ct_storage_on_host(ct_storage *storage);
+char *ct_storage_on_device(ct_storage *storage);
+
+/* Says that one copy has changed, and the other is stale. */
+void ct_storage_host_changed(ct_storage *storage);
+void ct_storage_device_changed(ct_storage *storage);
+
+/* Gives up the place on the device; the contents stay. */
+void ct_storage_leave_device(ct_storage *storage);
+
+/* Replaces the contents with those of a buffer of the same size. */
+void ct_storage_assign(ct_storage *to, ct_storage *from);
+
+/* Copies a few bytes to the host, without fetching the whole of a large buffer. */
+void ct_storage_peek(ct_storage *storage, size_t offset, size_t bytes, void *to);
+
+/* What the front and back guard zones hold, one after the other. */
+void ct_storage_guards(const ct_storage *storage, char *bytes);
+
+/* Waits for the device, and fails the case on an error. */
+void ct_storage_wait(void);
+
+#endif

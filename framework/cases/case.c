@@ -1,0 +1,124 @@
+#include "backends/backend.h"
+#include "buffers/pool.h"
+#include "cases/current.h"
+#include "cases/ownership.h"
+#include "cases/settings.h"
+#include "cases/verdict.h"
+#include "support/hash.h"
+#include "types/type.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+ct_settings ct_run_settings = {.seed = CT_DEFAULT_SEED, .repeat = 1};
+ct_current_case ct_current;
+
+static ct_test_ *first_test, **next_test = &first_test;
+static bool set_up_began;
+
+void ct_register_(ct_test_ *test)
+{
+    *next_test = test;
+    next_test = &test->next;
+}
+
+const ct_test_ *ct_registered_tests(void)
+{
+    return first_test;
+}
+
+ct_scope *ct_current_scope(void)
+{
+    return &ct_current.scopes[ct_current.position->iteration.count];
+}
+
+uint64_t ct_next_seed(void)
+{
+    ct_scope *scope = ct_current_scope();
+    return ct_hash(scope->key, scope->draws++);
+}
+
+const void *ct_current_axes_(void)
+{
+    if (!ct_current.combination)
+        ct_misuse("ct_launch needs a CT_TEST, whose CT_RUNS names the kernel");
+    return ct_current.combination->axes;
+}
+
+bool ct_on_gpu(void)
+{
+    return strcmp(ct_backend_name(), "cuda") == 0;
+}
+
+static void leave_loops(void)
+{
+    ct_current.position->iteration.count = 0;
+    ct_current.position->capture_count = 0;
+    ct_current.position->activity[0] = '\0';
+}
+
+void ct_case_begin(const char *name, const ct_iteration *pins, ct_position *position)
+{
+    const uint64_t key = ct_hash_string(ct_hash(0, ct_run_settings.seed), name);
+    ct_current = (ct_current_case){.name = name,
+                                   .site = {name, 0},
+                                   .pins = pins,
+                                   .position = position,
+                                   .scopes = {{.key = key, .turn = key >> 32}}};
+    set_up_began = false;
+    leave_loops();
+    ct_backend_range_begin(name);
+}
+
+static void require_capable_device(const ct_type *type)
+{
+    const int has = ct_backend_device()->architecture, needs = ct_type_architecture(type);
+    if (has && has < needs)
+        ct_skip("%s needs compute capability %d.%d, and this GPU has %d.%d", type->name,
+                needs / 10, needs % 10, has / 10, has % 10);
+}
+
+static void require_pins_used(void)
+{
+    for (int pin = 0; ct_current.pins && pin < ct_current.pins->count; ++pin)
+        if (!ct_current.pin_used[pin])
+            ct_skip("--at: no loop named %s takes the value %" PRId64,
+                    ct_current.pins->values[pin].name, ct_current.pins->values[pin].value);
+}
+
+void ct_case_run(const ct_test_ *test, const ct_case_ *combination)
+{
+    ct_current.site = test->site;
+    ct_current.combination = combination;
+    ct_current.nondeterministic = test->nondeterministic;
+    if (combination->demanding_type)
+        require_capable_device(combination->demanding_type);
+
+    set_up_began = true;
+    if (test->setup)
+        test->setup(combination->axes);
+
+    const ct_scope start = ct_current.scopes[0];
+    const size_t mark = ct_ownership_mark();
+    combination->body(combination->axes);
+    while (test->nondeterministic && ++ct_current.repetition < ct_run_settings.repeat) {
+        ct_ownership_release(mark);
+        ct_current.scopes[0] = start;
+        combination->body(combination->axes);
+    }
+    require_pins_used();
+}
+
+void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination)
+{
+    leave_loops();
+    if (set_up_began && test->teardown)
+        test->teardown(combination->axes);
+}
+
+void ct_case_end(void)
+{
+    ct_ownership_release(0);
+    ct_pool_trim();
+    ct_backend_range_end();
+}

@@ -1,0 +1,40 @@
+/* The case that is running, and the scopes that its loops have opened. */
+#ifndef CT_CASES_CURRENT_H
+#define CT_CASES_CURRENT_H
+
+#include "cases/case.h"
+
+/* The body, or one iteration of a loop. What happens in a scope depends only on the values of the
+ * loops around it, never on earlier iterations: that is what makes a replay exact. */
+typedef struct {
+    /* Seeds derive from this. */
+    uint64_t key;
+    /* Grows by one when a loop's value does, so that poisons and schedules take turns. */
+    uint64_t turn;
+    /* How many of each the scope has started. */
+    uint64_t draws, loops, buffers, launches;
+} ct_scope;
+
+typedef struct {
+    const char *name;
+    ct_site_ site;
+    /* NULL in a plain Test(). */
+    const ct_case_ *combination;
+    bool nondeterministic;
+    /* Which run of a non-deterministic body this is. */
+    int repetition;
+    const ct_iteration *pins;
+    bool pin_used[CT_MAX_LOOPS];
+    ct_position *position;
+    ct_scope scopes[CT_MAX_LOOPS + 1];
+} ct_current_case;
+
+extern ct_current_case ct_current;
+
+/* The innermost scope. */
+ct_scope *ct_current_scope(void);
+
+/* A seed for one generator. */
+uint64_t ct_next_seed(void);
+
+#endif

@@ -1,0 +1,1 @@
+framework_sources += files('case.c', 'loops.c', 'ownership.c', 'verdict.c')

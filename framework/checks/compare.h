@@ -1,0 +1,25 @@
+#ifndef CT_CHECKS_COMPARE_H
+#define CT_CHECKS_COMPARE_H
+
+#include "buffers/storage.h"
+#include "checks/survey.h"
+#include "support/text.h"
+
+#include <cuterion/check.h>
+
+/* A comparison that is ready to run, on the side where its buffers are. */
+typedef struct {
+    ct_storage *actual, *expected, *scale;
+    ct_compare_job job;
+    bool on_device;
+    /* The type's own `equal`, where it applies. */
+    bool (*equal)(const void *actual, const void *expected);
+} ct_matchup;
+
+/* Compares the elements [begin, end). */
+ct_mismatches ct_matchup_survey(const ct_matchup *matchup, uint64_t begin, uint64_t end);
+
+/* Writes the table of a failure: the first and last few bad elements, among good ones. */
+void ct_matchup_explain(const ct_matchup *matchup, ct_mismatches found, ct_text *text);
+
+#endif

@@ -1,0 +1,1 @@
+framework_sources += files('compare.c', 'dump.c', 'explain.c', 'monotonic.c', 'npy.c', 'survey.c')

@@ -1,0 +1,59 @@
+/* Arrays that kernels read and write. A buffer belongs to its case, or to the iteration that made
+ * it, and is freed with it. It has a guard zone on each side, and moves between host and device as
+ * needed. One that does not fit in memory skips the case. */
+#ifndef CUTERION_BUFFER_H
+#define CUTERION_BUFFER_H
+
+#include <cuterion/value.h>
+
+CT_BEGIN_C_
+
+typedef struct ct_buffer {
+    const ct_type *type;
+    size_t count;
+} ct_buffer;
+
+/** An output or a reference, full of poison: `ct_buffer *out = ct_alloc(p->T, n);`. */
+ct_buffer *ct_alloc(const ct_type *type, size_t count);
+
+/** Poisoned bytes that pass for a pointer of any type, and that `--repeat` does not compare.
+ *
+ *     ct_buffer *scratch = ct_scratch(bytes);
+ */
+ct_buffer *ct_scratch(size_t bytes);
+
+/** An input with the given elements: `ct_from(CT_TYPE(int32_t), 3, (int32_t[]){1, 2, 3})`. */
+ct_buffer *ct_from(const ct_type *type, size_t count, const void *elements);
+
+/** A copy that kernels may write, as for an in-place run: `ct_buffer *data = ct_copy(in);`. */
+ct_buffer *ct_copy(ct_buffer *buffer);
+
+/** Lets kernels write an input, which otherwise fails the case: `ct_in_out(ct_random(p->T, n))`. */
+ct_buffer *ct_in_out(ct_buffer *buffer);
+
+/** Starts a buffer `bytes` past a 256-byte boundary. That must be a multiple of its type's
+ * alignment: `ct_misalign(out, p->T->alignment)`. */
+ct_buffer *ct_misalign(ct_buffer *buffer, size_t bytes);
+
+/** One element, to be read before the buffer next changes: `ct_value last = ct_get(in, n - 1);`. */
+ct_value ct_get(ct_buffer *buffer, size_t index);
+
+/** Stores a value, converted lane by lane: `ct_set(expected, i, total);`. */
+void ct_set(ct_buffer *buffer, size_t index, ct_value value);
+
+/** One lane as a number. Lanes count on across elements, so in a buffer of scalars `index` is the
+ * element's: `sum += ct_load(in, i);`. */
+double ct_load(ct_buffer *buffer, size_t index);
+
+/** Rounds a number into one lane, counted as in ct_load: `ct_store(expected, i, sum);`. */
+void ct_store(ct_buffer *buffer, size_t index, long double number);
+
+/** All elements, in host memory, until the next launch: `const float *sums = ct_read(out);`. */
+const void *ct_read(ct_buffer *buffer);
+
+/** As ct_read; the next launch sees what is written: `int32_t *sums = ct_write(expected);`. */
+void *ct_write(ct_buffer *buffer);
+
+CT_END_C_
+
+#endif

@@ -1,0 +1,66 @@
+/* Checks on whole buffers. A failed check ends the case. Large buffers are checked on the device. */
+#ifndef CUTERION_CHECK_H
+#define CUTERION_CHECK_H
+
+#include <cuterion/buffer.h>
+
+CT_BEGIN_C_
+
+/** Compares two buffers lane by lane: by value, so that -0 equals 0 and NaN equals nothing, unless
+ * members of ct_comparison follow. Padding is ignored and integers are always exact. For a type
+ * of floats, `expected` may be a buffer of `double` with one element for each lane.
+ *
+ *     ct_check(out, expected);
+ *     ct_check(out, expected, .ulps = 2, .nan_equal = true);
+ */
+#define ct_check(actual, ...) ct_check_(CT_HERE_, #actual, actual, &(ct_comparison){.expected = __VA_ARGS__})
+
+/** How ct_check compares. A float passes within `ulps`, or within `absolute + relative * scale`.
+ * Bounds that an output of zeros would meet are an error. */
+typedef struct ct_comparison {
+    ct_buffer *expected;
+    /** Every bit of every lane. */
+    bool bitwise;
+    /** A NaN matches any NaN. */
+    bool nan_equal;
+    double ulps, absolute, relative;
+    /** A `double` for each lane, such as a sum of magnitudes; by default |expected|. */
+    ct_buffer *scale;
+    /** C2H's tolerance for the type, for ported tests: loose enough to hide a dropped element. */
+    bool c2h;
+} ct_comparison;
+
+/** C2H's verify_results: `ct_verify_results(out, expected);`. */
+#define ct_verify_results(actual, expected) ct_check(actual, expected, .c2h = true)
+
+/** Its exact form, for min and max: `ct_verify_results_exact(out, expected);`. */
+#define ct_verify_results_exact(actual, expected) ct_check(actual, expected)
+
+/** The most that a sum can be off, as a share of the sum of magnitudes, if no item passes through
+ * more than `depth` additions: d u / (1 - d u), with u the type's unit roundoff.
+ *
+ *     ct_check(out, sums, .relative = ct_sum_error(p->T, depth), .scale = magnitudes);
+ */
+double ct_sum_error(const ct_type *type, double depth);
+
+/** The differences between neighbours in a buffer of scalars. */
+typedef struct ct_steps {
+    /** How many elements are less than the one before, or NaN, and the index of the first. */
+    size_t down, first_down;
+    /** The least and the greatest difference; 0 where there are no neighbours. */
+    double smallest, largest;
+} ct_steps;
+
+/** Measures without judging: `size_t dips = ct_steps_of(out).down;`. */
+ct_steps ct_steps_of(ct_buffer *buffer);
+
+/** Checks that no element is over `slack` less than the one before: `ct_check_monotonic(out, 0);`
+ */
+#define ct_check_monotonic(buffer, slack) ct_check_monotonic_(CT_HERE_, #buffer, buffer, slack)
+
+void ct_check_(ct_site_ site, const char *name, ct_buffer *actual, const ct_comparison *comparison);
+void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, double slack);
+
+CT_END_C_
+
+#endif

@@ -1,0 +1,114 @@
+/* Types at run time, and the macros that declare new ones. */
+#ifndef CUTERION_TYPES_H
+#define CUTERION_TYPES_H
+
+#include <cuterion/scalars.h>
+
+CT_BEGIN_C_
+
+/** What one lane holds. `char` is one of the 8-bit integers. */
+typedef enum ct_scalar {
+    CT_BOOL,
+    CT_UINT8,
+    CT_UINT16,
+    CT_UINT32,
+    CT_UINT64,
+    CT_UINT128,
+    CT_INT8,
+    CT_INT16,
+    CT_INT32,
+    CT_INT64,
+    CT_INT128,
+    CT_FP8_E4M3,
+    CT_FP8_E5M2,
+    CT_HALF,
+    CT_BFLOAT16,
+    CT_FLOAT,
+    CT_DOUBLE
+} ct_scalar;
+
+/** One scalar inside a type. */
+typedef struct ct_lane {
+    /** Such as ".y" or ".words[3]"; "" in a scalar type. */
+    const char *name;
+    uint32_t offset;
+    ct_scalar scalar;
+} ct_lane;
+
+/** The operators that ct_fold applies. */
+typedef enum ct_operator { CT_SUM, CT_MIN, CT_MAX } ct_operator;
+
+/** Describes a type to code that is compiled once: `p->T->size`. */
+typedef struct ct_type {
+    const char *name;
+    size_t size, alignment, lane_count;
+    const ct_lane *lanes;
+
+    /* Indexed by ct_operator. */
+    void (*fold_[3])(void *total, const void *value);
+    void (*identity_[3])(void *value);
+    bool has_own_limits_;
+    /* NULL unless overridden. */
+    void (*generate_)(void *value);
+    bool (*equal_)(const void *actual, const void *expected);
+    int (*print_)(char *text, size_t size, const void *value);
+} ct_type;
+
+/** The descriptor of a listed type: `ct_alloc(CT_TYPE(double), 100)`. */
+#define CT_TYPE(T) (&CT_OPERATOR_(type, T))
+
+/** Declares a struct from its fields: listed types, and arrays of them.
+ *
+ *     CT_STRUCT(particle, float3 position; _Alignas(16) uint16_t flags[4];);
+ */
+#define CT_STRUCT(name, ...) CT_DECLARE_TYPE_(name, "", __VA_ARGS__)
+
+/** As CT_STRUCT, for a type that CUDA has too. Under nvcc the name stands for `toolkit_type`, whose
+ * layout must be the same.
+ *
+ *     CT_CUDA_STRUCT(int2, int2, _Alignas(8) int32_t x; int32_t y;);
+ */
+#define CT_CUDA_STRUCT(name, toolkit_type, ...) CT_DECLARE_TYPE_(name, #toolkit_type, __VA_ARGS__)
+
+/** Replaces what a struct does by default with a CT_INLINE function from the same header:
+ *
+ *     add, sub, min, max    T function(T a, T b)
+ *     zero, lowest, highest T function(void)
+ *     generate              T function(T drawn), which makes a random value valid
+ *     equal                 bool function(T actual, T expected)
+ *     print                 int function(char *text, size_t size, T value), as snprintf
+ *
+ *     CT_OVERRIDE(particle, add, merge_particles);
+ */
+#define CT_OVERRIDE(name, operation, function) CT_DECLARE_OVERRIDE_(name, operation, function)
+
+#if defined(CT_SCANNING_)
+#define CT_DECLARE_TYPE_(name, ...) ct_scan_type_(__FILE__, __LINE__, name, __VA_ARGS__)
+#define CT_DECLARE_OVERRIDE_(...) ct_scan_override_(__FILE__, __LINE__, __VA_ARGS__)
+#else
+#define CT_DECLARE_OVERRIDE_(...) struct ct_type
+#if defined(CT_KERNEL_UNIT_)
+/* A kernel unit defines just the types that it uses, so that a new type does not rebuild it. */
+#define CT_DECLARE_TYPE_(...) struct ct_type
+#elif defined(CT_STAMPED_)
+#define CT_DECLARE_TYPE_(name, ...) CT_TYPE_##name##_
+#else
+#define CT_DECLARE_TYPE_(name, toolkit_type, ...) \
+    typedef struct name {                         \
+        __VA_ARGS__                               \
+    } name
+#endif
+#endif
+
+#if defined(__cplusplus) && !defined(_Alignas)
+#define _Alignas alignas /* NOLINT(*-reserved-identifier, cert-dcl*): field lists are C */
+#endif
+
+CT_END_C_
+
+#ifdef CT_STAMPED_
+#include <cuterion/internal/stamped.h>
+CT_DESCRIPTORS_
+#endif
+
+#endif

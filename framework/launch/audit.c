@@ -1,0 +1,162 @@
+#include "launch/audit.h"
+
+#include "backends/memory.h"
+#include "cases/ownership.h"
+#include "cases/settings.h"
+#include "types/type.h"
+
+enum { DRAWN_ELEMENTS = 32 };
+
+/* Under initcheck, summing a buffer would count as reading its padding. */
+static bool needs_checksum(const ct_audit *audit)
+{
+    return !audit->may_change && ct_storage_is_large(audit->storage) &&
+           ct_run_settings.buffers != CT_BUFFERS_UNWRITTEN;
+}
+
+static size_t bytes_between_guards(const ct_storage *storage)
+{
+    return ct_storage_is_large(storage) ? 0 : storage->bytes;
+}
+
+void ct_audit_prepare(ct_audit *audit)
+{
+    ct_storage *storage = audit->storage;
+    ct_storage_on_device(storage);
+    audit->image = ct_own_memory(storage->front + bytes_between_guards(storage) + storage->back, 1);
+    if (needs_checksum(audit) && !storage->has_checksum) {
+        ct_bulk_checksum(storage->device, storage->bytes, &storage->checksum);
+        storage->has_checksum = true;
+    }
+}
+
+void ct_audit_collect(ct_audit *audit)
+{
+    const ct_storage *storage = audit->storage;
+    const size_t front = storage->front, back = storage->back;
+    if (!ct_storage_is_large(storage)) {
+        ct_memory_download(audit->image, storage->device - front, front + storage->bytes + back);
+        return;
+    }
+    if (needs_checksum(audit))
+        ct_bulk_checksum(storage->device, storage->bytes, &audit->checksum);
+    ct_memory_download(audit->image, storage->device - front, front);
+    ct_memory_download(audit->image + front, storage->device + storage->bytes, back);
+}
+
+static void name_buffer(const ct_audit *audit, ct_text *text)
+{
+    const ct_buffer *buffer = &audit->storage->buffer;
+    ct_text_printf(text, "`%s` (%zu x %s)", audit->name, buffer->count, buffer->type->name);
+}
+
+typedef struct {
+    const char *found, *pattern;
+    size_t length;
+    bool is_front;
+} guard_zone;
+
+/* Whether the byte at some distance from the buffer has changed; 0 is the nearest. */
+static bool is_hit(const guard_zone *zone, size_t distance)
+{
+    const size_t at = zone->is_front ? zone->length - 1 - distance : distance;
+    return zone->found[at] != zone->pattern[at];
+}
+
+static void draw_guard(const guard_zone *zone, size_t size, ct_text *text)
+{
+    const size_t slots = zone->length / size < DRAWN_ELEMENTS ? zone->length / size : DRAWN_ELEMENTS;
+    char marks[DRAWN_ELEMENTS + 1] = {0};
+    memset(marks, '.', slots);
+    for (size_t distance = 0; distance < slots * size; ++distance)
+        if (is_hit(zone, distance))
+            marks[zone->is_front ? slots - 1 - distance / size : distance / size] = 'X';
+    ct_text_printf(text, "  %s[ the buffer ]%s   one mark an element; X was written\n",
+                   zone->is_front ? marks : "", zone->is_front ? "" : marks);
+}
+
+static void judge_guard(const ct_audit *audit, const char *kernel, guard_zone zone, ct_text *text)
+{
+    if (memcmp(zone.found, zone.pattern, zone.length) == 0)
+        return;
+    size_t nearest = zone.length, farthest = 0, hits = 0;
+    for (size_t distance = 0; distance < zone.length; ++distance) {
+        if (!is_hit(&zone, distance))
+            continue;
+        nearest = hits++ ? nearest : distance;
+        farthest = distance;
+    }
+    const ct_buffer *buffer = &audit->storage->buffer;
+    const ptrdiff_t near = (ptrdiff_t)(nearest / buffer->type->size);
+    const ptrdiff_t far = (ptrdiff_t)(farthest / buffer->type->size);
+    const ptrdiff_t first = zone.is_front ? -1 - far : (ptrdiff_t)buffer->count + near;
+    ct_text_printf(text, "%s wrote %s of ", kernel,
+                   zone.is_front ? "before the start" : "past the end");
+    name_buffer(audit, text);
+    ct_text_printf(text, ": %zu byte%s of the guard zone, at [%td]", hits, hits == 1 ? "" : "s",
+                   first);
+    if (far > near)
+        ct_text_printf(text, " to [%td]", first + far - near);
+    ct_text_printf(text, "\n");
+    draw_guard(&zone, buffer->type->size, text);
+}
+
+static void describe_change(const ct_storage *storage, const char *now, ct_text *text)
+{
+    const ct_type *type = storage->buffer.type;
+    size_t changed = 0, first = 0;
+    for (size_t index = storage->buffer.count; index-- > 0;) {
+        if (memcmp(storage->host + index * type->size, now + index * type->size, type->size) != 0) {
+            changed += 1;
+            first = index;
+        }
+    }
+    ct_text_printf(text, ": %zu element%s, first [%zu]", changed, changed == 1 ? "" : "s", first);
+    for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane) {
+        ct_uint128 before = 0, after = 0;
+        memcpy(&before, storage->host + first * type->size + lane->offset,
+               ct_scalar_size(lane->scalar));
+        memcpy(&after, now + first * type->size + lane->offset, ct_scalar_size(lane->scalar));
+        if (before == after)
+            continue;
+        ct_text_printf(text, "%s, from ", lane->name);
+        ct_lane_print(text, lane->scalar, before);
+        ct_text_printf(text, " to ");
+        ct_lane_print(text, lane->scalar, after);
+        return;
+    }
+}
+
+static void judge_input(const ct_audit *audit, const char *kernel, ct_text *text)
+{
+    const ct_storage *storage = audit->storage;
+    const char *now = audit->image + storage->front;
+    const bool has_copy = !ct_storage_is_large(storage) && storage->host_is_current;
+    if (has_copy ? memcmp(storage->host, now, storage->bytes) == 0
+                 : !needs_checksum(audit) || audit->checksum == storage->checksum)
+        return;
+    ct_text_printf(text, "%s changed its input ", kernel);
+    name_buffer(audit, text);
+    if (has_copy)
+        describe_change(storage, now, text);
+    ct_text_printf(text, "\n  if it is meant to, pass ct_in_out(buffer) for a parameter that is not "
+                         "const\n");
+}
+
+void ct_audit_judge(ct_audit *audit, const char *kernel, ct_text *complaint)
+{
+    ct_storage *storage = audit->storage;
+    const size_t front = storage->front, back = storage->back;
+    char *pattern = ct_own_memory(front + back, 1);
+    ct_storage_guards(storage, pattern);
+    const char *after = audit->image + front + bytes_between_guards(storage);
+    judge_guard(audit, kernel, (guard_zone){audit->image, pattern, front, true}, complaint);
+    judge_guard(audit, kernel, (guard_zone){after, pattern + front, back, false}, complaint);
+
+    if (!audit->may_change)
+        judge_input(audit, kernel, complaint);
+    else if (!ct_storage_is_large(storage) && storage->host_is_current)
+        memcpy(storage->host, audit->image + front, storage->bytes);
+    else
+        ct_storage_device_changed(storage);
+}

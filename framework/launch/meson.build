@@ -1,0 +1,1 @@
+framework_sources += files('audit.c', 'launch.c')

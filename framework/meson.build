@@ -1,0 +1,56 @@
+foreach folder : [
+  'support',
+  'types',
+  'cases',
+  'buffers',
+  'checks',
+  'launch',
+  'backends' / backend,
+  'runner',
+  'report',
+]
+  subdir(folder)
+endforeach
+
+# What a project's tests compile and link with. A typo in a template is an error in each of its
+# instantiations, and one is enough.
+public_compile_args = ['-Wno-psabi']
+public_compile_args += cc.get_id() == 'gcc' ? '-fmax-errors=1' : '-ferror-limit=1'
+public_link_args = runner_link_args + ['-lm']
+if backend == 'cuda'
+  public_compile_args += ['-isystem', toolchain['cuda_include']]
+  public_link_args += ['-L' + toolchain['cuda_library'], '-lcudart_static']
+  public_link_args += ['-lstdc++', '-ldl', '-lrt', '-lpthread']
+endif
+
+public_include = include_directories('include')
+internals_dep = declare_dependency(
+  include_directories: include_directories('.', '..'),
+  compile_args: ['-D_GNU_SOURCE'],
+)
+library_options = {
+  'include_directories': public_include,
+  'dependencies': [criterion_dep, internals_dep],
+  'c_args': public_compile_args + [
+    '-DCT_VERSION="@0@"'.format(meson.project_version()),
+    '-DCT_CRITERION_VERSION="@0@"'.format(criterion_dep.version()),
+    # One seed gives the same bits on every machine.
+    '-ffp-contract=off',
+  ],
+}
+libcuterion = static_library('cuterion', framework_sources, kwargs: library_options)
+libcuterion_main = static_library('cuterion_main', entry_sources, kwargs: library_options)
+
+cuterion_dep = declare_dependency(
+  include_directories: public_include,
+  compile_args: public_compile_args,
+  link_with: [libcuterion_main, libcuterion],
+  link_args: public_link_args,
+  dependencies: criterion_dep,
+  variables: {
+    'command': cuterion_command,
+    'backend': backend,
+    'kernels_suffix': backend == 'cuda' ? 'o' : 'c',
+  },
+)
+meson.override_dependency('cuterion', cuterion_dep)

@@ -1,0 +1,1 @@
+framework_sources += files('host_memory.c', 'text.c')

@@ -1,0 +1,1 @@
+framework_sources += files('type.c', 'value.c')

@@ -1,0 +1,157 @@
+/* Turns each generator's arguments into a recipe. */
+#include "buffers/storage.h"
+#include "cases/current.h"
+#include "cases/ownership.h"
+#include "cases/verdict.h"
+#include "gen/recipe.h"
+#include "types/type.h"
+
+#include <cuterion/gen.h>
+
+#include <stdalign.h>
+
+enum { DRIFT_PLACES = 16 };
+
+static ct_uint128 lane_of(ct_value value, size_t lane)
+{
+    const ct_lane *where = &value.type->lanes[lane];
+    return ct_lane_load(where->scalar, (const char *)value.bytes + where->offset);
+}
+
+typedef struct {
+    ct_buffer *buffer;
+    ct_recipe *recipe;
+    ct_recipe_lane *lanes;
+} draft;
+
+/* An input whose lanes range over the type's limits. */
+static draft start(ct_recipe_kind kind, const ct_type *type, size_t count)
+{
+    ct_storage *storage = ct_storage_create(type, count, CT_ROLE_INPUT);
+    ct_recipe *recipe = ct_own_memory(sizeof *recipe, alignof(ct_recipe));
+    ct_recipe_lane *lanes = ct_own_memory(type->lane_count * sizeof *lanes, alignof(ct_recipe_lane));
+    const ct_value lowest = ct_identity(type, CT_MAX), highest = ct_identity(type, CT_MIN);
+    const bool keeps_bytes = kind == CT_RECIPE_BITS || kind == CT_RECIPE_EXACT_SUMMANDS;
+    *recipe = (ct_recipe){.kind = kind,
+                          .needs_bytes = keeps_bytes || ct_type_has_padding(type),
+                          .needs_lanes = !keeps_bytes,
+                          .seed = ct_next_seed(),
+                          .count = count,
+                          .size = (uint32_t)type->size,
+                          .lane_count = (uint32_t)type->lane_count,
+                          .lanes = lanes};
+    for (size_t lane = 0; lane < type->lane_count; ++lane) {
+        const ct_scalar scalar = type->lanes[lane].scalar;
+        lanes[lane] = (ct_recipe_lane){lane_of(lowest, lane), lane_of(highest, lane),
+                                       type->lanes[lane].offset, scalar};
+        recipe->needs_lanes |= scalar == CT_BOOL || ct_scalar_is_float(scalar);
+    }
+    storage->recipe = recipe;
+    return (draft){&storage->buffer, recipe, lanes};
+}
+
+/* A type's own `generate` is host code, so such a type is generated on the host at any size. */
+static ct_buffer *make_valid(ct_buffer *buffer)
+{
+    if (buffer->type->generate_) {
+        char *data = ct_write(buffer);
+        for (size_t index = 0; index < buffer->count; ++index)
+            buffer->type->generate_(data + index * buffer->type->size);
+    }
+    return buffer;
+}
+
+/* The value nearest to `bound` on its inner side; `inwards` is 1 for a lower bound, else -1. */
+static ct_uint128 round_inwards(ct_scalar scalar, long double bound, int inwards)
+{
+    const ct_uint128 bits = ct_lane_from_number(scalar, bound);
+    if ((ct_lane_to_number(scalar, bits) - bound) * inwards >= 0)
+        return bits;
+    return ct_lane_from_rank(scalar, ct_lane_rank(scalar, bits) + (ct_uint128)(ct_int128)inwards);
+}
+
+static void limit(draft input, long double least, long double most)
+{
+    for (uint32_t index = 0; index < input.recipe->lane_count; ++index) {
+        ct_recipe_lane *lane = &input.lanes[index];
+        const long double lowest = ct_lane_to_number(lane->scalar, lane->least);
+        const long double highest = ct_lane_to_number(lane->scalar, lane->most);
+        const bool overlaps = least <= most && least <= highest && most >= lowest;
+        if (overlaps && least > lowest && least < highest)
+            lane->least = round_inwards(lane->scalar, least, 1);
+        else if (overlaps && least == highest)
+            lane->least = lane->most;
+        if (overlaps && most < highest)
+            lane->most = round_inwards(lane->scalar, most, -1);
+        if (!overlaps ||
+            ct_lane_rank(lane->scalar, lane->least) > ct_lane_rank(lane->scalar, lane->most))
+            ct_misuse("no %s%s lies in [%Lg, %Lg]", input.buffer->type->name,
+                      input.buffer->type->lanes[index].name, least, most);
+    }
+}
+
+ct_buffer *ct_random(const ct_type *type, size_t count)
+{
+    const bool is_limited = type && type->has_own_limits_;
+    return make_valid(start(is_limited ? CT_RECIPE_BETWEEN : CT_RECIPE_BITS, type, count).buffer);
+}
+
+ct_buffer *ct_random_between(const ct_type *type, size_t count, long double least, long double most)
+{
+    const draft input = start(CT_RECIPE_BETWEEN, type, count);
+    limit(input, least, most);
+    return make_valid(input.buffer);
+}
+
+/* Each element is drawn from a window that moves across the range and is `places` moves wide. */
+static ct_buffer *ramp(const ct_type *type, size_t count, long double from, long double to,
+                       unsigned places)
+{
+    const draft input = start(CT_RECIPE_RAMP, type, count);
+    input.recipe->descending = from > to;
+    input.recipe->step = ~(ct_uint128)0 / ((count ? count : 1) + places - 1);
+    input.recipe->window = input.recipe->step * places;
+    limit(input, from > to ? to : from, from > to ? from : to);
+    return make_valid(input.buffer);
+}
+
+ct_buffer *ct_sorted(const ct_type *type, size_t count, long double from, long double to)
+{
+    return ramp(type, count, from, to, 1);
+}
+
+ct_buffer *ct_drifting(const ct_type *type, size_t count, long double from, long double to)
+{
+    return ramp(type, count, from, to, DRIFT_PLACES);
+}
+
+ct_buffer *ct_constant(ct_value value, size_t count)
+{
+    const draft input = start(CT_RECIPE_CONSTANT, value.type, count);
+    for (size_t lane = 0; lane < value.type->lane_count; ++lane)
+        input.lanes[lane].least = lane_of(value, lane);
+    return input.buffer;
+}
+
+ct_buffer *ct_counting(const ct_type *type, size_t count, uint64_t modulus)
+{
+    if (modulus == 0)
+        ct_misuse("ct_counting needs a modulus of 1 or more");
+    const draft input = start(CT_RECIPE_COUNTING, type, count);
+    input.recipe->choices = modulus;
+    return input.buffer;
+}
+
+ct_buffer *ct_edges(const ct_type *type, size_t count, bool with_infinities_and_nan)
+{
+    const draft input = start(CT_RECIPE_EDGES, type, count);
+    input.recipe->choices = with_infinities_and_nan ? CT_ALL_EDGES : CT_FINITE_EDGES;
+    return make_valid(input.buffer);
+}
+
+ct_buffer *ct_exact_summands(const ct_type *type, size_t count)
+{
+    if (type && ct_type_float_lanes(type) == 0)
+        return ct_random(type, count);
+    return make_valid(start(CT_RECIPE_EXACT_SUMMANDS, type, count).buffer);
+}

@@ -1,0 +1,1 @@
+framework_sources += files('generators.c', 'recipe.c', 'segments.c')

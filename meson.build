@@ -1,0 +1,36 @@
+project(
+  'cuterion',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.4',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+subdir('tools')
+
+framework_sources = []
+subdir('gen')
+subdir('framework')
+
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  cuterion_suites = {}
+  script_tests = {}
+  subdir('tests')
+  subdir('suites')
+  subdir('tests/scripts')
+
+  # Variants link together as well as apart: one process, and one CUDA context.
+  scan_variants = []
+  cub_matrix = []
+  foreach target, variant : cuterion_variants
+    if target.startswith('block_scan') or target.startswith('device_scan')
+      scan_variants += variant
+    endif
+    if target.startswith('block_scan.impl_cub.')
+      cub_matrix += variant
+    endif
+  endforeach
+  executable('scan-tests', dependencies: scan_variants)
+  executable('block-scan-cub', dependencies: cub_matrix, build_by_default: false)
+endif

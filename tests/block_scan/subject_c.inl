@@ -1,0 +1,18 @@
+/* Our own block scan, as the subject. */
+#include "forms.h"
+
+#define SCAN_TYPE T
+#define THREADS (X * YZ * YZ)
+#include "block_scan.inl"
+#include "kernel.inl"
+#undef SCAN_TYPE
+#undef THREADS
+
+static __device__ __forceinline__ T CT(subject)(T *items, T initial, CT(carry) *carry)
+{
+    __shared__ CT(storage) storage;
+    if (FORM != FORM_PREFIX)
+        return CT(block_scan)(&storage, items, HAS_START(FORM) ? initial : CT(identity)());
+    CT(block_scan_after)(&storage, items, CT(next_prefix), carry);
+    return initial;
+}

@@ -1,0 +1,20 @@
+/* Every type that has a sum. Each group is a variant, so a new type rebuilds its own group only. */
+
+// %PARAM% USE_CUB impl cub=1:c=0
+// clang-format off
+// %PARAM% TYPES group integers=CT_INTEGERS:floats=CT_FLOATS:vectors=CT_VECTORS:complex=CT_COMPLEX:structs=CT_STRUCTS
+// clang-format on
+
+#include "check_scan.h"
+
+/* Two and a half warps, or half a warp of a type for which shared memory has no more room. */
+#define BLOCK_THAT_FITS \
+    CT_AXIS(X, 16, 80), CT_AXIS(YZ, 1), CT_WHERE((X == 80) == (sizeof(T) * 80 <= 16 * 1024))
+
+CT_TEST(block_scan, every_type, "[scan][block][types]", CT_AXIS(ALG, ALGORITHMS),
+        CT_AXIS(MODE, MODES), CT_AXIS(T, TYPES), BLOCK_THAT_FITS, CT_AXIS(ITEMS, 2),
+        CALLS(FORM_AGGREGATE, OP_SUM))
+{
+    CT_FOR_SEEDS(seed, 6)
+        check_scan(p, ct_exact_summands(p->T, tile_size(p)));
+}

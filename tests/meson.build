@@ -1,0 +1,4 @@
+subdir('scan')
+subdir('block_scan')
+subdir('device_scan')
+subdir('framework')

@@ -1,0 +1,26 @@
+# Registers the Python tests. They run the executables of suites/, so this comes after that.
+foreach name, script : script_tests
+  needs = []
+  foreach target, program : cuterion_executables
+    if target.split('.')[0] in script.get('needs', []) or target in script.get('needs', [])
+      needs += program
+    endif
+  endforeach
+  test(
+    name,
+    python,
+    args: [files('../framework/harness.py'), script['script']],
+    env: {'CT_BUILD_DIR': meson.project_build_root(), 'CT_BACKEND': backend},
+    depends: [needs, libcuterion, libcuterion_main],
+    protocol: 'tap',
+    suite: ['scripts'] + script.get('suite', []),
+    timeout: 900,
+  )
+endforeach
+
+# For a build with -Db_sanitize=address,undefined.
+add_test_setup(
+  'sanitize',
+  env: {'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1'},
+  exclude_suites: ['scripts'],
+)

@@ -1,0 +1,1 @@
+"""The build and report tools behind the `cuterion` command."""

@@ -1,0 +1,46 @@
+"""usage: cuterion COMMAND [ARGUMENTS]
+
+  stamp     expand a test source into its cases and kernels
+  plan      list the variants and tags of test sources, for a build system
+  watch     make Meson reconfigure when that list changes
+  sanitize  run tests under compute-sanitizer
+  report    turn result files into an HTML page
+
+`cuterion COMMAND --help` tells more.
+"""
+
+from __future__ import annotations
+
+import importlib
+import sys
+
+from param_expand import ParamError
+
+from .errors import BuildError
+from .toolchain import Toolchain
+
+_MODULES = {name: name for name in ("stamp", "plan", "sanitize", "report")} | {"watch": "plan"}
+
+
+def main(argv: list[str], toolchain: Toolchain) -> int:
+    if argv[:1] in (["-h"], ["--help"]):
+        print(__doc__, end="")
+        return 0
+    if not argv or argv[0] not in _MODULES:
+        print(__doc__, end="", file=sys.stderr)
+        return 2
+    command, *arguments = argv
+    # Every build runs this, so it loads the one command only.
+    module = importlib.import_module(f"{__package__}.{_MODULES[command]}")
+    if command != "report" and arguments[:1] in (["-h"], ["--help"]):
+        print(module.__doc__, end="")
+        return 0
+    try:
+        if command in ("stamp", "sanitize"):
+            return int(module.main(arguments, toolchain))
+        return int((module.watch if command == "watch" else module.main)(arguments))
+    except (BuildError, ParamError) as error:
+        print(error, file=sys.stderr)
+    except OSError as error:
+        print(f"{error.filename}: error: {error.strerror}", file=sys.stderr)
+    return 1

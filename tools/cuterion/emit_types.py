@@ -1,0 +1,75 @@
+"""Writes the C for a struct: its definition, its operators and its descriptor."""
+
+from __future__ import annotations
+
+from . import c_text
+from .datatypes import BINARY_OPERATORS, CONSTANTS, DataType, Field
+
+
+def definition(struct: DataType, from_toolkit: bool) -> list[str]:
+    """Ends with the prototypes of the operators, which overrides may call."""
+    name = struct.name
+    if not from_toolkit:
+        lines = [f"typedef struct {name} {{ {struct.declaration} }} {name};"]
+    elif struct.toolkit_name != name:
+        lines = [f"typedef {struct.toolkit_name} {name};"]
+    else:
+        lines = []
+    facts = [f"sizeof({name}) == {struct.size}", f"__alignof__({name}) == {struct.alignment}"]
+    for field, offset in zip(struct.fields, struct.offsets):
+        facts.append(f"offsetof({name}, {field.name}) == {offset}")
+    lines.append(f'CT_STATIC_ASSERT_({" && ".join(facts)}, "{name} is not laid out as declared");')
+    return [*lines, f"CT_STRUCT_PROTOTYPES_({name})"]
+
+
+def operators(struct: DataType) -> list[str]:
+    name = struct.name
+    lines = []
+    for operation in (*BINARY_OPERATORS, *CONSTANTS):
+        is_binary = operation in BINARY_OPERATORS
+        parameters = f"{name} a, {name} b" if is_binary else "void"
+        lines += [f"CT_INLINE {name} ct_{operation}_{name}_({parameters})", "{"]
+        if operation in struct.overrides:
+            function = struct.overrides[operation][0]
+            lines.append(f"    return {function}({'a, b' if is_binary else ''});")
+        else:
+            lines += [] if is_binary else [f"    {name} a;"]
+            lines += [f"    {_assign(field, operation, is_binary)}" for field in struct.fields]
+            lines.append("    return a;")
+        lines.append("}")
+    return lines
+
+
+def _assign(field: Field, operation: str, is_binary: bool) -> str:
+    loops, member = "", field.name
+    for depth, count in enumerate(field.dimensions):
+        loops += "CT_ROLLED_ " * (count > 16)
+        loops += f"for (int i{depth} = 0; i{depth} < {count}; ++i{depth}) "
+        member += f"[i{depth}]"
+    operands = f", a.{member}, b.{member}" if is_binary else ""
+    return f"{loops}a.{member} = ct_{operation}({field.type.name}{operands});"
+
+
+def descriptor(datatype: DataType) -> list[str]:
+    name = datatype.name
+    lanes = ", ".join(
+        f'{{"{lane}", {offset}, {scalar.scalar}}}' for lane, offset, scalar in datatype.lanes()
+    )
+    lines, members = [], [f".name = {c_text.quote(datatype.label)}"]
+    for operation, (function, _) in datatype.overrides.items():
+        if operation not in (*BINARY_OPERATORS, *CONSTANTS):
+            lines.append(f"CT_ADAPT_{operation.upper()}_({name}, {function})")
+            members.append(f".{operation}_ = CT_OPERATOR_(adapt_{operation}, {name})")
+    if _has_own_limits(datatype):
+        members.append(".has_own_limits_ = true")
+    return [
+        *lines,
+        f"CT_LANES_({name}) = {{{lanes}}};",
+        f"CT_DESCRIBE_({name}, {', '.join(members)});",
+    ]
+
+
+def _has_own_limits(datatype: DataType) -> bool:
+    return bool({"lowest", "highest"} & datatype.overrides.keys()) or any(
+        _has_own_limits(field.type) for field in datatype.fields
+    )
