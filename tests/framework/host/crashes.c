@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* Runs a check in a child, because a broken backend stays broken. Gives the wait status. */
-static int status_of(bool (*check)(void))
+static int wait_status_of(bool (*check)(void))
 {
     pid_t child = fork();
     cr_assert_geq(child, 0);
@@ -50,7 +50,7 @@ static bool reports_the_address(void)
 
 Test(crashes, an_illegal_address)
 {
-    cr_assert_eq(status_of(reports_the_address), 0);
+    cr_assert_eq(wait_status_of(reports_the_address), 0);
 }
 
 static int recurse(int depth)
@@ -74,7 +74,7 @@ static bool reports_overflow(void)
 
 Test(crashes, a_stack_overflow)
 {
-    cr_assert_eq(status_of(reports_overflow), 0);
+    cr_assert_eq(wait_status_of(reports_overflow), 0);
 }
 
 static __global__ void trap(int *data)
@@ -90,7 +90,7 @@ static bool reports_trap(void)
 
 Test(crashes, a_trap)
 {
-    cr_assert_eq(status_of(reports_trap), 0);
+    cr_assert_eq(wait_status_of(reports_trap), 0);
 }
 
 __attribute__((no_sanitize("undefined"))) static void divide(int *divisor)
@@ -109,7 +109,7 @@ Test(crashes, a_division_by_zero)
 #ifndef __x86_64__
     cr_skip_test("this processor need not trap a division by zero");
 #endif
-    cr_assert_eq(status_of(reports_division), 0);
+    cr_assert_eq(wait_status_of(reports_division), 0);
 }
 
 enum { HANDLED = 42 };
@@ -128,6 +128,6 @@ static bool faults_after_a_kernel(void)
 
 Test(crashes, outside_kernels_a_signal_goes_to_its_own_handler)
 {
-    int status = status_of(faults_after_a_kernel);
+    int status = wait_status_of(faults_after_a_kernel);
     cr_assert(WIFEXITED(status) && WEXITSTATUS(status) == HANDLED, "status %#x", status);
 }

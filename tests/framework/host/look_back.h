@@ -21,7 +21,7 @@ static __device__ unsigned long long status_of(unsigned state, unsigned sum)
 /* One warp's work. Lane i watches the tile i + 1 places back. */
 static __device__ unsigned look_back(unsigned long long *statuses, int tile, look_back_log *log)
 {
-    int lane = threadIdx.x;
+    int lane = (int)threadIdx.x;
     unsigned sum = 0, done = 0, windows = 0;
     for (int watched = tile - 1 - lane; !done; watched -= 32, ++windows) {
         unsigned long long status;
@@ -52,7 +52,7 @@ static __device__ void sum_earlier_tiles(unsigned long long *statuses, unsigned 
     }
     __syncthreads();
     if (threadIdx.x < 32) {
-        unsigned earlier = look_back(statuses, tile, log);
+        unsigned earlier = look_back(statuses, (int)tile, log);
         if (threadIdx.x == 0) {
             sum = earlier + tile;
             ct_store_release(&statuses[tile], status_of(DONE, sum));
@@ -60,7 +60,7 @@ static __device__ void sum_earlier_tiles(unsigned long long *statuses, unsigned 
     }
     __syncthreads();
     if (threadIdx.x == blockDim.x - 1)
-        sums[tile] = sum;
+        sums[tile] = (int)sum;
 }
 
 #endif

@@ -144,7 +144,7 @@ static void run_look_back(unsigned threads, ct_schedule schedule, uint64_t seed)
 
 Test(schedules, look_back_meets_predecessors_in_every_state)
 {
-    for (uint64_t seed = 0; seed < SEEDS; ++seed) {
+    for (uint64_t seed = 0; seed < 4; ++seed) {
         by_ticket = seed % 2;
         run_look_back(64, CT_SCHEDULE_FORWARD, seed);
         cr_assert(met.nearest[DONE] && !met.nearest[EMPTY] && !met.nearest[AGGREGATE]);

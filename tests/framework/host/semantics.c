@@ -6,7 +6,7 @@
 CT_KERNEL(intrinsics, "kernels/intrinsics.inl", int64_t *out, float zero);
 CT_KERNEL(atomics, "kernels/atomics.inl", void *cells, int64_t *out);
 CT_KERNEL(warp_calls, "kernels/warp_calls.inl", int64_t *out);
-CT_KERNEL(places, "kernels/places.inl", int32_t *out);
+CT_KERNEL(places, "kernels/places.inl", uint32_t *out);
 CT_KERNEL(shuffles, "kernels/shuffles.inl", const T *in, T *out);
 CT_KERNEL(early_exit, "kernels/early_exit.inl", int32_t *out, int staying);
 CT_KERNEL(rotate, "kernels/rotate.inl", const uint32_t *in, uint32_t *out, uint32_t *arrivals,
@@ -72,8 +72,8 @@ CT_TEST(semantics, warps_fill_x_then_y_then_z, "[kernel]", CT_RUNS(places))
 {
     const size_t threads = 105, count = 24 * threads;
     CT_FOR_SEEDS(seed, LAUNCHES) {
-        ct_buffer *out = ct_alloc(CT_TYPE(int32_t), 2 * count);
-        ct_buffer *expected = ct_alloc(CT_TYPE(int32_t), 2 * count);
+        ct_buffer *out = ct_alloc(CT_TYPE(uint32_t), 2 * count);
+        ct_buffer *expected = ct_alloc(CT_TYPE(uint32_t), 2 * count);
         for (size_t i = 0; i < count; ++i) {
             ct_store(expected, 2 * i, i + 4);
             ct_store(expected, 2 * i + 1, i % threads & ~31U);
@@ -84,8 +84,9 @@ CT_TEST(semantics, warps_fill_x_then_y_then_z, "[kernel]", CT_RUNS(places))
     }
 }
 
-CT_TEST(semantics, any_type_shuffles, "[kernel]", CT_RUNS(shuffles),
-        CT_AXIS(T, uint8_t, uchar3, ct_half, ct_int128, ct_over_aligned, ct_huge))
+#define ODD_SIZES(X) X(uint8_t) X(uchar3) X(ct_half) X(ct_int128) X(ct_over_aligned) X(ct_huge)
+
+CT_TEST(semantics, any_type_shuffles, "[kernel]", CT_RUNS(shuffles), CT_AXIS(T, ODD_SIZES))
 {
     CT_FOR_SEEDS(seed, LAUNCHES) {
         ct_buffer *in = ct_random(p->T, 32);

@@ -13,11 +13,11 @@ TEMPLATE = Path(__file__).parent / "kernels" / "planted.inl"
 
 
 def copy(fault):
-    return f"--filter=planted/copy,FAULT={fault}"
+    return f"--filter=planted/copy,fault={fault.lower()}"
 
 
 def start(threads, shared_bytes):
-    return f"--filter=planted/start,THREADS={threads},SHARED={shared_bytes}"
+    return f"--filter=planted/start,threads={threads},shared={shared_bytes}"
 
 
 class Verdicts(unittest.TestCase):
@@ -102,7 +102,7 @@ class Subset(unittest.TestCase):
             "atomicInc(words, 1)": "no such atomic",
             "ct_load_acquire(shorts)": "32- or 64-bit",
             "__shfl_sync(1, (__int128)1, 0)": "needs ct_shfl",
-            "threadIdx.x = 1": "threadIdx",
+            "threadIdx.x = 1": "read-only",
         }.items():
             with self.subTest(statement):
                 result = self.compile(statement)

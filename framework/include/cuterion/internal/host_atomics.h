@@ -6,10 +6,12 @@
 #include <cuterion/internal/host_calls.h>
 
 #define CT_PAUSE_() ct_host_poll_(CT_CALL_SITE_, NULL)
+// NOLINTBEGIN(bugprone-reserved-identifier): these are the names that CUDA has.
 #define __threadfence() CT_PAUSE_()
 #define __threadfence_block() CT_PAUSE_()
 #define __threadfence_system() CT_PAUSE_()
 #define __nanosleep(nanoseconds) ((void)(nanoseconds), CT_PAUSE_())
+// NOLINTEND(bugprone-reserved-identifier)
 
 // clang-format off
 #define CT_UNSIGNED_ unsigned *: 1

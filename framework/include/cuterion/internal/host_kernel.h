@@ -23,6 +23,8 @@
 #endif
 #endif
 
+// NOLINTBEGIN(bugprone-reserved-identifier): these are the names that CUDA has.
+
 /* Qualifiers */
 
 #define __global__ __attribute__((unused))
@@ -113,6 +115,9 @@ typedef ct_dim3 dim3;
 #define __shfl_down_sync(...) CT_SHUFFLE_NUMBER_(CT_SHUFFLE_DOWN_, __VA_ARGS__, warpSize, )
 #define __shfl_xor_sync(...) CT_SHUFFLE_NUMBER_(CT_SHUFFLE_XOR_, __VA_ARGS__, warpSize, )
 
+// NOLINTEND(bugprone-reserved-identifier)
+
+/* The mask of __syncwarp may be left out. */
 #define CT_MASK_OR_ALL_(mask) \
     (sizeof #mask == 1 ? ~0U : (const unsigned[]){0, mask}[sizeof #mask > 1])
 #define CT_SHUFFLE_(kind, mask, value, operand) CT_EXCHANGE_(kind, mask, value, operand, warpSize)

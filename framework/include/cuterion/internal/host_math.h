@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+// NOLINTBEGIN(bugprone-reserved-identifier): these are the names that CUDA has.
+
 /* Bits */
 
 #define __popc(bits) __builtin_popcount(bits)
@@ -62,7 +64,7 @@ CT_BUILTIN_ unsigned long long ct_reverse_bits_(unsigned long long bits)
 /* Floating point */
 
 #define rsqrt(value) (1.0 / sqrt(value))
-#define rsqrtf(value) ((float)rsqrt((float)(value)))
+#define rsqrtf(value) ((float)rsqrt((double)(float)(value)))
 #define __expf(value) expf(value)
 #define __exp10f(value) powf(10.0F, value)
 #define __logf(value) logf(value)
@@ -81,5 +83,7 @@ CT_BUILTIN_ unsigned long long ct_reverse_bits_(unsigned long long bits)
 #define __frcp_rn(value) __fdiv_rn(1, value)
 #define __fsqrt_rn(value) sqrtf(value)
 #define __fmaf_rn(left, right, addend) fmaf(left, right, addend)
+
+// NOLINTEND(bugprone-reserved-identifier)
 
 #endif

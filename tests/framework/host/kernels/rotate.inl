@@ -6,10 +6,10 @@ static __global__ void CT(rotate)(const uint32_t *in, uint32_t *out, uint32_t *a
     extern __shared__ uint32_t tile[];
     in += blockIdx.x * count;
     out += blockIdx.x * count;
-    for (int i = threadIdx.x; i < count; i += blockDim.x)
+    for (unsigned i = threadIdx.x; i < count; i += blockDim.x)
         *(i == 0 ? first : &tile[i]) = __ldg(&in[i]);
     atomicAdd(arrivals, 1);
     __syncthreads();
-    for (int i = threadIdx.x; i < count; i += blockDim.x)
+    for (unsigned i = threadIdx.x; i < count; i += blockDim.x)
         out[i] = i + 1 < count ? tile[i + 1] : first[0];
 }
