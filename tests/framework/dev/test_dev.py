@@ -62,9 +62,12 @@ class Dev(unittest.TestCase):
         self.assertFalse((self.root / "apt.log").exists())
 
     def test_the_backend_is_reconfigured_only_when_it_changes(self):
-        for backend, configures in [("host", True), ("cuda", True), ("cuda", False)]:
-            output = self.dev("run", CT_BACKEND=backend).output
-            self.assertEqual(f"ct_backend: {backend}" in output, configures, output)
+        self.assertIn("ct_backend: host", self.dev("run", CT_BACKEND="host").stderr)
+        changed = self.dev("run", "-Dbackend=cuda", "--list", CT_BACKEND="host")
+        self.assertIn("ct_backend: cuda", changed.stderr)
+        self.assertEqual(changed.stdout, "[--list]")
+        self.assertNotIn("ct_backend", self.dev("run", CT_BACKEND="cuda").stderr)
+        self.assertRegex(self.dev("run", "-Dwerror=true").stderr, "werror *: true")
 
     def test_totals_count_cases_and_targets_that_die(self):
         self.assertEqual(self.totals(), (1, "6 passed, 6 failed, 3 skipped"))
