@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import tempfile
 import time
 import unittest
@@ -10,6 +11,11 @@ from pathlib import Path
 import harness
 
 HERE = Path(__file__).resolve().parent
+
+# The fixtures crash on purpose: they must leave no cores, and overflow a stack of the usual size.
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+if resource.getrlimit(resource.RLIMIT_STACK)[0] == resource.RLIM_INFINITY:
+    resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, resource.RLIM_INFINITY))
 
 
 def environment(**variables):
