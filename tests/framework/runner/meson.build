@@ -1,5 +1,8 @@
+# The stamp tool sees a suite's 'args', but not its dependencies.
+runner_internals = ['-I' + (meson.project_source_root() / 'framework'), '-D_GNU_SOURCE']
+
 cuterion_suites += {
-  'runner_tags': {'source': files('tags.c'), 'dependencies': internals_dep},
+  'runner_tags': {'source': files('tags.c'), 'args': runner_internals},
   'runner_plain': {'source': files('plain.c'), 'test': false},
 }
 script_tests += {
@@ -14,14 +17,18 @@ if backend == 'host'
       '-Wl,--wrap=ct_backend_device',
       '-Wl,--wrap=ct_backend_broken',
     ],
-    dependencies: internals_dep,
   )
   leak_args = meson.get_compiler('c').get_supported_link_arguments('-fsanitize=leak')
 
   cuterion_suites += {
-    'runner_cases': {'source': files('cases.c'), 'dependencies': internals_dep, 'test': false},
+    'runner_cases': {'source': files('cases.c'), 'args': runner_internals, 'test': false},
     'runner_crowd': {'source': files('crowd.c'), 'test': false},
-    'runner_devices': {'source': files('devices.c'), 'dependencies': fake_devices, 'test': false},
+    'runner_devices': {
+      'source': files('devices.c'),
+      'args': runner_internals,
+      'dependencies': fake_devices,
+      'test': false,
+    },
     'runner_leak': {
       'source': files('leak.c'),
       'dependencies': declare_dependency(link_args: leak_args),
