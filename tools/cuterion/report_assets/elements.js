@@ -54,6 +54,7 @@ function paged(parent, items, draw, budget, costOf = () => 1) {
       spent += costOf(items[next]);
       more.before(draw(items[next], next));
     }
+    budget *= 2; // So that few clicks reach the end of a long list.
     more.textContent = `Show more (${number(items.length - next)} left)`;
     if (next === items.length) more.remove();
   }

@@ -49,7 +49,7 @@ function chunks(items, size) {
   return Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size));
 }
 
-// `depth` is the number of leading parameters that these columns share, and the caption shows.
+// `depth` is the number of leading parameters that these columns share.
 function cutIntoPanels(columns, depth) {
   if (columns.length > PANEL_COLUMNS && depth + 1 < columns[0].pairs.length) {
     const parts = groupBy(columns, (column) => column.pairs[depth]);
@@ -57,7 +57,7 @@ function cutIntoPanels(columns, depth) {
   }
   return chunks(columns, PANEL_COLUMNS).flatMap((part) => {
     const cases = part.flatMap((column) => column.cases);
-    return chunks(lines(cases, "row"), PANEL_ROWS).map((rows) => ({ columns: part, rows, depth }));
+    return chunks(lines(cases, "row"), PANEL_ROWS).map((rows) => ({ columns: part, rows }));
   });
 }
 
@@ -83,13 +83,16 @@ function gridRow(row, columns) {
   return element("tr", {}, heading, ...cells.map(gridCell));
 }
 
-function panelTable({ columns, rows, depth }) {
+// A parameter with one value throughout the panel goes in the caption.
+function panelTable({ columns, rows }) {
   const { pairs } = columns[0];
-  const headings = pairs.slice(depth).map((_, index) => headingRow(columns, depth + index));
+  const isShared = (pair, axis) => columns.every((column) => column.pairs[axis] === pair);
+  const caption = pairs.filter(isShared).join(" ");
+  const headings = pairs.map((pair, axis) => !isShared(pair, axis) && headingRow(columns, axis));
   return element(
     "table",
     { className: "grid" },
-    depth && element("caption", {}, pairs.slice(0, depth).join(" ")),
+    caption && element("caption", {}, caption),
     element("thead", {}, ...headings),
     element("tbody", {}, ...rows.map((row) => gridRow(row, columns))),
   );

@@ -1,6 +1,6 @@
 // Reads the data that report.py embeds, and draws the sections for the current filters.
 
-const FAILURES_OPEN = 2;
+const FAILURES_OPEN = 1;
 const SLOWEST_SHOWN = 10;
 
 const data = JSON.parse(byId("data").textContent);
@@ -51,7 +51,7 @@ function drawSection(id, title, items, draw, remark = number(items.length)) {
 }
 
 function caseList(cases, openCount) {
-  return paged(element("div"), cases, (each, index) => caseCard(each, index < openCount), 10);
+  return paged(element("div"), cases, (each, index) => caseCard(each, index < openCount), 5);
 }
 
 function skipList(cases) {
