@@ -21,6 +21,9 @@ if backend == 'cuda'
   public_compile_args += ['-isystem', toolchain['cuda_include']]
   public_link_args += ['-L' + toolchain['cuda_library'], '-lcudart_static']
   public_link_args += ['-lstdc++', '-ldl', '-lrt', '-lpthread']
+else
+  # Kernels pun types freely, and a large frame must not step over a fiber's guard page.
+  public_compile_args += ['-fno-strict-aliasing', '-fstack-clash-protection']
 endif
 
 public_include = include_directories('include')

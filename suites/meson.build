@@ -59,7 +59,7 @@ foreach ct_line : ct_plan.stdout().splitlines()
   ct_target = ct_fields[2]
   ct_is_test = ct_suite.get('test', true)
   ct_links = declare_dependency(
-    link_with: ct_libraries.get(ct_fields[0], []),
+    link_whole: ct_libraries.get(ct_fields[0], []),
     dependencies: [ct_dep, ct_suite.get('dependencies', [])],
   )
 
@@ -80,6 +80,8 @@ foreach ct_line : ct_plan.stdout().splitlines()
     c_args: ct_suite.get('args', []),
     dependencies: ct_links,
     implicit_include_directories: false,
+    # The host backend finds a kernel's shared memory by its section, which LTO would lose.
+    override_options: ['b_lto=false'],
     build_by_default: ct_is_test,
   )
   cuterion_executables += {ct_target: ct_executable}

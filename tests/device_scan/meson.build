@@ -1,0 +1,13 @@
+curand_dep = declare_dependency()
+if backend == 'cuda'
+  curand_dep = cc.find_library('curand', dirs: toolchain['cuda_library'])
+endif
+
+foreach part : ['types', 'forms', 'mixed_types', 'by_key', 'large', 'monotonicity']
+  cuterion_suites += {
+    'device_scan_' + part: {
+      'source': files(part + '.c'),
+      'dependencies': [scan_reference_dep, part == 'monotonicity' ? curand_dep : []],
+    },
+  }
+endforeach

@@ -68,7 +68,8 @@ class KernelUnit:
             body = ["CT_INSTANCE_BEGIN_", includes[path]]
             for entry in self.declarations.entries.values():
                 body += self._glue(entry) if entry.template == path and entry.name == entry.symbol else []
-            lines += instantiate(instance, dict(values), body)
+            kernel_count = self.templates[path].kernel_count
+            lines += instantiate(instance, {**dict(values), "CT_KERNEL_COUNT_": kernel_count}, body)
         return "\n".join(lines) + "\n"
 
     def _include(self, template: Template, rewritten: Path) -> str:
@@ -102,7 +103,8 @@ class KernelUnit:
         return lines
 
     def _enumerators(self, used: list[Template]) -> list[str]:
-        """Those of the axes' enums, as macros, so that a template can test them with #if."""
+        """As macros: those of the axes' enums, which a template may use without their header, and
+        those of its own headers that it tests with #if."""
         scope = self.declarations.scope
         words = {word for template in used for word in template.words}
         sites = {
@@ -113,11 +115,10 @@ class KernelUnit:
             for choice in row
             for sibling in scope.siblings.get(choice.enumerator, ())
         }
-        return [
-            f"#define {name} {spelling(scope.integer(name, site))}"
-            for name, site in sorted(sites.items())
-            if name in words
-        ]
+        values = {name: scope.integer(name, site) for name, site in sites.items() if name in words}
+        for template in used:
+            values.update(template.tested_enumerators(scope.types))
+        return [f"#define {name} {spelling(value)}" for name, value in sorted(values.items())]
 
     def _glue(self, entry: Entry) -> list[str]:
         """Checks the template's signature against the declaration, and exports the instance."""

@@ -18,7 +18,7 @@ def definition(struct: DataType, from_toolkit: bool) -> list[str]:
     facts = [f"sizeof({name}) == {struct.size}", f"__alignof__({name}) == {struct.alignment}"]
     for field, offset in zip(struct.fields, struct.offsets):
         facts.append(f"offsetof({name}, {field.name}) == {offset}")
-    lines.append(f'CT_STATIC_ASSERT_({" && ".join(facts)}, "{name} is not laid out as declared");')
+    lines += [f'CT_STATIC_ASSERT_({fact}, "{name} is not laid out as declared");' for fact in facts]
     return [*lines, f"CT_STRUCT_PROTOTYPES_({name})"]
 
 

@@ -7,8 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from . import c_text
-from .datatypes import DataType
-from .expressions import Value
+from .datatypes import DataType, TypeTable
+from .errors import Site
+from .expressions import Scope, Value
+
+_TEMPLATES = (".inl", ".cu")
+_CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if\b((?:\\\n|.)*)", re.MULTILINE)
 
 # Axes are integers, so a misspelt name in #if would otherwise be 0.
 STRICT = '#pragma GCC diagnostic error "-Wundef"'
@@ -21,6 +25,15 @@ class Template:
         self.is_cpp = path.suffix == ".cu"
         self.texts = c_text.with_local_includes(path, folders)
         self.words = set(c_text.IDENTIFIER.findall("\n".join(self.texts.values())))
+        self.kernel_count = sum(text.count("__global__") for text in self.texts.values())
+
+    def tested_enumerators(self, types: TypeTable) -> dict[str, int]:
+        conditions = _CONDITION.findall("\n".join(self.texts.values()))
+        tested = set(c_text.IDENTIFIER.findall(" ".join(conditions)))
+        headers = (text for path, text in self.texts.items() if path.suffix not in _TEMPLATES)
+        scope = Scope("\n".join(headers), types)
+        site = Site(str(self.path), 1)
+        return {name: scope.integer(name, site) for name in tested & scope.enumerators.keys()}
 
     def _locate(self, include: re.Match[str], includer: Path) -> Path | None:
         return c_text.find_include(include[1], includer, self.folders) if include[1] else None
@@ -34,7 +47,7 @@ class Template:
             if not include:
                 break
             found = self._locate(include, path)
-            if found and found.suffix in (".inl", ".cu"):
+            if found and found.suffix in _TEMPLATES:
                 lines += self.headers(found)
             else:
                 lines.append(f'#include "{found}"' if found else line.strip())

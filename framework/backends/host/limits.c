@@ -35,9 +35,11 @@ bool ct_host_accepts(const ct_launch_request *request, size_t shared_limit, ct_f
         return refuse(fault, "the block has %u threads, and the limit is %d", threads,
                       CT_MAX_BLOCK_THREADS);
 
-    /* Variables in headers are left out, as this kernel may use none of them. */
+    /* Variables in headers are left out, as this kernel may use none of them. Which of a template's
+     * variables it uses is not known either, so it is charged an even share. */
     const ct_instance_ *instance = request->instance;
     size_t fixed = (uintptr_t)instance->shared_end - (uintptr_t)instance->shared_begin;
+    fixed /= instance->kernel_count > 1 ? (size_t)instance->kernel_count : 1;
     if (fixed > CT_MAX_STATIC_SHARED)
         return refuse(fault,
                       "the template has %zu bytes of static shared memory, and the limit is %d",

@@ -100,10 +100,6 @@ typedef struct ct_type {
 #endif
 #endif
 
-#if defined(__cplusplus) && !defined(_Alignas)
-#define _Alignas alignas /* NOLINT(*-reserved-identifier, cert-dcl*): field lists are C */
-#endif
-
 CT_END_C_
 
 #ifdef CT_STAMPED_

@@ -16,6 +16,10 @@
 #define CT_STATIC_ASSERT_ _Static_assert
 #endif
 
+#if defined(__cplusplus) && !defined(_Alignas)
+#define _Alignas alignas /* NOLINT(*-reserved-identifier, cert-dcl*): field lists are C */
+#endif
+
 /** Marks a small function that kernels and test bodies both call.
  *
  *     CT_INLINE int twice(int value) { return 2 * value; }

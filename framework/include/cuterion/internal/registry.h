@@ -18,6 +18,8 @@ typedef struct ct_instance_ {
     char *shared_begin, *shared_end;
     /* Likewise, those in the headers that its unit includes. */
     char *common_begin, *common_end;
+    /* How many kernels those variables belong to. */
+    int kernel_count;
 } ct_instance_;
 
 typedef void ct_body_(const void *axes);

@@ -114,15 +114,16 @@ template <class A> struct ct_same_<A, A> {
     extern "C" const ct_instance_ CT(ct_instance_##name) = {NULL, NULL, adapter};
 #else
 #define CT_HAS_TYPE_(function, ...) __builtin_types_compatible_p(__typeof__(&function), __VA_ARGS__)
+#define CT_INSTANCE_MEMORY_ CT_INSTANCE_SHARED_, .kernel_count = CT_KERNEL_COUNT_
 #define CT_EXPORT_KERNEL_(name, call)                     \
     static void CT(ct_adapt_##name)(void **ct_arguments) \
     {                                                     \
         (void)ct_arguments;                               \
         call;                                             \
     }                                                     \
-    const ct_instance_ CT(ct_instance_##name) = {.enter = CT(ct_adapt_##name), CT_INSTANCE_SHARED_};
+    const ct_instance_ CT(ct_instance_##name) = {.enter = CT(ct_adapt_##name), CT_INSTANCE_MEMORY_};
 #define CT_EXPORT_FUNCTION_(name, adapter) \
-    const ct_instance_ CT(ct_instance_##name) = {.call = adapter, CT_INSTANCE_SHARED_};
+    const ct_instance_ CT(ct_instance_##name) = {.call = adapter, CT_INSTANCE_MEMORY_};
 #endif
 
 #define CT_REQUIRE_SIGNATURE_(name, ...)                    \

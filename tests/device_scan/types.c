@@ -1,0 +1,18 @@
+/* Every type that has a sum. Each group is a variant, so a new type rebuilds its own group only. */
+
+// %PARAM% IMPL impl cub=IMPL_CUB:c=IMPL_C
+// clang-format off
+// %PARAM% TYPES group integers=CT_INTEGERS:floats=CT_FLOATS:vectors=CT_VECTORS:complex=CT_COMPLEX:structs=CT_STRUCTS
+// clang-format on
+
+#include "check_scan.h"
+
+CT_TEST(device_scan, every_type, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(TYPES),
+        CT_AXIS(MODE, MODES), PLAIN_SUM)
+{
+    const int64_t tile = tile_size();
+    CT_FOR_SIZES(n, BOUNDARIES(tile))
+        check_scan(p, n);
+    CT_FOR_SIZE_DRAWS(n, 2, 0, longest_scan(p))
+        check_scan(p, n);
+}
