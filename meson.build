@@ -16,6 +16,7 @@ subdir('framework')
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   cuterion_suites = {}
   script_tests = {}
+  subdir('examples')
   subdir('tests')
   subdir('suites')
   subdir('tests/scripts')
