@@ -34,4 +34,15 @@ if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   endforeach
   executable('scan-tests', dependencies: scan_variants)
   executable('block-scan-cub', dependencies: cub_matrix, build_by_default: false)
+
+  # Every template once, for a machine that can compile CUDA and has no time for every type.
+  smoke = []
+  foreach target, program : cuterion_executables
+    is_sample = target.endswith('alg_0.mode_0') or target.endswith('group_complex.mode_exclusive')
+    is_part = target.contains('monotonicity') or target.contains('by_key')
+    if is_sample or is_part or not (target.startswith('block_scan') or target.startswith('device_scan'))
+      smoke += program
+    endif
+  endforeach
+  alias_target('cuda-smoke', smoke)
 endif

@@ -4,6 +4,7 @@
 // clang-format off
 // %PARAM% TYPES group integers=CT_INTEGERS:floats=CT_FLOATS:vectors=CT_VECTORS:complex=CT_COMPLEX:structs=CT_STRUCTS
 // clang-format on
+// %PARAM% TEST_MODE mode inclusive=MODE_INCLUSIVE:exclusive=MODE_EXCLUSIVE
 
 #include "check_scan.h"
 
@@ -12,7 +13,7 @@
     CT_AXIS(X, 16, 80), CT_AXIS(YZ, 1), CT_WHERE((X == 80) == (sizeof(T) * 80 <= 16 * 1024))
 
 CT_TEST(block_scan, every_type, "[scan][block][types]", CT_AXIS(ALG, ALGORITHMS),
-        CT_AXIS(MODE, MODES), CT_AXIS(T, TYPES), BLOCK_THAT_FITS, CT_AXIS(ITEMS, 2),
+        CT_AXIS(MODE, TEST_MODE), CT_AXIS(T, TYPES), BLOCK_THAT_FITS, CT_AXIS(ITEMS, 2),
         CALLS(FORM_AGGREGATE, OP_SUM))
 {
     CT_FOR_SEEDS(seed, 6)

@@ -4,11 +4,12 @@
 // clang-format off
 // %PARAM% TYPES group integers=CT_INTEGERS:floats=CT_FLOATS:vectors=CT_VECTORS:complex=CT_COMPLEX:structs=CT_STRUCTS
 // clang-format on
+// %PARAM% TEST_MODE mode inclusive=MODE_INCLUSIVE:exclusive=MODE_EXCLUSIVE
 
 #include "check_scan.h"
 
 CT_TEST(device_scan, every_type, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(TYPES),
-        CT_AXIS(MODE, MODES), PLAIN_SUM)
+        CT_AXIS(MODE, TEST_MODE), PLAIN_SUM)
 {
     const int64_t tile = tile_size();
     CT_FOR_SIZES(n, BOUNDARIES(tile))

@@ -4,6 +4,11 @@
 
 #include <cuterion/internal/common.h>
 
+#ifdef __CUDACC__
+/* CUB asks for less alignment than an over-aligned type has, and nvcc rightly ignores that. */
+#pragma nv_diag_suppress 1160
+#endif
+
 enum scan_mode { MODE_INCLUSIVE, MODE_EXCLUSIVE };
 #define MODES(X) X(MODE_INCLUSIVE) X(MODE_EXCLUSIVE)
 

@@ -15,6 +15,7 @@ foreach name, script : script_tests
     protocol: 'tap',
     suite: ['scripts'] + script.get('suite', []),
     timeout: 900,
+    is_parallel: backend == 'host',
   )
 endforeach
 

@@ -1,0 +1,60 @@
+"""What only a real GPU can do to the runner."""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+import harness
+
+TROUBLE = {
+    1: "cudaErrorIllegalAddress",
+    2: "cudaErrorLaunchFailure",
+    3: "timed out",
+    4: "SIGSEGV",
+    5: "exit",
+    6: "cudaErrorInvalid",
+}
+
+
+def cases_of(*flags):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "results.json"
+        harness.run(harness.fixture("gpu_trouble"), f"--json={path}", "-j1", *flags)
+        return {case["name"]: case for case in json.loads(path.read_text())["cases"]}
+
+
+def troubled(number):
+    return f"gpu/mixed,a={number},b=0,c=0,d=0"
+
+
+@unittest.skipUnless(harness.BACKEND == "cuda", "needs a GPU")
+class Gpu(unittest.TestCase):
+    def test_each_wreck_fails_its_own_case_only(self):
+        cases = cases_of("--filter", "gpu/mixed")
+        self.assertEqual(len(cases), 10_000)
+        others = {name for name, case in cases.items() if case["verdict"] != "passed"}
+        self.assertEqual(others, set(map(troubled, TROUBLE)))
+        for number, cause in TROUBLE.items():
+            self.assertEqual(cases[troubled(number)]["verdict"], "failed")
+            self.assertIn(cause, cases[troubled(number)]["message"])
+
+    def test_the_sandbox_and_one_process_agree(self):
+        for mode in ("--isolate", "--no-fork"):
+            cases = cases_of(mode, "--filter", troubled(0), "--filter", troubled(1))
+            self.assertEqual(cases[troubled(0)]["verdict"], "passed", mode)
+            self.assertIn(TROUBLE[1], cases[troubled(1)]["message"], mode)
+
+    def test_a_graph_catches_work_on_the_wrong_stream(self):
+        cases = cases_of("--filter", "gpu/stray_stream")
+        failed = [name for name, case in cases.items() if case["verdict"] != "passed"]
+        self.assertEqual((len(cases), failed), (3, ["gpu/stray_stream,route=graph"]))
+
+    def test_memory_is_flat_over_100000_cases(self):
+        cases = cases_of("--filter", "gpu/memory").values()
+        self.assertEqual(sum(case["verdict"] == "passed" for case in cases), 100_000)
+        notes = [list(map(int, case["notes"][0].split())) for case in cases if case["notes"]]
+        (device_early, pages_early), (device_late, pages_late) = notes[1], notes[-1]
+        self.assertLess(device_early - device_late, 1 << 20)
+        # The executor pages in the table of cases as it goes: under 150 bytes for each.
+        self.assertLess((pages_late - pages_early) * 4096, 80_000 * 150)
