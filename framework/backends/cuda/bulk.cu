@@ -135,6 +135,7 @@ template <class Item> Item *on_device(const Item *items, size_t count = 1)
     if (!ring && !ct_cuda_note(cudaMalloc(&ring, RING_BYTES)))
         return nullptr;
     const size_t bytes = count * sizeof(Item);
+    used = (used + alignof(Item) - 1) / alignof(Item) * alignof(Item);
     used = used + bytes > RING_BYTES ? bytes : used + bytes;
     ct_memory_upload(ring + used - bytes, items, bytes);
     return (Item *)(ring + used - bytes);
