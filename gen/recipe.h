@@ -84,6 +84,15 @@ CT_INLINE ct_uint128 ct_recipe_edge(const ct_recipe_lane *lane, unsigned which)
     return rest[which - CT_INTEGER_EDGES];
 }
 
+/* A type's own limits may leave out 0, 1 or -1. */
+CT_INLINE ct_uint128 ct_recipe_clamp(const ct_recipe_lane *lane, ct_uint128 bits)
+{
+    const ct_uint128 rank = ct_lane_rank(lane->scalar, bits);
+    if (rank < ct_lane_rank(lane->scalar, lane->least))
+        return lane->least;
+    return rank > ct_lane_rank(lane->scalar, lane->most) ? lane->most : bits;
+}
+
 /* Differences of a random sequence of small integers: the sum of any run of them is one such
  * difference. The headroom is for scans that also add items which are not neighbours. */
 CT_INLINE ct_uint128 ct_recipe_exact_summand(const ct_recipe *recipe, ct_scalar scalar,
@@ -137,6 +146,8 @@ CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t 
         const uint64_t pick =
             index < edges ? index + lane_index : (uint64_t)ct_philox(recipe->seed, 1, position);
         bits = ct_recipe_edge(lane, (unsigned)(pick % edges));
+        if (pick % edges < CT_FINITE_EDGES)
+            bits = ct_recipe_clamp(lane, bits);
     }
     ct_lane_store(scalar, address, bits);
 }

@@ -109,7 +109,7 @@ static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
     job->is_approximate = has_floats && (job->ulps > 0 || job->absolute > 0 || job->relative > 0);
     job->equal_bytes_pass = !job->is_wide && !job->is_approximate && !ct_type_has_padding(type) &&
                             (!has_floats || job->bitwise || job->nan_equal);
-    if (!job->bitwise && !job->is_approximate && !job->is_wide)
+    if (!job->bitwise && !job->nan_equal && !job->is_approximate && !job->is_wide)
         matchup.equal = type->equal_;
 
     matchup.on_device = ct_storage_is_large(matchup.actual) && !matchup.equal &&

@@ -22,7 +22,6 @@ static size_t bytes_between_guards(const ct_storage *storage)
 void ct_audit_prepare(ct_audit *audit)
 {
     ct_storage *storage = audit->storage;
-    ct_storage_on_device(storage);
     audit->image = ct_own_memory(storage->front + bytes_between_guards(storage) + storage->back, 1);
     if (needs_checksum(audit) && !storage->has_checksum) {
         ct_bulk_checksum(storage->device, storage->bytes, &storage->checksum);

@@ -133,6 +133,9 @@ static void run_once(launch *self, int repetition)
 {
     const size_t mark = ct_ownership_mark();
     ct_audit *const audits_end = self->audits + self->audit_count;
+    /* Placing a buffer may skip the case, which must not leave a checksum on its way back. */
+    for (ct_audit *audit = self->audits; audit < audits_end; ++audit)
+        ct_storage_on_device(audit->storage);
     for (ct_audit *audit = self->audits; audit < audits_end; ++audit)
         ct_audit_prepare(audit);
 

@@ -49,8 +49,9 @@ long double ct_lane_to_number(ct_scalar scalar, ct_uint128 bits)
 
 ct_uint128 ct_lane_from_number(ct_scalar scalar, long double number)
 {
+    /* Straight to a float, as two roundings can differ from one. */
     if (ct_scalar_is_float(scalar))
-        return ct_lane_encode(scalar, (double)number);
+        return ct_lane_encode(scalar, scalar == CT_FLOAT ? (float)number : (double)number);
     if (scalar == CT_BOOL)
         return number != 0;
     if (!isfinite(number))

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
+
 from . import c_text
-from .datatypes import BINARY_OPERATORS, CONSTANTS, DataType, Field
+from .datatypes import BINARY_OPERATORS, CONSTANTS, HOST_OVERRIDES, DataType, Field
 
 
 def definition(struct: DataType, from_toolkit: bool) -> list[str]:
@@ -56,11 +59,17 @@ def descriptor(datatype: DataType) -> list[str]:
         f'{{"{lane}", {offset}, {scalar.scalar}}}' for lane, offset, scalar in datatype.lanes()
     )
     lines, members = [], [f".name = {c_text.quote(datatype.label)}"]
-    for operation, (function, _) in datatype.overrides.items():
-        if operation not in (*BINARY_OPERATORS, *CONSTANTS):
-            lines.append(f"CT_ADAPT_{operation.upper()}_({name}, {function})")
-            members.append(f".{operation}_ = CT_OPERATOR_(adapt_{operation}, {name})")
-    if _has_own_limits(datatype):
+    for operation in HOST_OVERRIDES:
+        if operation in datatype.overrides:
+            function = datatype.overrides[operation][0]
+        elif operation != "print" and _overrides(datatype, operation):
+            function = f"ct_{operation}_{name}_"
+            lines += _inherited(datatype, operation, function)
+        else:
+            continue
+        lines.append(f"CT_ADAPT_{operation.upper()}_({name}, {function})")
+        members.append(f".{operation}_ = CT_OPERATOR_(adapt_{operation}, {name})")
+    if _overrides(datatype, "lowest") or _overrides(datatype, "highest"):
         members.append(".has_own_limits_ = true")
     return [
         *lines,
@@ -69,7 +78,35 @@ def descriptor(datatype: DataType) -> list[str]:
     ]
 
 
-def _has_own_limits(datatype: DataType) -> bool:
-    return bool({"lowest", "highest"} & datatype.overrides.keys()) or any(
-        _has_own_limits(field.type) for field in datatype.fields
+def _overrides(datatype: DataType, operation: str) -> bool:
+    """The type itself does, or that of a field at any depth."""
+    return operation in datatype.overrides or any(
+        _overrides(field.type, operation) for field in datatype.fields
     )
+
+
+def _parts(datatype: DataType, operation: str, path: str = "") -> Iterator[tuple[str, DataType]]:
+    """The outermost members that override the operation, and the scalars outside those."""
+    if datatype.scalar or operation in datatype.overrides:
+        yield path, datatype
+        return
+    for field in datatype.fields:
+        for index in itertools.product(*map(range, field.dimensions)):
+            member = f"{path}.{field.name}" + "".join(f"[{i}]" for i in index)
+            yield from _parts(field.type, operation, member)
+
+
+def _inherited(struct: DataType, operation: str, function: str) -> list[str]:
+    """`generate` or `equal` for a struct that has it only from its fields."""
+    name, lines = struct.name, []
+    for path, part in _parts(struct, operation):
+        own = part.overrides[operation][0] if part.overrides else ""
+        if operation == "equal":
+            native = f"CT_OPERATOR_(native, {part.name})"
+            same = f"{own}(a{path}, b{path})" if own else f"{native}(a{path}) == {native}(b{path})"
+            lines.append(f"    if (!({same})) return false;")
+        elif own:
+            lines.append(f"    a{path} = {own}(a{path});")
+    if operation == "equal":
+        return [f"CT_INLINE bool {function}({name} a, {name} b) {{", *lines, "return true; }"]
+    return [f"CT_INLINE {name} {function}({name} a) {{", *lines, "return a; }"]
