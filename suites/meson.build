@@ -88,7 +88,6 @@ foreach ct_line : ct_plan.stdout().splitlines()
   cuterion_variants += {
     ct_target: declare_dependency(
       objects: ct_executable.extract_all_objects(recursive: false),
-      sources: ct_backend == 'cuda' ? ct_stamped[1] : [],
       dependencies: ct_links,
     ),
   }
