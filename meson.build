@@ -18,29 +18,31 @@ if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   script_tests = {}
   subdir('examples')
   subdir('tests')
+  subdir('bench')
   subdir('suites')
   subdir('tests/scripts')
 
   # Variants link together as well as apart: one process, and one CUDA context.
-  scan_variants = []
-  cub_matrix = []
-  foreach target, variant : cuterion_variants
-    if target.startswith('block_scan') or target.startswith('device_scan')
-      scan_variants += variant
-    endif
-    if target.startswith('block_scan.impl_cub.')
-      cub_matrix += variant
-    endif
+  foreach name, prefixes : {
+    'scan-tests': ['block_scan', 'device_scan'],
+    'block-scan-cub': ['block_scan.impl_cub.'],
+    'block-scan-c': ['block_scan.impl_c.'],
+  }
+    variants = []
+    foreach target, variant : cuterion_variants
+      foreach prefix : prefixes
+        variants += target.startswith(prefix) ? variant : []
+      endforeach
+    endforeach
+    executable(name, dependencies: variants, build_by_default: name == 'scan-tests')
   endforeach
-  executable('scan-tests', dependencies: scan_variants)
-  executable('block-scan-cub', dependencies: cub_matrix, build_by_default: false)
 
   # Every template once, for a machine that can compile CUDA and has no time for every type.
   smoke = []
   foreach target, program : cuterion_executables
-    is_sample = target.endswith('alg_0.mode_0') or target.endswith('group_complex.mode_exclusive')
-    is_part = target.contains('monotonicity') or target.contains('by_key')
-    if is_sample or is_part or not (target.startswith('block_scan') or target.startswith('device_scan'))
+    is_scan = target.startswith('block_scan') or target.startswith('device_scan')
+    is_sample = target.endswith('alg_0.mode_0') or target.contains('monotonicity')
+    if is_scan ? is_sample or target.contains('by_key') : not target.startswith('bench_empty')
       smoke += program
     endif
   endforeach
