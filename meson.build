@@ -20,13 +20,14 @@ if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
   subdir('bench')
   subdir('suites')
-  subdir('tests/scripts')
 
   # Variants link together as well as apart: one process, and one CUDA context.
+  linked = {}
   foreach name, prefixes : {
     'scan-tests': ['block_scan', 'device_scan'],
     'block-scan-cub': ['block_scan.impl_cub.'],
     'block-scan-c': ['block_scan.impl_c.'],
+    'stamp-linked': ['stamp_'],
   }
     variants = []
     foreach target, variant : cuterion_variants
@@ -34,8 +35,9 @@ if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
         variants += target.startswith(prefix) ? variant : []
       endforeach
     endforeach
-    executable(name, dependencies: variants, build_by_default: name == 'scan-tests')
+    linked += {name: executable(name, dependencies: variants, build_by_default: name == 'scan-tests')}
   endforeach
+  subdir('tests/scripts')
 
   # Every template once, for a machine that can compile CUDA and has no time for every type.
   smoke = []

@@ -1,7 +1,7 @@
 # Registers the Python tests. They run the executables of suites/, so this comes after that.
 foreach name, script : script_tests
   needs = []
-  foreach target, program : cuterion_executables
+  foreach target, program : cuterion_executables + linked
     if target.split('.')[0] in script.get('needs', []) or target in script.get('needs', [])
       needs += program
     endif
