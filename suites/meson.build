@@ -1,33 +1,65 @@
 # Turns the dictionary `cuterion_suites` into an executable and a test for each %PARAM% variant.
 # Meson has no functions, so a project enters this folder, once, with subdir().
 #
-#   cuterion_suites = {'reverse': {'source': files('reverse.c')}}
+#   cuterion_suites = {'reverse': {'source': 'tests/reverse.c'}}
 #
-# A suite may also have
-#   'args'          -I and -D flags for the source and its templates
-#   'sources'       more C files
-#   'dependencies'  to compile and link with
-#   'test'          false, to build it only on demand and not run it
+# 'source' is given with files(), or as a path from the project's root. A suite may also have
+#   'sources'              more C files, given with files()
+#   'dependencies'         to compile and link with
+#   'include_directories'  made with include_directories()
+#   'args'                 for the C compiler
+#   'depends'              targets that write headers which the suite includes
+#   'test'                 false, to build it only on demand and not run it
+# Include paths and macros, wherever they come from, reach the templates too.
 #
 # Afterwards `cuterion_executables` and `cuterion_variants` hold, by target name, each executable
 # and a dependency that links the same cases into another.
 
+ct_fs = import('fs')
 ct_dep = dependency('cuterion')
 ct_command = find_program(ct_dep.get_variable('command'))
 ct_backend = ct_dep.get_variable('backend')
+ct_keys = ['source', 'sources', 'dependencies', 'include_directories', 'args', 'depends', 'test']
 
 ct_plan_args = []
+ct_sources = {}
+ct_options = {}
 ct_libraries = {}
 foreach ct_name, ct_suite : cuterion_suites
-  ct_plan_args += ct_name + '=' + ct_suite['source'][0].full_path()
+  foreach ct_key : ct_suite.keys()
+    if ct_key not in ct_keys
+      error(f'suite @ct_name@ has the key "@ct_key@"; the keys are', ', '.join(ct_keys))
+    endif
+  endforeach
+
+  ct_source = [] + ct_suite.get('source', [])
+  if ct_source.length() != 1
+    error(f'suite @ct_name@ needs one "source"; other C files go in "sources"')
+  endif
+  ct_source = ct_source[0]
+  # Meson cannot ask for a type, but only a string equals its own text.
+  if ct_source in [ct_fs.name(ct_source), ct_fs.parent(ct_source) / ct_fs.name(ct_source)]
+    ct_source = files(meson.project_source_root() / ct_source)[0]
+  endif
+  ct_sources += {ct_name: ct_source}
+  ct_plan_args += ct_name + '=' + ct_source.full_path()
+
+  ct_options += {
+    ct_name: {
+      'c_args': ct_suite.get('args', []),
+      'include_directories': ct_suite.get('include_directories', []),
+      'implicit_include_directories': false,
+    },
+  }
   if 'sources' in ct_suite
     ct_libraries += {
       ct_name: static_library(
         ct_name,
         ct_suite['sources'],
-        c_args: ct_suite.get('args', []),
+        ct_suite.get('depends', []),
         dependencies: [ct_dep, ct_suite.get('dependencies', [])],
         build_by_default: false,
+        kwargs: ct_options[ct_name],
       ),
     }
   endif
@@ -65,24 +97,25 @@ foreach ct_line : ct_plan.stdout().splitlines()
 
   ct_stamped = custom_target(
     ct_target + '.stamp',
-    input: ct_suite['source'],
+    input: ct_sources[ct_fields[0]],
     output: [ct_target + '.tests.c', ct_target + '.kernels.' + ct_dep.get_variable('kernels_suffix')],
     depfile: ct_target + '.d',
+    depends: ct_suite.get('depends', []),
     command: [
       ct_command,
       ['stamp', '@INPUT@', '@OUTPUT@', '@DEPFILE@', '--variant=' + ct_fields[1]],
-      ct_suite.get('args', []),
+      # Written by `watch`.
+      '--flags=' + meson.current_build_dir() / ct_target + '.tests.flags',
     ],
   )
   ct_executable = executable(
     ct_target,
     ct_stamped,
-    c_args: ct_suite.get('args', []),
     dependencies: ct_links,
-    implicit_include_directories: false,
     # The host backend finds a kernel's shared memory by its section, which LTO would lose.
     override_options: ['b_lto=false'],
     build_by_default: ct_is_test,
+    kwargs: ct_options[ct_fields[0]],
   )
   cuterion_executables += {ct_target: ct_executable}
   cuterion_variants += {

@@ -5,7 +5,8 @@
 with the suite's name, the variant's number, its target's name and its tags, between tabs.
 
 `watch` makes Meson reconfigure when PLAN changes. Meson could watch the sources themselves, but
-would then reconfigure after every edit to a body, which takes longer than the rebuild.
+would then reconfigure after every edit to a body, which takes longer than the rebuild. It also
+saves each variant's include paths and macros, for `cuterion stamp --flags`.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import param_expand
 
-from . import c_text, depfile, tags
+from . import c_text, compile_flags, depfile, tags
 from .errors import BuildError
 
 _REGENERATE = "\nbuild build.ninja: REGENERATE_BUILD "
@@ -53,4 +54,5 @@ def watch(argv: list[str]) -> int:
     plan = os.path.relpath(argv[1], argv[0])
     escaped = plan.replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
     c_text.write_if_changed(manifest, text.replace(_REGENERATE, f"{_REGENERATE}{escaped} "))
+    compile_flags.save(Path(argv[0]), Path(argv[1]).parent)
     return 0

@@ -1,8 +1,8 @@
-"""usage: cuterion stamp SOURCE TESTS.c KERNELS DEPFILE [--variant=N] [COMPILER FLAGS]
+"""usage: cuterion stamp SOURCE TESTS.c KERNELS DEPFILE [--variant=N] [--flags=FILE] [FLAGS]
 
 Expands one variant of a test source. Compile TESTS.c in place of SOURCE. KERNELS is a C file
-on the host backend and an object, made by nvcc, on the CUDA backend. The flags (-I, -D) go to
-the preprocessor and to nvcc.
+on the host backend and an object, made by nvcc, on the CUDA backend. FLAGS (-I, -D) and those
+in FILE, one a line, go to the preprocessor and to nvcc.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import param_expand
 
-from . import c_text, cases, depfile
+from . import c_text, cases, compile_flags, depfile
 from .declarations import Declarations
 from .emit_kernels import KernelUnit
 from .emit_tests import TestUnit
@@ -28,6 +28,7 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
     source, (tests_path, kernels_path, depfile_path) = Path(argv[0]), map(Path, argv[1:4])
     flags = [flag for flag in argv[4:] if not flag.startswith("--variant=")]
     variant = _choose_variant(source, [flag for flag in argv[4:] if flag not in flags])
+    flags, flag_files = compile_flags.expand(flags)
     is_cuda = toolchain.backend == "cuda"
     macros = {**variant.defines, "CT_BACKEND_CUDA": str(int(is_cuda))}
 
@@ -68,7 +69,7 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
         if compiled_from is None:
             return 1
         inputs += compiled_from
-    depfile.write(depfile_path, tests_path, inputs)
+    depfile.write(depfile_path, tests_path, [*inputs, *flag_files])
     return 0
 
 
