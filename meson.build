@@ -12,6 +12,9 @@ subdir('tools')
 framework_sources = []
 subdir('gen')
 subdir('framework')
+if not meson.is_subproject()
+  subdir('packaging')
+endif
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   cuterion_suites = {}

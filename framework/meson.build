@@ -12,13 +12,12 @@ foreach folder : [
   subdir(folder)
 endforeach
 
-# What a project's tests compile and link with. A typo in a template is an error in each of its
-# instantiations, and one is enough.
+# What a project's tests compile and link with.
 public_compile_args = ['-Wno-psabi']
-public_compile_args += cc.get_id() == 'gcc' ? '-fmax-errors=1' : '-ferror-limit=1'
-public_link_args = runner_link_args + ['-lm']
+# libcuterion calls the wrappers, and a linker does not go back to the archive before it.
+public_link_args = runner_link_args + ['-Wl,--undefined=__wrap_criterion_send_assert', '-lm']
 if backend == 'cuda'
-  public_compile_args += ['-isystem', toolchain['cuda_include']]
+  public_compile_args += '-isystem' + toolchain['cuda_include']
   public_link_args += ['-L' + toolchain['cuda_library'], '-lcudart_static']
   public_link_args += ['-lstdc++', '-ldl', '-lrt', '-lpthread']
 else
@@ -26,12 +25,16 @@ else
   public_compile_args += ['-fno-strict-aliasing', '-fstack-clash-protection']
 endif
 
+# A typo in a template is an error in each of its instantiations, and one is enough.
+one_error = cc.get_id() == 'gcc' ? '-fmax-errors=1' : '-ferror-limit=1'
+
 public_include = include_directories('include')
 internals_dep = declare_dependency(
   include_directories: include_directories('.', '..'),
   compile_args: ['-D_GNU_SOURCE'],
 )
 library_options = {
+  'install': not meson.is_subproject(),
   'include_directories': public_include,
   'dependencies': [criterion_dep, internals_dep],
   'c_args': public_compile_args + [
@@ -44,16 +47,13 @@ library_options = {
 libcuterion = static_library('cuterion', framework_sources, kwargs: library_options)
 libcuterion_main = static_library('cuterion_main', entry_sources, kwargs: library_options)
 
+public_variables = {'backend': backend, 'kernels_suffix': backend == 'cuda' ? 'o' : 'c'}
 cuterion_dep = declare_dependency(
   include_directories: public_include,
-  compile_args: public_compile_args,
+  compile_args: [public_compile_args, one_error],
   link_with: [libcuterion_main, libcuterion],
   link_args: public_link_args,
   dependencies: criterion_dep,
-  variables: {
-    'command': cuterion_command,
-    'backend': backend,
-    'kernels_suffix': backend == 'cuda' ? 'o' : 'c',
-  },
+  variables: public_variables + {'command': cuterion_command},
 )
 meson.override_dependency('cuterion', cuterion_dep)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import ctypes
 import os
+import platform
 import re
 import shutil
 import sys
@@ -45,27 +46,36 @@ class Toolkit(NamedTuple):
     library: Path
 
 
-def find_nvcc() -> Path | None:
-    candidates = [shutil.which(os.environ.get("CUDACXX", ""))]
-    candidates += [f"{os.environ[name]}/bin/nvcc" for name in ROOT_VARIABLES if name in os.environ]
-    candidates += [shutil.which("nvcc"), f"{os.environ.get('CONDA_PREFIX')}/bin/nvcc"]
-    candidates.append("/usr/local/cuda/bin/nvcc")
-    return next((Path(path) for path in candidates if path and os.access(path, os.X_OK)), None)
+def find_nvcc(memory: Path) -> Path | None:
+    """Meson also reconfigures by itself, in another environment, so the first choice is kept."""
+    if memory.exists() and os.access(kept := memory.read_text(), os.X_OK):
+        return Path(kept)
+    if named := os.environ.get("CUDACXX"):
+        found = shutil.which(named) or sys.exit(f"CUDACXX is '{named}', which is not a program")
+        return Path(found).absolute()
+    folders = [f"{os.environ[name]}/bin" for name in ROOT_VARIABLES if os.environ.get(name)]
+    folders += os.get_exec_path()
+    folders += [f"{os.environ['CONDA_PREFIX']}/bin"] if os.environ.get("CONDA_PREFIX") else []
+    nvcc = shutil.which("nvcc", path=os.pathsep.join([*folders, "/usr/local/cuda/bin"]))
+    return Path(nvcc).absolute() if nvcc else None
 
 
-def find_toolkit() -> Toolkit | None:
+def find_toolkit(memory: Path) -> Toolkit | None:
     """NVIDIA's layout, conda-forge's, which has targets/ alone, and Debian's, under /usr."""
-    nvcc = find_nvcc()
-    if not nvcc:
+    found = find_nvcc(memory)
+    if not found:
         return None
-    for root in (nvcc.parent.parent, nvcc.resolve().parent.parent):
-        for base in (*sorted(root.glob("targets/*")), root):
-            libraries = [base / "lib64", base / "lib", *base.glob("lib/*-linux-gnu")]
-            for library in libraries:
+    machine = platform.machine()
+    targets = [f"targets/{machine}-linux", *["targets/sbsa-linux"] * (machine == "aarch64"), "."]
+    # Called through a link, nvcc does not find its own parts. A link to ccache must stay one.
+    for nvcc in (path for path in (found.resolve(), found) if path.name == found.name):
+        for base in (nvcc.parent.parent / target for target in targets):
+            for library in (base / "lib64", base / "lib", base / f"lib/{machine}-linux-gnu"):
                 has_runtime = (library / "libcudart_static.a").exists()
                 if has_runtime and (base / "include/cuda_runtime_api.h").exists():
+                    memory.write_text(str(nvcc))
                     return Toolkit(nvcc, base / "include", library)
-    sys.exit(f"{nvcc} has no cuda_runtime_api.h and libcudart_static.a near it")
+    sys.exit(f"{found} has no cuda_runtime_api.h and libcudart_static.a near it")
 
 
 def gpu_architectures() -> list[str]:
@@ -98,7 +108,9 @@ def nvcc_command(toolkit: Toolkit, architectures: list[str], extra: list[str]) -
 
 def write_command(path: Path, toolchain: Toolchain, tools: str, include: str) -> None:
     """`tools` and `include` may be relative to the command, so that a prefix can be moved."""
-    python = "/usr/bin/env python3" if " " in sys.executable else sys.executable
+    # An installed command outlives the virtual environment that Meson ran in.
+    python = os.path.realpath(sys.executable)
+    python = "/usr/bin/env python3" if " " in python else python
     path.parent.mkdir(parents=True, exist_ok=True)
     text = COMMAND.format(python=python, tools=tools, include=include, toolchain=toolchain)
     if write_if_changed(path, text):
@@ -121,14 +133,15 @@ def main() -> None:
     for name in options.architecture:
         if not re.fullmatch(r"\d{2,3}[af]?", name):
             sys.exit(f"-Dgpu_arch takes numbers such as 80,90a, not '{name}'")
-    toolkit = find_toolkit() if options.backend != "host" else None
     present = gpu_architectures() if options.backend != "host" else []
+    wants_cuda = options.backend == "cuda" or present
+    toolkit = find_toolkit(options.build / "nvcc-path") if wants_cuda else None
     if options.backend == "cuda" and not toolkit:
         sys.exit("-Dct_backend=cuda needs nvcc: put it on PATH, or set CUDA_HOME or CUDACXX")
 
     toolchain = Toolchain("host", [*options.cc, "-std=gnu11"], options.include_flag, [])
     reason = "as asked" if options.backend != "auto" else "no usable GPU was found"
-    if toolkit and (present or options.backend == "cuda"):
+    if toolkit:
         nvcc = nvcc_command(toolkit, options.architecture or present, options.nvcc_flag)
         include_flags = [*options.include_flag, f"-I{toolkit.include}"]
         toolchain = Toolchain("cuda", toolchain.cc, include_flags, nvcc)

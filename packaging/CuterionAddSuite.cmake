@@ -1,0 +1,84 @@
+# cuterion_add_suite(NAME SOURCE [LIBRARIES target...])
+#
+# Adds an executable and a test for each %PARAM% variant of SOURCE, with its tags as labels. The
+# include paths and macros of the folder and of LIBRARIES reach the templates too.
+
+if(CMAKE_VERSION VERSION_LESS 3.20)
+  message(FATAL_ERROR "Cuterion needs CMake 3.20 or later")
+endif()
+cmake_policy(VERSION 3.20)
+
+function(cuterion_add_suite name source)
+  cmake_parse_arguments(PARSE_ARGV 2 suite "" "" LIBRARIES)
+  if(DEFINED suite_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "cuterion_add_suite(${name}) takes one source and then LIBRARIES, "
+      "not: ${suite_UNPARSED_ARGUMENTS}")
+  endif()
+  cmake_path(ABSOLUTE_PATH source NORMALIZE)
+  get_target_property(backend Cuterion::Cuterion CUTERION_BACKEND)
+
+  _cuterion_plan("${name}" "${source}" lines)
+  foreach(line IN LISTS lines)
+    string(REPLACE "\t" ";" fields "${line}")
+    list(POP_FRONT fields suite variant target tags)
+    _cuterion_add_variant("${target}" "${source}" "${variant}")
+    target_link_libraries("${target}" PRIVATE Cuterion::Cuterion ${suite_LIBRARIES})
+
+    add_test(NAME "${target}" COMMAND "${target}" --harness)
+    string(REPLACE "," ";" labels "${tags}")
+    set_tests_properties("${target}" PROPERTIES
+      LABELS "${labels}"
+      SKIP_REGULAR_EXPRESSION "(^|\n)(1\\.\\.0 )?# SKIP no case ran")
+    if(backend STREQUAL "cuda")
+      # Contexts that share a GPU take longer together than in turn.
+      set_tests_properties("${target}" PROPERTIES RESOURCE_LOCK cuterion_gpu)
+    endif()
+  endforeach()
+endfunction()
+
+# Gives a line for each variant, and has CMake run again when a file that it came from changes.
+function(_cuterion_plan name source result)
+  get_target_property(command Cuterion::Cuterion CUTERION_COMMAND)
+  set(plan "${CMAKE_CURRENT_BINARY_DIR}/${name}.plan")
+  execute_process(
+    COMMAND "${command}" plan "${plan}" "${plan}.d" "${name}=${source}"
+    RESULT_VARIABLE status
+    ERROR_VARIABLE complaint)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR " ${complaint}")
+  endif()
+
+  file(READ "${plan}.d" rule)
+  string(REPLACE "\\\n" "" rule "${rule}")
+  string(REPLACE "$$" "$" rule "${rule}")
+  string(REGEX REPLACE "(['\"])" "\\\\\\1" rule "${rule}")
+  separate_arguments(inputs UNIX_COMMAND "${rule}")
+  list(POP_FRONT inputs)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
+
+  file(STRINGS "${plan}" lines ENCODING UTF-8)
+  set("${result}" "${lines}" PARENT_SCOPE)
+endfunction()
+
+function(_cuterion_add_variant target source variant)
+  get_target_property(command Cuterion::Cuterion CUTERION_COMMAND)
+  get_target_property(suffix Cuterion::Cuterion CUTERION_KERNELS_SUFFIX)
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}")
+
+  set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  set(macros "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  file(GENERATE OUTPUT "${stem}.$<CONFIG>.flags" CONTENT
+    "-I$<JOIN:${folders},\n-I>\n$<$<NOT:$<STREQUAL:${macros},>>:-D$<JOIN:${macros},\n-D>\n>")
+
+  add_custom_command(
+    OUTPUT "${stem}.tests.c"
+    BYPRODUCTS "${stem}.kernels.${suffix}"
+    COMMAND "${command}" stamp "${source}" "${stem}.tests.c" "${stem}.kernels.${suffix}" "${stem}.d"
+      "--variant=${variant}" "--flags=${stem}.$<CONFIG>.flags"
+    # The step leaves an unchanged file alone, and Make would then run it at every build.
+    COMMAND "${CMAKE_COMMAND}" -E touch "${stem}.tests.c"
+    DEPENDS "${source}" "${command}"
+    DEPFILE "${stem}.d"
+    VERBATIM)
+  add_executable("${target}" "${stem}.tests.c" "${stem}.kernels.${suffix}")
+endfunction()

@@ -1,0 +1,1 @@
+#define SCALE_TAGS "[scale][quick]"

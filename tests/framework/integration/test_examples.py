@@ -1,0 +1,69 @@
+"""Each example fails when a bug is planted in a copy. Unchanged, they run as ordinary suites."""
+
+import re
+import shutil
+import unittest
+
+import harness
+from adoption import SCRATCH, edit, finding, on_host_only, prefix, succeed
+
+EXAMPLES = harness.ROOT / "examples"
+
+MESSAGE = """\
+reverse.c:17: out: 644 of 1000 uint8_t differ (64.4%; bitwise), 644 never written
+           expected  actual
+    [31]        210     210
+  > [32]        169     252  never written
+  > [33]         25     252  never written
+  > [34]        123     252  never written
+    ...
+  > [998]       106     252  never written
+  > [999]       147     252  never written
+  at count=1000
+  replay: build/reverse --filter reverse/mirrors_its_input,T=uint8_t,block=32 --seed 1 --at \
+count=1000
+  smallest failing size: count=33 (no smaller size fails)
+"""
+
+
+def run_with_bug(example, source, file, old, new):
+    """Builds the copy as examples/first is built."""
+    copy = shutil.copytree(EXAMPLES / example, SCRATCH / example)
+    script = (EXAMPLES / "first/meson.build").read_text().replace("reverse.c", source)
+    (copy / "meson.build").write_text(script)
+    (copy / source).write_text((copy / source).read_text().replace("pad 0:1", "pad 1"))
+    edit(copy / file, old, new)
+    succeed("meson", "setup", copy, copy / "build", "-Dbuildtype=plain", env=finding(prefix()))
+    succeed("ninja", "-C", copy / "build")
+    return harness.run("build/reverse", cwd=copy)
+
+
+class PlantedBugs(unittest.TestCase):
+    def assert_caught(self, result, *phrases):
+        self.assertEqual(result.returncode, 1, result.output)
+        for phrase in phrases:
+            self.assertIn(phrase, result.output)
+
+    def test_reverse_that_assumes_its_block_size(self):
+        """The README shows this message."""
+        result = run_with_bug("first", "reverse.c", "reverse.inl", "i += BLOCK", "i += 96")
+        self.assert_caught(result, MESSAGE, "all 4 have block=32", "4 passed, 4 failed")
+
+        replay = re.search("replay the smallest: (.*)", result.output)[1]
+        again = harness.run("sh", "-c", replay, cwd=SCRATCH / "first")
+        self.assert_caught(again, "1 of 33 uint8_t differs", "0 passed, 1 failed")
+
+    def test_softmax_that_drops_one_term_in_256(self):
+        bug = "sum += i == 255 ? 0 : expf("
+        result = run_with_bug("softmax", "softmax.c", "softmax.inl", "sum += expf(", bug)
+        self.assert_caught(result, "0 passed, 6 failed")
+
+    @on_host_only
+    def test_transpose_that_does_not_turn_its_tile(self):
+        result = run_with_bug("transpose", "transpose.c", "transpose.inl", "[x][y]", "[y][x]")
+        self.assert_caught(result, "0 passed, 8 failed", "T=pixel")
+
+    @unittest.skipUnless(harness.BACKEND == "cuda", "it is CUDA C++, which needs the cuda backend")
+    def test_argmax_that_takes_the_last_of_equals(self):
+        old, new = "values[first] < values[second]", "values[first] <= values[second]"
+        self.assert_caught(run_with_bug("argmax", "argmax.c", "search.cuh", old, new), "T=int8_t")

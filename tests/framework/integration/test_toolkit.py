@@ -1,0 +1,109 @@
+"""Finding the CUDA toolkit, in mock trees."""
+
+import platform
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import harness
+
+MACHINE = platform.machine()
+TARGET = f"targets/{MACHINE}-linux"
+# The folders of the headers and of the libraries.
+LAYOUTS = {
+    "nvidia": (f"{TARGET}/include", f"{TARGET}/lib"),
+    "flat": ("include", "lib64"),
+    "conda": (f"{TARGET}/include", f"{TARGET}/lib"),
+    "debian": ("include", f"lib/{MACHINE}-linux-gnu"),
+}
+
+
+def touch(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(mode=0o755)
+
+
+class Finder(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="cuda toolkit ")
+        self.addCleanup(scratch.cleanup)
+        self.scratch = Path(scratch.name).resolve()
+
+    def toolkit(self, layout):
+        root, (include, library) = self.scratch / layout, LAYOUTS[layout]
+        for path in ("bin/nvcc", f"{include}/cuda_runtime_api.h", f"{library}/libcudart_static.a"):
+            touch(root / path)
+        if layout == "nvidia":
+            (root / "include").symlink_to(include)
+            (root / "lib64").symlink_to(library)
+        if layout == "conda":
+            touch(root / "include/zlib.h")
+            touch(root / "lib/libz.so")
+            (root / TARGET / "bin").mkdir()
+            (root / TARGET / "bin/nvcc").symlink_to(root / "bin/nvcc")
+        return root
+
+    def configure(self, *options, build=None, **variables):
+        build = build or tempfile.mkdtemp(dir=self.scratch)
+        folders = [f"--{name}=/usr/{name}" for name in ("bindir", "datadir", "includedir")]
+        command = [sys.executable, harness.ROOT / "tools/configure.py", "--backend=cuda", *folders]
+        environment = {name: str(value) for name, value in {"PATH": "/none", **variables}.items()}
+        return harness.run(*command, "--build", build, *options, env=environment)
+
+    def assert_finds(self, root, result):
+        self.assertEqual(result.returncode, 0, result.output)
+        found = dict(line.split("=", 1) for line in result.stdout.splitlines())
+        self.assertEqual(
+            [found["nvcc"].split("\t")[0], found["cuda_include"], found["cuda_library"]],
+            [str(root / path) for path in ("bin/nvcc", *LAYOUTS[root.name])],
+        )
+
+    def assert_refuses(self, cause, result):
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(cause, result.stderr)
+        self.assertEqual(len(result.stderr.splitlines()), 1)
+
+    def test_each_layout_on_the_path(self):
+        for root in map(self.toolkit, LAYOUTS):
+            with self.subTest(root.name):
+                self.assert_finds(root, self.configure(PATH=root / "bin"))
+
+    def test_each_variable_comes_before_the_path(self):
+        root, other = self.toolkit("nvidia"), self.toolkit("flat")
+        variables = dict.fromkeys(("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"), root)
+        for name, value in {**variables, "CUDACXX": root / "bin/nvcc"}.items():
+            with self.subTest(name):
+                self.assert_finds(root, self.configure(PATH=other / "bin", **{name: value}))
+
+    def test_conda_by_its_prefix_or_its_target_folder(self):
+        root = self.toolkit("conda")
+        self.assert_finds(root, self.configure(CONDA_PREFIX=root))
+        self.assert_finds(root, self.configure(CUDA_HOME=root / TARGET))
+
+    def test_a_link_to_nvcc_is_followed(self):
+        root = self.toolkit("nvidia")
+        (self.scratch / "nvcc").symlink_to(root / "bin/nvcc")
+        self.assert_finds(root, self.configure(PATH=self.scratch))
+
+    def test_a_target_for_another_processor_is_passed_over(self):
+        root = self.toolkit("nvidia")
+        touch(root / "targets/aarch64-qnx/include/cuda_runtime_api.h")
+        touch(root / "targets/aarch64-qnx/lib/libcudart_static.a")
+        self.assert_finds(root, self.configure(CUDA_HOME=root))
+
+    def test_a_build_folder_keeps_its_toolkit(self):
+        first, later = self.toolkit("conda"), self.toolkit("nvidia")
+        self.configure(build=self.scratch, CUDA_HOME=first)
+        self.assert_finds(first, self.configure(build=self.scratch, CUDA_HOME=later))
+
+    def test_architectures_reach_nvcc(self):
+        options = ["--architecture=80", "--architecture=90a"]
+        output = self.configure(*options, CUDA_HOME=self.toolkit("flat")).stdout
+        self.assertIn("compute_80,code=sm_80\t-gencode=arch=compute_90a,code=sm_90a", output)
+
+    def test_what_is_wrong_is_named(self):
+        touch(self.scratch / "bare/bin/nvcc")
+        self.assert_refuses("libcudart_static.a", self.configure(CUDA_HOME=self.scratch / "bare"))
+        self.assert_refuses("CUDACXX is 'nvc'", self.configure(CUDACXX="nvc"))
+        self.assert_refuses("not 'sm_90'", self.configure("--architecture=sm_90"))

@@ -1,0 +1,4 @@
+__global__ void CT(doubles)(T value, T *out)
+{
+    *out = ct_add(T, value, value);
+}
