@@ -29,7 +29,8 @@ static draft start(ct_recipe_kind kind, const ct_type *type, size_t count)
 {
     ct_storage *storage = ct_storage_create(type, count, CT_ROLE_INPUT);
     ct_recipe *recipe = ct_own_memory(sizeof *recipe, alignof(ct_recipe));
-    ct_recipe_lane *lanes = ct_own_memory(type->lane_count * sizeof *lanes, alignof(ct_recipe_lane));
+    ct_recipe_lane *lanes =
+        ct_own_memory(type->lane_count * sizeof *lanes, alignof(ct_recipe_lane));
     const ct_value lowest = ct_identity(type, CT_MAX), highest = ct_identity(type, CT_MIN);
     const bool keeps_bytes = kind == CT_RECIPE_BITS || kind == CT_RECIPE_EXACT_SUMMANDS;
     *recipe = (ct_recipe){.kind = kind,
@@ -85,7 +86,7 @@ static void limit(draft input, long double least, long double most)
             lane->most = round_inwards(lane->scalar, most, -1);
         if (!overlaps ||
             ct_lane_rank(lane->scalar, lane->least) > ct_lane_rank(lane->scalar, lane->most))
-            ct_misuse("no %s%s lies in [%Lg, %Lg]", input.buffer->type->name,
+            ct_misuse("cannot generate: no %s%s lies in [%Lg, %Lg]", input.buffer->type->name,
                       input.buffer->type->lanes[index].name, least, most);
     }
 }

@@ -23,6 +23,8 @@ ct_buffer *ct_scratch(size_t bytes)
 ct_buffer *ct_from(const ct_type *type, size_t count, const void *elements)
 {
     ct_storage *storage = ct_storage_create(type, count, CT_ROLE_INPUT);
+    if (count && !elements)
+        ct_misuse("ct_from needs %zu elements, and got NULL", count);
     if (count)
         memcpy(ct_write(&storage->buffer), elements, storage->bytes);
     return &storage->buffer;
@@ -32,10 +34,12 @@ ct_buffer *ct_copy(ct_buffer *buffer)
 {
     ct_storage *original = ct_storage_of(buffer);
     ct_storage *copy = ct_storage_of(ct_alloc(buffer->type, buffer->count));
-    if (original->host_is_current || original->device_is_current || !original->recipe)
-        ct_storage_assign(copy, original);
-    else
+    copy->poison = original->poison;
+    copy->began_as_poison = original->began_as_poison;
+    if (original->recipe && !original->host_is_current && !original->device_is_current)
         copy->recipe = original->recipe;
+    else
+        ct_storage_assign(copy, original);
     return &copy->buffer;
 }
 
@@ -75,7 +79,7 @@ void *ct_write(ct_buffer *buffer)
 static size_t offset_of(const ct_storage *storage, size_t index)
 {
     if (index >= storage->buffer.count)
-        ct_misuse("there is no element %td in a buffer of %zu %s", (ptrdiff_t)index,
+        ct_misuse("there is no element [%td] in a buffer of %zu x %s", (ptrdiff_t)index,
                   storage->buffer.count, storage->buffer.type->name);
     return index * storage->buffer.type->size;
 }

@@ -38,7 +38,8 @@ static void shrink_to(size_t bytes)
         release(remove_idle(0));
 }
 
-/* Few sizes, so that blocks are reused: powers of two, in steps of a sixteenth once that matters. */
+/* Few sizes, so that blocks are reused: powers of two, in steps of a sixteenth once that matters.
+ */
 static size_t round_up(size_t bytes, bool is_fenced)
 {
     size_t power = is_fenced ? ct_memory_page_size() : SMALLEST_BLOCK;

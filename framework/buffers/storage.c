@@ -79,6 +79,7 @@ ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role)
                             .role = role,
                             .bytes = count * type->size,
                             .poison = poison_for(scope->turn + 7 * ordinal),
+                            .began_as_poison = role != CT_ROLE_INPUT,
                             .guard_key = ct_hash(~scope->key, ordinal)};
     live_bytes += storage->bytes;
     unplaced_bytes += storage->bytes;
@@ -221,11 +222,13 @@ char *ct_storage_on_host(ct_storage *storage)
 
 void ct_storage_host_changed(ct_storage *storage)
 {
+    storage->recipe = NULL;
     storage->device_is_current = false;
 }
 
 void ct_storage_device_changed(ct_storage *storage)
 {
+    storage->recipe = NULL;
     storage->host_is_current = false;
     storage->has_checksum = false;
 }

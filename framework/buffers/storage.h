@@ -18,9 +18,11 @@ typedef struct {
     ct_role role;
     size_t bytes, misalignment;
 
-    /* The contents while neither copy is current: the recipe's, or else poison. */
+    /* The contents while neither copy is current: the recipe's, or else poison. A change to the
+     * contents drops the recipe. */
     const ct_recipe *recipe;
     uint8_t poison;
+    bool began_as_poison;
 
     char *host;
     bool host_is_current;

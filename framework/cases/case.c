@@ -57,11 +57,11 @@ static void leave_loops(void)
     ct_current.position->activity[0] = '\0';
 }
 
-void ct_case_begin(const char *name, const ct_iteration *pins, ct_position *position)
+void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins, ct_position *position)
 {
     const uint64_t key = ct_hash_string(ct_hash(0, ct_run_settings.seed), name);
     ct_current = (ct_current_case){.name = name,
-                                   .site = {name, 0},
+                                   .site = site,
                                    .pins = pins,
                                    .position = position,
                                    .scopes = {{.key = key, .turn = key >> 32}}};
@@ -74,8 +74,8 @@ static void require_capable_device(const ct_type *type)
 {
     const int has = ct_backend_device()->architecture, needs = ct_type_architecture(type);
     if (has && has < needs)
-        ct_skip("%s needs compute capability %d.%d, and this GPU has %d.%d", type->name,
-                needs / 10, needs % 10, has / 10, has % 10);
+        ct_skip("%s needs compute capability %d.%d, and this GPU has %d.%d", type->name, needs / 10,
+                needs % 10, has / 10, has % 10);
 }
 
 static void require_pins_used(void)
@@ -88,7 +88,6 @@ static void require_pins_used(void)
 
 void ct_case_run(const ct_test_ *test, const ct_case_ *combination)
 {
-    ct_current.site = test->site;
     ct_current.combination = combination;
     ct_current.nondeterministic = test->nondeterministic;
     if (combination->demanding_type)

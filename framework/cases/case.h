@@ -41,7 +41,8 @@ const ct_test_ *ct_registered_tests(void);
 /* Starts a case, after ct_backend_open. `name` is the full name, from which its data derives; a
  * plain Test() has one too. A loop named in `pins` runs once, with that value. All three
  * pointers must outlive ct_case_end. */
-void ct_case_begin(const char *name, const ct_iteration *pins, ct_position *position);
+void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins,
+                   ct_position *position);
 
 /* Runs the set-up and the body. */
 void ct_case_run(const ct_test_ *test, const ct_case_ *combination);

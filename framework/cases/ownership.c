@@ -8,7 +8,7 @@
 static struct owned {
     void *object;
     void (*release)(void *object);
-} *stack;
+} * stack;
 static size_t count, capacity;
 
 void ct_own(void *object, void (*release)(void *object))

@@ -94,18 +94,18 @@ static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
                           .expected = ct_storage_of(comparison->expected),
                           .scale = comparison->scale ? ct_storage_of(comparison->scale) : NULL};
     ct_compare_job *job = &matchup.job;
-    *job = (ct_compare_job){
-        .lanes = type->lanes,
-        .lane_count = (uint32_t)type->lane_count,
-        .size = (uint32_t)type->size,
-        .is_wide = !ct_type_same(type, comparison->expected->type),
-        .bitwise = comparison->bitwise,
-        .nan_equal = comparison->nan_equal,
-        .scale_by_larger = comparison->c2h,
-        .ulps = comparison->ulps,
-        .absolute = comparison->absolute,
-        .relative = comparison->c2h ? c2h_tolerance(type) : comparison->relative,
-        .poison = matchup.actual->recipe ? -1 : matchup.actual->poison};
+    *job =
+        (ct_compare_job){.lanes = type->lanes,
+                         .lane_count = (uint32_t)type->lane_count,
+                         .size = (uint32_t)type->size,
+                         .is_wide = !ct_type_same(type, comparison->expected->type),
+                         .bitwise = comparison->bitwise,
+                         .nan_equal = comparison->nan_equal,
+                         .scale_by_larger = comparison->c2h,
+                         .ulps = comparison->ulps,
+                         .absolute = comparison->absolute,
+                         .relative = comparison->c2h ? c2h_tolerance(type) : comparison->relative,
+                         .poison = matchup.actual->began_as_poison ? matchup.actual->poison : -1};
     job->is_approximate = has_floats && (job->ulps > 0 || job->absolute > 0 || job->relative > 0);
     job->equal_bytes_pass = !job->is_wide && !job->is_approximate && !ct_type_has_padding(type) &&
                             (!has_floats || job->bitwise || job->nan_equal);
@@ -142,8 +142,16 @@ ct_mismatches ct_matchup_survey(const ct_matchup *matchup, uint64_t begin, uint6
 static void describe_rule(const ct_matchup *matchup, ct_text *text)
 {
     const ct_compare_job *job = &matchup->job;
+    if (matchup->equal) {
+        ct_text_printf(text, "by the type's own equal");
+        return;
+    }
     if (!job->is_approximate) {
-        ct_text_printf(text, "%s", job->bitwise ? "bitwise" : "exact");
+        ct_text_printf(text, "%s", job->bitwise ? "bitwise" : "by value");
+        return;
+    }
+    if (job->scale_by_larger) {
+        ct_text_printf(text, "within C2H's %.3g x the larger value", job->relative);
         return;
     }
     ct_text_printf(text, "within");
@@ -157,7 +165,7 @@ static void describe_rule(const ct_matchup *matchup, ct_text *text)
 }
 
 void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
-                const ct_comparison *comparison)
+               const ct_comparison *comparison)
 {
     require_shapes(site, actual, comparison);
     require_bounds(site, comparison);
@@ -176,7 +184,7 @@ void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
         ct_text_printf(&message, ") is so wide that an output of zeros would pass");
         ct_fail_with(site, &message);
     }
-    ct_text_printf(&message, "%s: %llu of %zu %s differ%s (%.3g%%; ", subject, found.count,
+    ct_text_printf(&message, "%s: %llu of %zu %s differ%s (%.3g%%; compared ", subject, found.count,
                    actual->count, actual->type->name, found.count == 1 ? "s" : "",
                    100.0 * (double)found.count / (double)actual->count);
     describe_rule(&matchup, &message);

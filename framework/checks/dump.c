@@ -45,7 +45,7 @@ static bool is_all_poison(const ct_storage *storage, const uint8_t *data)
     for (size_t at = 0; at < storage->bytes; ++at)
         if (data[at] != storage->poison)
             return false;
-    return !storage->recipe;
+    return storage->began_as_poison;
 }
 
 void ct_dump_remember(const char *kernel, const char *parameter, ct_storage *storage)

@@ -8,8 +8,7 @@
 /* Keeps what a launch is given until the iteration ends, as it may work in place. */
 void ct_dump_remember(const char *kernel, const char *parameter, ct_storage *storage);
 
-/* Saves the remembered inputs and these two, and says where in `message`. `expected` may be NULL.
- */
+/* Saves the remembered inputs and these two, which may be NULL, and says where in `message`. */
 void ct_dump(ct_storage *actual, ct_storage *expected, ct_text *message);
 
 #endif

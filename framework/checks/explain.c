@@ -35,6 +35,8 @@ static void choose_rows(table *self, const ct_matchup *matchup, ct_mismatches fo
     const uint64_t count = matchup->actual->buffer.count;
     if (found.first > 0)
         add_row(self, found.first - 1);
+    if (found.last > 0)
+        add_row(self, found.last - 1);
     if (found.last + 1 < count)
         add_row(self, found.last + 1);
     for (int shown = 0; shown < FIRST_BAD && found.count; ++shown) {
@@ -43,9 +45,9 @@ static void choose_rows(table *self, const ct_matchup *matchup, ct_mismatches fo
             add_row(self, found.first + 1);
         if (shown < LAST_BAD)
             add_row(self, found.last);
-        if (found.count <= 1)
+        if (found.count <= 1 || shown + 1 == FIRST_BAD)
             break;
-        found = ct_matchup_survey(matchup, found.first + 1, found.last + (shown >= LAST_BAD));
+        found = ct_matchup_survey(matchup, found.first + 1, found.last);
     }
 }
 
@@ -98,11 +100,37 @@ static bool lane_is_poison(ct_compare_job job, uint32_t lane)
     return ct_element_is_poison(&job, 0);
 }
 
+/* As when a test forgets part of its reference. */
+static bool expects_poison(const ct_matchup *matchup, ct_compare_job job, uint32_t lane)
+{
+    const ct_lane wide = {"", lane * (uint32_t)sizeof(double), CT_DOUBLE};
+    job.lanes = job.is_wide ? &wide : job.lanes + lane;
+    job.actual = job.expected;
+    job.poison = matchup->expected->poison;
+    return matchup->expected->began_as_poison && lane_is_poison(job, 0);
+}
+
 static void print_whole(const ct_type *type, const void *value, ct_text *text)
 {
     char printed[CELL_WIDTH + 1] = "";
     type->print_(printed, sizeof printed, value);
     ct_text_printf(text, "%s", printed);
+}
+
+/* A type's own `equal` judges whole elements: it is asked about one that differs in this lane only.
+ */
+static bool lane_is_bad(const ct_matchup *matchup, const ct_compare_job *job, uint32_t lane)
+{
+    const ct_lane_pair pair = ct_pair_at(job, 0, lane);
+    if (!matchup->equal)
+        return !ct_pair_passes(job, pair, lane);
+    const size_t mark = ct_ownership_mark();
+    char *trial = ct_own_memory(job->size, matchup->actual->buffer.type->alignment);
+    memcpy(trial, job->expected, job->size);
+    ct_lane_store(pair.scalar, trial + job->lanes[lane].offset, pair.actual);
+    const bool is_bad = !matchup->equal(trial, job->expected);
+    ct_ownership_release(mark);
+    return is_bad;
 }
 
 /* Shows the element's first bad lane. A good element shows `*lane`, the last lane shown. */
@@ -112,7 +140,7 @@ static void fill_row(row *self, const ct_matchup *matchup, uint32_t *lane)
     const ct_compare_job job = isolate(matchup, self->index);
     uint32_t bad_lanes = 0;
     for (uint32_t index = job.lane_count; index-- > 0;) {
-        if (!ct_pair_passes(&job, ct_pair_at(&job, 0, index), index)) {
+        if (lane_is_bad(matchup, &job, index)) {
             bad_lanes += 1;
             *lane = index;
         }
@@ -128,7 +156,8 @@ static void fill_row(row *self, const ct_matchup *matchup, uint32_t *lane)
         print_whole(type, job.actual, &self->actual);
     } else {
         if (job.is_wide)
-            ct_text_printf(&self->expected, "%.9g", pair.reference);
+            ct_text_printf(&self->expected, "%.*g", pair.scalar == CT_DOUBLE ? 17 : 9,
+                           pair.reference);
         else
             ct_lane_print(&self->expected, pair.scalar, pair.expected);
         ct_lane_print(&self->actual, pair.scalar, pair.actual);
@@ -138,6 +167,8 @@ static void fill_row(row *self, const ct_matchup *matchup, uint32_t *lane)
         return;
     if (lane_is_poison(job, *lane))
         ct_text_printf(&self->remark, "never written");
+    else if (expects_poison(matchup, job, *lane))
+        ct_text_printf(&self->remark, "the expected value was never written");
     else if (bad_lanes)
         remark_on_error(&job, *lane, &self->remark);
     if (bad_lanes > 1)

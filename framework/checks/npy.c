@@ -64,10 +64,9 @@ bool ct_npy_write(const char *path, const ct_type *type, size_t count, const voi
     ct_text_printf(&header, "%*s\n", (int)(-unpadded % 64), "");
 
     const uint32_t length = (uint32_t)header.length;
-    const bool written = fwrite(magic, sizeof magic, 1, file) &&
-                         fwrite(&length, sizeof length, 1, file) &&
-                         fwrite(header.data, length, 1, file) &&
-                         fwrite(data, type->size, count, file) == count;
+    const bool written =
+        fwrite(magic, sizeof magic, 1, file) && fwrite(&length, sizeof length, 1, file) &&
+        fwrite(header.data, length, 1, file) && fwrite(data, type->size, count, file) == count;
     ct_text_free(&header);
     return fclose(file) == 0 && written;
 }

@@ -34,7 +34,10 @@ typedef struct {
     ct_tally expects_nonzero, rejects_zero;
 } ct_mismatches;
 
-#define CT_NO_MISMATCHES {0, 0, ~0ULL, 0, 0, 0}
+#define CT_NO_MISMATCHES     \
+    {                        \
+        0, 0, ~0ULL, 0, 0, 0 \
+    }
 
 /* One lane of one element, on both sides. */
 typedef struct {
@@ -134,7 +137,10 @@ typedef struct {
     ct_tally smallest, largest;
 } ct_step_totals;
 
-#define CT_NO_STEPS {0, ~0ULL, ~0ULL, 0}
+#define CT_NO_STEPS        \
+    {                      \
+        0, ~0ULL, ~0ULL, 0 \
+    }
 
 /* The step from element index - 1 to element index. */
 CT_INLINE void ct_survey_step(const ct_steps_job *job, uint64_t index, ct_step_totals *totals)

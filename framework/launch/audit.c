@@ -5,7 +5,7 @@
 #include "cases/settings.h"
 #include "types/type.h"
 
-enum { DRAWN_ELEMENTS = 32 };
+enum { DRAWN_ELEMENTS = 32, LARGEST_DESCRIBED = 64 << 20 };
 
 /* Under initcheck, summing a buffer would count as reading its padding. */
 static bool needs_checksum(const ct_audit *audit)
@@ -64,7 +64,8 @@ static bool is_hit(const guard_zone *zone, size_t distance)
 
 static void draw_guard(const guard_zone *zone, size_t size, ct_text *text)
 {
-    const size_t slots = zone->length / size < DRAWN_ELEMENTS ? zone->length / size : DRAWN_ELEMENTS;
+    const size_t slots =
+        zone->length / size < DRAWN_ELEMENTS ? zone->length / size : DRAWN_ELEMENTS;
     char marks[DRAWN_ELEMENTS + 1] = {0};
     memset(marks, '.', slots);
     for (size_t distance = 0; distance < slots * size; ++distance)
@@ -100,12 +101,13 @@ static void judge_guard(const ct_audit *audit, const char *kernel, guard_zone zo
     draw_guard(&zone, buffer->type->size, text);
 }
 
-static void describe_change(const ct_storage *storage, const char *now, ct_text *text)
+static void describe_change(const ct_storage *storage, const char *then, const char *now,
+                            ct_text *text)
 {
     const ct_type *type = storage->buffer.type;
     size_t changed = 0, first = 0;
     for (size_t index = storage->buffer.count; index-- > 0;) {
-        if (memcmp(storage->host + index * type->size, now + index * type->size, type->size) != 0) {
+        if (memcmp(then + index * type->size, now + index * type->size, type->size) != 0) {
             changed += 1;
             first = index;
         }
@@ -113,8 +115,7 @@ static void describe_change(const ct_storage *storage, const char *now, ct_text 
     ct_text_printf(text, ": %zu element%s, first [%zu]", changed, changed == 1 ? "" : "s", first);
     for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane) {
         ct_uint128 before = 0, after = 0;
-        memcpy(&before, storage->host + first * type->size + lane->offset,
-               ct_scalar_size(lane->scalar));
+        memcpy(&before, then + first * type->size + lane->offset, ct_scalar_size(lane->scalar));
         memcpy(&after, now + first * type->size + lane->offset, ct_scalar_size(lane->scalar));
         if (before == after)
             continue;
@@ -124,6 +125,21 @@ static void describe_change(const ct_storage *storage, const char *now, ct_text 
         ct_lane_print(text, lane->scalar, after);
         return;
     }
+}
+
+/* A checksum says only that something changed. To say what, the old contents must be at hand. */
+static void describe_large_change(const ct_storage *storage, ct_text *text)
+{
+    if (storage->bytes > LARGEST_DESCRIBED || !(storage->host_is_current || storage->recipe))
+        return;
+    char *then = storage->host, *now = ct_own_memory(storage->bytes, 1);
+    if (!storage->host_is_current) {
+        then = ct_own_memory(storage->bytes, storage->buffer.type->alignment);
+        ct_recipe_run(storage->recipe, then);
+    }
+    ct_memory_download(now, storage->device, storage->bytes);
+    ct_storage_wait();
+    describe_change(storage, then, now, text);
 }
 
 static void judge_input(const ct_audit *audit, const char *kernel, ct_text *text)
@@ -137,9 +153,10 @@ static void judge_input(const ct_audit *audit, const char *kernel, ct_text *text
     ct_text_printf(text, "%s changed its input ", kernel);
     name_buffer(audit, text);
     if (has_copy)
-        describe_change(storage, now, text);
-    ct_text_printf(text, "\n  if it is meant to, pass ct_in_out(buffer) for a parameter that is not "
-                         "const\n");
+        describe_change(storage, storage->host, now, text);
+    else
+        describe_large_change(storage, text);
+    ct_text_printf(text, "\n  to allow that, pass ct_in_out(buffer) for a non-const pointer\n");
 }
 
 void ct_audit_judge(ct_audit *audit, const char *kernel, ct_text *complaint)

@@ -15,7 +15,8 @@ typedef struct {
     uint64_t checksum;
 } ct_audit;
 
-/* In this order: once the buffer is on the device, after the launch, and after ct_backend_finish. */
+/* In this order: once the buffer is on the device, after the launch, and after ct_backend_finish.
+ */
 void ct_audit_prepare(ct_audit *audit);
 void ct_audit_collect(ct_audit *audit);
 /* Describes what it finds in `complaint`, and leaves the buffer's copies in step. */

@@ -170,6 +170,7 @@ static void run_once(launch *self, int repetition)
         ct_audit_judge(audit, self->name, &complaint);
     if (complaint.length) {
         complaint.data[--complaint.length] = '\0';
+        ct_dump(NULL, NULL, &complaint);
         ct_fail_with(self->site, &complaint);
     }
     ct_ownership_release(mark);
@@ -202,10 +203,11 @@ static void run_repeatedly(launch *self)
                 continue;
             char subject[256];
             snprintf(subject, sizeof subject,
-                     "%s is not repeatable: run %d differs from run 1 in `%s`", self->name,
-                     repetition + 1, audit->name);
+                     "%s gave two results for one input, and the test is not CT_NONDETERMINISTIC\n"
+                     "`%s` in run %d, against run 1",
+                     self->name, audit->name, repetition + 1);
             ct_check_(self->site, subject, &audit->storage->buffer,
-                       &(ct_comparison){first[index], .bitwise = true});
+                      &(ct_comparison){first[index], .bitwise = true});
         }
     }
     ct_ownership_release(mark);

@@ -22,7 +22,7 @@ void ct_execute(const ct_entry *entry, ct_record *record)
     if (record->request.is_trial)
         ct_run_settings.dump_directory[0] = '\0';
     ct_record_start(record);
-    ct_case_begin(entry->name, &record->request.pins, &record->position);
+    ct_case_begin(entry->name, entry->site, &record->request.pins, &record->position);
     ct_criterion_run(entry, record, entry->plain ? ct_criterion_run_plain : run_body);
     /* A process that the case forked must not go on to run other cases. */
     if (getpid() != self)

@@ -48,10 +48,10 @@ double ct_load(ct_buffer *buffer, size_t index);
 /** Rounds a number into one lane, counted as in ct_load: `ct_store(expected, i, sum);`. */
 void ct_store(ct_buffer *buffer, size_t index, long double number);
 
-/** All elements, in host memory, until the next launch: `const float *sums = ct_read(out);`. */
+/** All elements, in host memory, until the buffer changes: `const float *sums = ct_read(out);`. */
 const void *ct_read(ct_buffer *buffer);
 
-/** As ct_read; the next launch sees what is written: `int32_t *sums = ct_write(expected);`. */
+/** As ct_read, for writing until the next launch or check: `int32_t *sums = ct_write(want);`. */
 void *ct_write(ct_buffer *buffer);
 
 CT_END_C_

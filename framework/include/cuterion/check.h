@@ -1,4 +1,5 @@
-/* Checks on whole buffers. A failed check ends the case. Large buffers are checked on the device. */
+/* Checks on whole buffers. A failed check ends the case. Large buffers are checked on the device.
+ */
 #ifndef CUTERION_CHECK_H
 #define CUTERION_CHECK_H
 
@@ -13,7 +14,8 @@ CT_BEGIN_C_
  *     ct_check(out, expected);
  *     ct_check(out, expected, .ulps = 2, .nan_equal = true);
  */
-#define ct_check(actual, ...) ct_check_(CT_HERE_, #actual, actual, &(ct_comparison){.expected = __VA_ARGS__})
+#define ct_check(actual, ...) \
+    ct_check_(CT_HERE_, #actual, actual, &(ct_comparison){.expected = __VA_ARGS__})
 
 /** How ct_check compares. A float passes within `ulps`, or within `absolute + relative * scale`.
  * Bounds that an output of zeros would meet are an error. */

@@ -12,19 +12,19 @@
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
 
-#define CT_NARROW_TYPE_(name, toolkit_type, bits_type)              \
-    typedef toolkit_type name;                                      \
-    CT_INLINE float ct_native_##name##_(name value)                 \
-    {                                                               \
-        return (float)value;                                        \
-    }                                                               \
-    CT_INLINE name ct_from_native_##name##_(float value)            \
-    {                                                               \
-        return name(value);                                         \
-    }                                                               \
+#define CT_NARROW_TYPE_(name, toolkit_type, bits_type)                            \
+    typedef toolkit_type name;                                                    \
+    CT_INLINE float ct_native_##name##_(name value)                               \
+    {                                                                             \
+        return (float)value;                                                      \
+    }                                                                             \
+    CT_INLINE name ct_from_native_##name##_(float value)                          \
+    {                                                                             \
+        return name(value);                                                       \
+    }                                                                             \
     template <class Native> CT_INLINE name ct_from_native_##name##_(Native value) \
-    {                                                               \
-        return name((double)value);                                 \
+    {                                                                             \
+        return name((double)value);                                               \
     }
 
 #else

@@ -33,37 +33,37 @@ __extension__ typedef unsigned __int128 ct_uint128;
 
 /* The operators of a type that C computes in. Signed integers add as `arithmetic`, which wraps. */
 #define CT_NATIVE_SCALAR_(name, arithmetic, least, most) \
-    CT_INLINE name ct_native_##name##_(name value)           \
-    {                                                        \
-        return value;                                        \
-    }                                                        \
-    CT_INLINE name ct_from_native_##name##_(name value)      \
-    {                                                        \
-        return value;                                        \
-    }                                                        \
+    CT_INLINE name ct_native_##name##_(name value)       \
+    {                                                    \
+        return value;                                    \
+    }                                                    \
+    CT_INLINE name ct_from_native_##name##_(name value)  \
+    {                                                    \
+        return value;                                    \
+    }                                                    \
     CT_SCALAR_OPERATORS_(name, arithmetic, least, most)
 
-#define CT_SCALAR_OPERATORS_(name, arithmetic, least, most)                 \
-    CT_INLINE name ct_add_##name##_(name a, name b)                             \
-    {                                                                           \
-        return ct_from_native_##name##_((arithmetic)ct_native_##name##_(a) +    \
-                                        (arithmetic)ct_native_##name##_(b));    \
-    }                                                                           \
-    CT_INLINE name ct_sub_##name##_(name a, name b)                             \
-    {                                                                           \
-        return ct_from_native_##name##_((arithmetic)ct_native_##name##_(a) -    \
-                                        (arithmetic)ct_native_##name##_(b));    \
-    }                                                                           \
-    CT_INLINE name ct_min_##name##_(name a, name b)                             \
-    {                                                                           \
-        return ct_native_##name##_(b) < ct_native_##name##_(a) ? b : a;         \
-    }                                                                           \
-    CT_INLINE name ct_max_##name##_(name a, name b)                             \
-    {                                                                           \
-        return ct_native_##name##_(a) < ct_native_##name##_(b) ? b : a;         \
-    }                                                                           \
-    CT_SCALAR_CONSTANT_(name, zero, 0)                                          \
-    CT_SCALAR_CONSTANT_(name, lowest, least)                                   \
+#define CT_SCALAR_OPERATORS_(name, arithmetic, least, most)                  \
+    CT_INLINE name ct_add_##name##_(name a, name b)                          \
+    {                                                                        \
+        return ct_from_native_##name##_((arithmetic)ct_native_##name##_(a) + \
+                                        (arithmetic)ct_native_##name##_(b)); \
+    }                                                                        \
+    CT_INLINE name ct_sub_##name##_(name a, name b)                          \
+    {                                                                        \
+        return ct_from_native_##name##_((arithmetic)ct_native_##name##_(a) - \
+                                        (arithmetic)ct_native_##name##_(b)); \
+    }                                                                        \
+    CT_INLINE name ct_min_##name##_(name a, name b)                          \
+    {                                                                        \
+        return ct_native_##name##_(b) < ct_native_##name##_(a) ? b : a;      \
+    }                                                                        \
+    CT_INLINE name ct_max_##name##_(name a, name b)                          \
+    {                                                                        \
+        return ct_native_##name##_(a) < ct_native_##name##_(b) ? b : a;      \
+    }                                                                        \
+    CT_SCALAR_CONSTANT_(name, zero, 0)                                       \
+    CT_SCALAR_CONSTANT_(name, lowest, least)                                 \
     CT_SCALAR_CONSTANT_(name, highest, most)
 
 #define CT_SCALAR_CONSTANT_(name, constant, value) \

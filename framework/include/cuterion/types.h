@@ -78,6 +78,8 @@ typedef struct ct_type {
  *     equal                 bool function(T actual, T expected)
  *     print                 int function(char *text, size_t size, T value), as snprintf
  *
+ * A struct that has such a field follows all of them but `print` for that field.
+ *
  *     CT_OVERRIDE(particle, add, merge_particles);
  */
 #define CT_OVERRIDE(name, operation, function) CT_DECLARE_OVERRIDE_(name, operation, function)

@@ -15,3 +15,27 @@ cuterion_suites += {
     'dependencies': declare_dependency(link_args: '-Wl,--wrap=ct_fail_with'),
   },
 }
+cuterion_suites += {'data_faults': {'source': files('faults.c'), 'test': false}}
+script_tests += {
+  'data_failures': {'script': files('test_failures.py'), 'needs': ['data_faults']},
+  'data_modes': {'script': files('test_modes.py'), 'needs': ['data_faults', 'data_buffers']},
+}
+
+# No backend can change these.
+if backend == 'host'
+  cuterion_suites += {
+    'data_cases': {
+      'source': files('cases.c'),
+      'args': data_internals,
+      'dependencies': declare_dependency(
+        link_args: '-Wl,--wrap=ct_backend_device,--wrap=ct_memory_fill,--wrap=ct_memory_upload',
+      ),
+      'test': false,
+    },
+  }
+  script_tests += {
+    'data_iterations': {'script': files('test_iterations.py'), 'needs': ['data_cases']},
+    'data_refusals': {'script': files('test_refusals.py'), 'needs': ['data_cases']},
+    'data_toolkit_on_cpu': {'script': files('test_toolkit_on_cpu.py')},
+  }
+endif

@@ -1,0 +1,21 @@
+#ifndef FAULTS_H
+#define FAULTS_H
+
+enum fault {
+    NONE,
+    OFF_BY_ONE,
+    DROP_LOW_WORDS,
+    WRONG_LAST_BYTE,
+    SKIP_TAIL,
+    WRITE_PAST_END,
+    WRITE_BEFORE_START,
+    COPY_PAST_END,
+    CHANGE_FIRST_INPUT,
+    CHANGE_LAST_INPUT,
+    SWAP_INPUTS,
+    READ_PAST_END,
+    READ_BEFORE_START,
+    VARY
+};
+
+#endif
