@@ -26,8 +26,9 @@ CT_TEST(block_scan, odd_size, TAGS, EVERY_SCAN, CT_AXIS(T, uchar3), BLOCK((256, 
         check_scan(p, ct_random(p->T, tile_size(p)));
 }
 
+/* In the 9 x 2 x 2 block, the first warp holds several threads whose x is 0. */
 CT_TEST(block_scan, keeps_order, TAGS, EVERY_SCAN, CT_AXIS(T, uint64_t),
-        BLOCK((17, 1, 1), (65, 2, 3)), CALLS(FORMS_WITH_A_START, OP_ALTERNATE))
+        BLOCK((17, 1, 1), (9, 2, 1), (65, 2, 3)), CALLS(FORMS_WITH_A_START, OP_ALTERNATE))
 {
     CT_FOR_SEEDS(seed, SEEDS)
         check_from_random_start(p, 1);
