@@ -111,6 +111,15 @@ CT_INLINE ct_uint128 ct_recipe_exact_summand(const ct_recipe *recipe, ct_scalar 
     return ct_lane_encode(scalar, (double)((int64_t)level - (int64_t)before));
 }
 
+/* Draws a float's bits again until they are finite. */
+CT_INLINE ct_uint128 ct_recipe_finite(uint64_t seed, ct_scalar scalar, uint64_t position,
+                                      ct_uint128 bits)
+{
+    for (uint64_t attempt = 1; !isfinite(ct_lane_decode(scalar, bits)); ++attempt)
+        bits = ct_philox(seed, attempt, position) & ct_scalar_mask(scalar);
+    return bits;
+}
+
 /* The second pass, for lane `lane_index` of element `index`. */
 CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t index,
                                   uint32_t lane_index)
@@ -125,12 +134,10 @@ CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t 
         bits = ct_recipe_exact_summand(recipe, scalar, position);
     } else if (recipe->kind == CT_RECIPE_BITS || recipe->kind == CT_RECIPE_EXACT_SUMMANDS) {
         bits = ct_lane_load(scalar, address);
-        if (ct_scalar_is_float(scalar) ? isfinite(ct_lane_decode(scalar, bits)) : scalar != CT_BOOL)
-            return;
-        if (scalar == CT_BOOL)
+        if (ct_scalar_is_float(scalar))
+            bits = ct_recipe_finite(recipe->seed, scalar, position, bits);
+        else if (scalar == CT_BOOL)
             bits &= 1;
-        for (uint64_t attempt = 1; scalar != CT_BOOL && !isfinite(ct_lane_decode(scalar, bits));)
-            bits = ct_philox(recipe->seed, attempt++, position) & ct_scalar_mask(scalar);
     } else if (recipe->kind == CT_RECIPE_BETWEEN) {
         bits = ct_recipe_interpolate(lane, ct_philox(recipe->seed, 1, position));
     } else if (recipe->kind == CT_RECIPE_RAMP) {

@@ -30,15 +30,15 @@ def operators(struct: DataType) -> list[str]:
     lines = []
     for operation in (*BINARY_OPERATORS, *CONSTANTS):
         is_binary = operation in BINARY_OPERATORS
-        parameters = f"{name} a, {name} b" if is_binary else "void"
+        parameters = f"CT_OPERAND_({name}) a, CT_OPERAND_({name}) b" if is_binary else "void"
         lines += [f"CT_INLINE {name} ct_{operation}_{name}_({parameters})", "{"]
         if operation in struct.overrides:
             function = struct.overrides[operation][0]
             lines.append(f"    return {function}({'a, b' if is_binary else ''});")
         else:
-            lines += [] if is_binary else [f"    {name} a;"]
+            lines.append(f"    {name} result;")
             lines += [f"    {_assign(field, operation, is_binary)}" for field in struct.fields]
-            lines.append("    return a;")
+            lines.append("    return result;")
         lines.append("}")
     return lines
 
@@ -50,7 +50,7 @@ def _assign(field: Field, operation: str, is_binary: bool) -> str:
         loops += f"for (int i{depth} = 0; i{depth} < {count}; ++i{depth}) "
         member += f"[i{depth}]"
     operands = f", a.{member}, b.{member}" if is_binary else ""
-    return f"{loops}a.{member} = ct_{operation}({field.type.name}{operands});"
+    return f"{loops}result.{member} = ct_{operation}({field.type.name}{operands});"
 
 
 def descriptor(datatype: DataType) -> list[str]:

@@ -44,6 +44,33 @@ __device__ void total_max(ct_tally *total, ct_tally value)
         atomicMax(total, value);
 }
 
+// Finds infinities and NaN in an array of one kind of float, 16 bytes at a time: adding 1 to an
+// exponent of all ones carries into the sign.
+struct float_filter {
+    uint64_t exponents, ones, signs;
+
+    __device__ bool flags(ct_uint128 bits) const
+    {
+        const uint64_t low = (uint64_t)bits, high = (uint64_t)(bits >> 64);
+        return (((low & exponents) + ones) | ((high & exponents) + ones)) & signs;
+    }
+};
+
+// All zeros, which flags nothing, unless the type is an array of one kind of float.
+template <class Lane> float_filter filter_for(const Lane *lanes, uint32_t count, uint32_t size)
+{
+    const ct_scalar scalar = lanes->scalar;
+    bool is_uniform = ct_scalar_is_float(scalar) && count * ct_scalar_size(scalar) == size;
+    for (uint32_t lane = 1; lane < count; ++lane)
+        is_uniform &= lanes[lane].scalar == scalar;
+    if (!is_uniform)
+        return {};
+    const uint64_t each_lane = UINT64_MAX / (uint64_t)ct_scalar_mask(scalar);
+    const uint64_t ones = each_lane << ct_scalar_fraction_bits(scalar);
+    const uint64_t signs = each_lane * (uint64_t)ct_scalar_top_bit(scalar);
+    return {signs - ones, ones, signs};
+}
+
 __global__ void copy_batch(ct_copy_batch batch)
 {
     const ct_cuda_copy copy = batch.copies[blockIdx.y];
@@ -57,15 +84,27 @@ __global__ void copy_batch(ct_copy_batch batch)
     }
 }
 
-__global__ void generate_bytes(uint64_t seed, char *data, uint64_t bytes)
+// The first pass, and the second for the lanes that `filter` flags.
+__global__ void generate_bytes(ct_recipe recipe, char *data, float_filter filter)
 {
+    const uint64_t bytes = recipe.count * recipe.size;
     FOR_EACH(block, 0, (bytes + 15) / 16) {
-        const ct_uint128 bits = ct_philox(seed, 0, block);
-        if ((uintptr_t)data % 16 == 0 && 16 * block + 16 <= bytes)
+        const ct_uint128 bits = ct_philox(recipe.seed, 0, block);
+        const uint64_t end = min(16 * block + 16, bytes);
+        if ((uintptr_t)data % 16 == 0 && end % 16 == 0)
             ((ct_uint128 *)data)[block] = bits;
         else
-            for (unsigned byte = 0; byte < 16 && 16 * block + byte < bytes; ++byte)
-                data[16 * block + byte] = (char)(bits >> 8 * byte);
+            for (uint64_t at = 16 * block; at < end; ++at)
+                data[at] = (char)(bits >> 8 * (at % 16));
+        if (!filter.flags(bits))
+            continue;
+        const ct_scalar scalar = recipe.lanes->scalar;
+        const unsigned size = ct_scalar_size(scalar), shift = __ffs((int)size) - 1;
+        for (uint64_t at = 16 * block; at < end; at += size)
+            if (const ct_uint128 lane = bits >> 8 * (at % 16) & ct_scalar_mask(scalar);
+                filter.flags(lane))
+                ct_lane_store(scalar, data + at,
+                              ct_recipe_finite(recipe.seed, scalar, at >> shift, lane));
     }
 }
 
@@ -90,14 +129,25 @@ struct comparison_totals {
     ct_tally bytes_differ;
 };
 
-__global__ void compare_bytes(const char *a, const char *b, uint64_t bytes, ct_tally *differ)
+// Equal bytes that `filter` does not flag are equal by value too.
+__global__ void compare_bytes(const char *a, const char *b, uint64_t bytes, float_filter filter,
+                              ct_tally *differ)
 {
-    ct_uint128 difference = 0;
-    FOR_EACH(word, 0, bytes / 16)
-        difference |= ((const ct_uint128 *)a)[word] ^ ((const ct_uint128 *)b)[word];
-    FOR_EACH(at, bytes / 16 * 16, bytes)
-        difference |= a[at] != b[at];
-    total_max(differ, difference != 0);
+    bool is_doubtful = false;
+    FOR_EACH(word, 0, (bytes + 15) / 16) {
+        ct_uint128 left = 0, right = 0;
+        if (16 * word + 16 <= bytes) {
+            left = ((const ct_uint128 *)a)[word];
+            right = ((const ct_uint128 *)b)[word];
+        } else {
+            for (uint64_t at = bytes; at-- > 16 * word;) {
+                left = left << 8 | (uint8_t)a[at];
+                right = right << 8 | (uint8_t)b[at];
+            }
+        }
+        is_doubtful |= left != right || filter.flags(left);
+    }
+    total_max(differ, is_doubtful);
 }
 
 __global__ void compare_elements(ct_compare_job job, comparison_totals *totals)
@@ -161,14 +211,16 @@ void ct_cuda_run_batch(const ct_copy_batch *batch)
 
 void ct_bulk_generate(const ct_recipe *recipe, void *device)
 {
-    const uint64_t bytes = recipe->count * recipe->size;
-    if (recipe->needs_bytes)
-        run(generate_bytes, bytes / 16, recipe->seed, (char *)device, bytes);
-    if (recipe->needs_lanes) {
-        ct_recipe copy = *recipe;
+    float_filter filter = {};
+    if (recipe->kind == CT_RECIPE_BITS)
+        filter = filter_for(recipe->lanes, recipe->lane_count, recipe->size);
+    ct_recipe copy = *recipe;
+    if (recipe->needs_lanes)
         copy.lanes = on_device(recipe->lanes, recipe->lane_count);
+    if (recipe->needs_bytes)
+        run(generate_bytes, recipe->count * recipe->size / 16, copy, (char *)device, filter);
+    if (recipe->needs_lanes && !filter.signs)
         run(generate_lanes, recipe->count, copy, (char *)device);
-    }
 }
 
 void ct_bulk_checksum(const void *device, size_t bytes, uint64_t *checksum)
@@ -184,14 +236,17 @@ void ct_bulk_compare(const ct_compare_job *job, ct_mismatches *result)
     const char *actual = job->actual + job->begin * job->size;
     const char *expected = job->expected + job->begin * job->size;
     const uint64_t count = job->end - job->begin;
-    const bool is_quick =
-        job->equal_bytes_pass && ((uintptr_t)actual | (uintptr_t)expected) % 16 == 0;
+    float_filter filter = {};
+    if (!job->equal_bytes_pass && !job->is_wide && !job->is_approximate)
+        filter = filter_for(job->lanes, job->lane_count, job->size);
+    const bool is_quick = (job->equal_bytes_pass || filter.signs) &&
+                          ((uintptr_t)actual | (uintptr_t)expected) % 16 == 0;
     const comparison_totals start = {CT_NO_MISMATCHES, !is_quick};
     comparison_totals *totals = on_device(&start);
     ct_compare_job copy = *job;
     copy.lanes = on_device(job->lanes, job->lane_count);
     if (is_quick)
-        run(compare_bytes, count * job->size / 16, actual, expected, count * job->size,
+        run(compare_bytes, count * job->size / 16, actual, expected, count * job->size, filter,
             &totals->bytes_differ);
     run(compare_elements, count, copy, totals);
     ct_memory_download(result, &totals->found, sizeof *result);

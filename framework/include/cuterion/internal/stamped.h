@@ -25,11 +25,18 @@
 #define CT_ROLLED_
 #endif
 
+/* nvcc 13.0 can give two large structs that are passed by value the same stack slot. */
+#ifdef __cplusplus
+#define CT_OPERAND_(T) const T &
+#else
+#define CT_OPERAND_(T) T
+#endif
+
 #define CT_STRUCT_PROTOTYPES_(T)              \
-    CT_INLINE T ct_add_##T##_(T a, T b);      \
-    CT_INLINE T ct_sub_##T##_(T a, T b);      \
-    CT_INLINE T ct_min_##T##_(T a, T b);      \
-    CT_INLINE T ct_max_##T##_(T a, T b);      \
+    CT_INLINE T ct_add_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
+    CT_INLINE T ct_sub_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
+    CT_INLINE T ct_min_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
+    CT_INLINE T ct_max_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
     CT_INLINE T ct_zero_##T##_(void);         \
     CT_INLINE T ct_lowest_##T##_(void);       \
     CT_INLINE T ct_highest_##T##_(void);      \
