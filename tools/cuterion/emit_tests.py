@@ -30,7 +30,9 @@ class TestUnit:
         types = list(self.declarations.types.types.values())
         structs = [datatype for datatype in types if not datatype.scalar]
         lines = [*defines, "#define CT_STAMPED_ 1", self._axes_struct()]
-        lines += ["#include <vector_types.h>"] * has_toolkit_vectors
+        if has_toolkit_vectors:
+            # CUDA 13 deprecates ulonglong4, which the list header names.
+            lines += ["#define __NV_NO_VECTOR_DEPRECATION_DIAG 1", "#include <vector_types.h>"]
         lines.append(_macro("CT_DESCRIPTORS_", [f"CT_DESCRIPTOR_({t.name});" for t in types]))
         for struct in structs:
             from_toolkit = has_toolkit_vectors and struct.toolkit_name == struct.name
