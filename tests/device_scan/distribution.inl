@@ -1,8 +1,8 @@
 /* Turns numbers into a probability distribution, and sums that in double. Each thread takes a few
  * items in turn, which is plain enough to serve as the study's oracle. */
 
-#define THREADS 256
-#define RUN 16
+#define THREADS 512
+#define RUN 8
 #define SPAN (THREADS * RUN)
 
 /* Combines a value from each thread, in order, and gives what the threads before this one had. */
@@ -51,9 +51,16 @@ static __device__ double CT(blocks_before)(const double *block_sums, double *tot
     return before;
 }
 
-/* The items are not negative, so their bits are in the same order as they are. */
+/* Sums each block's items, and finds the least of all if `least_bits` is not NULL. The items are
+ * not negative, so their bits are in the same order as they are. */
 static __global__ void CT(survey)(const float *items, double *block_sums, unsigned *least_bits)
 {
+    double total;
+    CT(sum_before)(CT(run_sum)(items), &total);
+    if (threadIdx.x == 0)
+        block_sums[blockIdx.x] = total;
+    if (!least_bits)
+        return;
     unsigned least = ~0U;
     for (int i = 0; i < RUN; ++i)
         least = min(least, __float_as_uint(items[CT(first_item)() + i]));
@@ -61,10 +68,6 @@ static __global__ void CT(survey)(const float *items, double *block_sums, unsign
         least = min(least, __shfl_xor_sync(~0U, least, distance));
     if (threadIdx.x % 32 == 0)
         atomicMin(least_bits, least);
-    double total;
-    CT(sum_before)(CT(run_sum)(items), &total);
-    if (threadIdx.x == 0)
-        block_sums[blockIdx.x] = total;
 }
 
 static __global__ void CT(divide)(const float *numbers, const double *block_sums,
@@ -95,15 +98,15 @@ static cudaError_t CT(make_distribution)(const float *numbers, size_t count, voi
                                          float *shares, double *sums, cudaStream_t stream)
 {
     const unsigned blocks = (unsigned)(count / SPAN);
-    if (count % SPAN != 0 || blocks > THREADS)
+    if (count % SPAN != 0 || blocks > 256)
         return cudaErrorInvalidValue;
     double *block_sums = (double *)work;
-    unsigned *least_bits = (unsigned *)(block_sums + THREADS);
+    unsigned *least_bits = (unsigned *)(block_sums + 256);
     cudaMemsetAsync(least_bits, 0xff, sizeof *least_bits, stream);
     // clang-format off
     CT(survey)<<<blocks, THREADS, 0, stream>>>(numbers, block_sums, least_bits);
     CT(divide)<<<blocks, THREADS, 0, stream>>>(numbers, block_sums, least_bits, shares);
-    CT(survey)<<<blocks, THREADS, 0, stream>>>(shares, block_sums, least_bits);
+    CT(survey)<<<blocks, THREADS, 0, stream>>>(shares, block_sums, NULL);
     CT(accumulate)<<<blocks, THREADS, 0, stream>>>(shares, block_sums, sums);
     // clang-format on
     return cudaGetLastError();

@@ -147,9 +147,6 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
         status = start_as_graph(request);
     else if (status == cudaSuccess)
         status = start(request, route == CT_ROUTE_OTHER_STREAM ? other_stream : NULL);
-    /* A host function may have used non-blocking streams of its own. */
-    if (status == cudaSuccess && request->instance->call)
-        status = cudaDeviceSynchronize();
     return report(status, "", fault);
 }
 

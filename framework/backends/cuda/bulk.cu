@@ -15,33 +15,46 @@ unsigned blocks_for(uint64_t items)
     for (uint64_t index = (begin) + (uint64_t)blockIdx.x * THREADS + threadIdx.x; index < (end); \
          index += (uint64_t)gridDim.x * THREADS)
 
-template <class Combine> __device__ ct_tally across_warp(ct_tally value, Combine combine)
+// Adds a value from each thread to a total. Atomics on one address queue, so a block makes one, and
+// none if it has nothing to add.
+template <class Combine, class Atomic>
+__device__ void add_to(ct_tally *total, ct_tally value, ct_tally nothing, Combine combine,
+                       Atomic atomic)
 {
+    __shared__ ct_tally warps[THREADS / 32];
+    if (!__syncthreads_or(value != nothing))
+        return;
     for (int distance = 16; distance > 0; distance /= 2)
         value = combine(value, __shfl_xor_sync(~0U, value, distance));
-    return value;
+    if (threadIdx.x % 32 == 0)
+        warps[threadIdx.x / 32] = value;
+    __syncthreads();
+    if (threadIdx.x != 0)
+        return;
+    for (unsigned warp = 1; warp < THREADS / 32; ++warp)
+        value = combine(value, warps[warp]);
+    atomic(total, value);
 }
 
-// Each of these adds a warp's values to a total with at most one atomic.
 __device__ void total_sum(ct_tally *total, ct_tally value)
 {
-    value = across_warp(value, [](ct_tally a, ct_tally b) { return a + b; });
-    if (threadIdx.x % 32 == 0 && value != 0)
-        atomicAdd(total, value);
+    add_to(
+        total, value, 0, [](ct_tally a, ct_tally b) { return a + b; },
+        [](ct_tally *to, ct_tally sum) { atomicAdd(to, sum); });
 }
 
 __device__ void total_min(ct_tally *total, ct_tally value)
 {
-    value = across_warp(value, [](ct_tally a, ct_tally b) { return min(a, b); });
-    if (threadIdx.x % 32 == 0 && value < *(volatile ct_tally *)total)
-        atomicMin(total, value);
+    add_to(
+        total, value, ~0ULL, [](ct_tally a, ct_tally b) { return min(a, b); },
+        [](ct_tally *to, ct_tally least) { atomicMin(to, least); });
 }
 
 __device__ void total_max(ct_tally *total, ct_tally value)
 {
-    value = across_warp(value, [](ct_tally a, ct_tally b) { return max(a, b); });
-    if (threadIdx.x % 32 == 0 && value > *(volatile ct_tally *)total)
-        atomicMax(total, value);
+    add_to(
+        total, value, 0, [](ct_tally a, ct_tally b) { return max(a, b); },
+        [](ct_tally *to, ct_tally most) { atomicMax(to, most); });
 }
 
 // Finds infinities and NaN in an array of one kind of float, 16 bytes at a time: adding 1 to an
@@ -191,6 +204,19 @@ template <class Item> Item *on_device(const Item *items, size_t count = 1)
     return (Item *)(ring + used - bytes);
 }
 
+// Every launch on large buffers takes checksums, so their totals are cleared many at a time.
+ct_tally *zeroed_tally()
+{
+    constexpr size_t COUNT = 4096;
+    static ct_tally *tallies;
+    static size_t used;
+    if (!tallies && !ct_cuda_note(cudaMalloc(&tallies, COUNT * sizeof *tallies)))
+        return nullptr;
+    if (used % COUNT == 0)
+        ct_memory_fill(tallies, 0, COUNT * sizeof *tallies);
+    return &tallies[used++ % COUNT];
+}
+
 template <class... Parameters, class... Arguments>
 void run(void (*kernel)(Parameters...), uint64_t items, Arguments... arguments)
 {
@@ -225,9 +251,10 @@ void ct_bulk_generate(const ct_recipe *recipe, void *device)
 
 void ct_bulk_checksum(const void *device, size_t bytes, uint64_t *checksum)
 {
-    const ct_tally zero = 0;
-    ct_tally *total = on_device(&zero);
-    run(sum_words, bytes / 32, (const char *)device, bytes, total);
+    ct_tally *total = zeroed_tally();
+    ct_transfers_flush_uploads();
+    sum_words<<<blocks_for(bytes / 64), THREADS>>>((const char *)device, bytes, total);
+    ct_cuda_note(cudaGetLastError());
     ct_memory_download(checksum, total, sizeof *total);
 }
 
@@ -248,7 +275,7 @@ void ct_bulk_compare(const ct_compare_job *job, ct_mismatches *result)
     if (is_quick)
         run(compare_bytes, count * job->size / 16, actual, expected, count * job->size, filter,
             &totals->bytes_differ);
-    run(compare_elements, count, copy, totals);
+    run(compare_elements, count / 4, copy, totals);
     ct_memory_download(result, &totals->found, sizeof *result);
 }
 

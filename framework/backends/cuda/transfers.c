@@ -27,6 +27,12 @@ void ct_transfers_flush(void)
     batch.count = 0;
 }
 
+void ct_transfers_flush_uploads(void)
+{
+    if (batch_is_upload)
+        ct_transfers_flush();
+}
+
 void ct_transfers_complete(void)
 {
     ct_transfers_flush();

@@ -26,6 +26,9 @@ cudaError_t ct_transfers_open(void);
 /* Starts the copies that wait for a batch. Call it before any other work on the device. */
 void ct_transfers_flush(void);
 
+/* Enough before work that changes no buffer: downloads can wait for company. */
+void ct_transfers_flush_uploads(void);
+
 /* Waits for the device, and delivers the downloads. */
 void ct_transfers_complete(void);
 

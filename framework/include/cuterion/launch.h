@@ -15,7 +15,8 @@ CT_BEGIN_C_
 #define CT_KERNEL(name, ...) CT_DECLARE_ENTRY_(kernel, name, __VA_ARGS__)
 
 /** As CT_KERNEL, for a host function that starts kernels itself. The template defines
- * `static cudaError_t CT(name)(parameters, cudaStream_t stream)`.
+ * `static cudaError_t CT(name)(parameters, cudaStream_t stream)`. Its work must be done when that
+ * stream's is.
  *
  *     CT_FUNCTION(sort, "sort.cu", void *scratch, T *keys, int count);
  */
