@@ -10,7 +10,7 @@ from adoption import SCRATCH, edit, finding, on_host_only, prefix, succeed
 EXAMPLES = harness.ROOT / "examples"
 
 MESSAGE = """\
-reverse.c:17: out: 644 of 1000 uint8_t differ (64.4%; bitwise), 644 never written
+reverse.c:17: out: 644 of 1000 uint8_t differ (64.4%; compared bitwise), 644 never written
            expected  actual
     [31]        210     210
   > [32]        169     252  never written

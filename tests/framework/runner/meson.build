@@ -1,4 +1,3 @@
-# The stamp tool sees a suite's 'args', but not its dependencies.
 runner_internals = ['-I' + (meson.project_source_root() / 'framework'), '-D_GNU_SOURCE']
 
 cuterion_suites += {
