@@ -93,7 +93,7 @@ static void limit(draft input, long double least, long double most)
 
 ct_buffer *ct_random(const ct_type *type, size_t count)
 {
-    const bool is_limited = type && type->has_own_limits_;
+    const bool is_limited = ct_type_required(type)->has_own_limits_;
     return make_valid(start(is_limited ? CT_RECIPE_BETWEEN : CT_RECIPE_BITS, type, count).buffer);
 }
 
@@ -139,20 +139,20 @@ ct_buffer *ct_counting(const ct_type *type, size_t count, uint64_t modulus)
     if (modulus == 0)
         ct_misuse("ct_counting needs a modulus of 1 or more");
     const draft input = start(CT_RECIPE_COUNTING, type, count);
-    input.recipe->choices = modulus;
+    input.recipe->modulus = modulus;
     return input.buffer;
 }
 
 ct_buffer *ct_edges(const ct_type *type, size_t count, bool with_infinities_and_nan)
 {
     const draft input = start(CT_RECIPE_EDGES, type, count);
-    input.recipe->choices = with_infinities_and_nan ? CT_ALL_EDGES : CT_FINITE_EDGES;
+    input.recipe->with_infinities_and_nan = with_infinities_and_nan;
     return make_valid(input.buffer);
 }
 
 ct_buffer *ct_exact_summands(const ct_type *type, size_t count)
 {
-    if (type && ct_type_float_lanes(type) == 0)
+    if (ct_type_float_lanes(ct_type_required(type)) == 0)
         return ct_random(type, count);
     return make_valid(start(CT_RECIPE_EXACT_SUMMANDS, type, count).buffer);
 }

@@ -32,8 +32,10 @@ typedef struct {
     uint64_t seed, count;
     uint32_t size, lane_count;
     const ct_recipe_lane *lanes;
-    /* COUNTING: the modulus. EDGES: how many of the float edges to use. */
-    uint64_t choices;
+    /* COUNTING */
+    uint64_t modulus;
+    /* EDGES */
+    bool with_infinities_and_nan;
     /* RAMP: as shares of 2^128, how far the window moves for each element, and its width. */
     ct_uint128 step, window;
     bool descending;
@@ -146,10 +148,11 @@ CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t 
             ct_recipe_scale(ct_philox(recipe->seed, 1, position), recipe->window);
         bits = ct_recipe_interpolate(lane, recipe->descending ? ~share : share);
     } else if (recipe->kind == CT_RECIPE_COUNTING) {
-        bits = ct_lane_from_integer(scalar, index % recipe->choices);
+        bits = ct_lane_from_integer(scalar, index % recipe->modulus);
     } else if (recipe->kind == CT_RECIPE_EDGES) {
-        const uint64_t edges =
-            ct_scalar_is_float(scalar) ? recipe->choices : (uint64_t)CT_INTEGER_EDGES;
+        const uint64_t edges = !ct_scalar_is_float(scalar)       ? CT_INTEGER_EDGES
+                               : recipe->with_infinities_and_nan ? CT_ALL_EDGES
+                                                                 : CT_FINITE_EDGES;
         const uint64_t pick =
             index < edges ? index + lane_index : (uint64_t)ct_philox(recipe->seed, 1, position);
         bits = ct_recipe_edge(lane, (unsigned)(pick % edges));

@@ -6,6 +6,7 @@
 #include "cases/ownership.h"
 #include "cases/verdict.h"
 #include "support/host_memory.h"
+#include "types/type.h"
 
 #include <stdlib.h>
 
@@ -66,8 +67,7 @@ static void require_room(const ct_type *type, size_t count)
 
 ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role)
 {
-    if (!type)
-        ct_misuse("a buffer needs a type, and got NULL: is that an axis of this test?");
+    ct_type_required(type);
     if (count > SIZE_MAX / 2)
         ct_misuse("a buffer cannot have %td elements", (ptrdiff_t)count);
     require_room(type, count);

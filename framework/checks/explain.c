@@ -53,8 +53,6 @@ static void choose_rows(table *self, const ct_matchup *matchup, ct_mismatches fo
 
 static const void *fetch(ct_storage *storage, uint64_t index, size_t bytes)
 {
-    if (!storage)
-        return NULL;
     void *copy = ct_own_memory(bytes, storage->buffer.type->alignment);
     ct_storage_peek(storage, index * bytes, bytes, copy);
     return copy;
@@ -67,7 +65,7 @@ static ct_compare_job isolate(const ct_matchup *matchup, uint64_t index)
     const size_t doubles = job.lane_count * sizeof(double);
     job.actual = fetch(matchup->actual, index, job.size);
     job.expected = fetch(matchup->expected, index, job.is_wide ? doubles : job.size);
-    job.scale = fetch(matchup->scale, index, doubles);
+    job.scale = matchup->scale ? fetch(matchup->scale, index, doubles) : NULL;
     return job;
 }
 

@@ -150,14 +150,15 @@ static void run_once(launch *self, int repetition)
             addresses[index] = &pointers[index];
         }
     }
-    self->request.arguments = addresses;
     choose_schedule(self, repetition);
+    ct_launch_request request = self->request;
+    request.arguments = addresses;
 
     char *activity = ct_current.position->activity;
     snprintf(activity, sizeof ct_current.position->activity, "in %s, launched at %s:%d", self->name,
              self->site.file, self->site.line);
     ct_fault fault = {0}, later_fault = {0};
-    const bool started = ct_backend_launch(&self->request, &fault);
+    const bool started = ct_backend_launch(&request, &fault);
     for (ct_audit *audit = self->audits; started && audit < audits_end; ++audit)
         ct_audit_collect(audit);
     const bool finished = ct_backend_finish(&later_fault);
@@ -188,7 +189,7 @@ static void copy_outputs(const launch *self, ct_buffer **copies)
 static void run_repeatedly(launch *self)
 {
     const size_t mark = ct_ownership_mark();
-    ct_buffer *before[MOST_ARGUMENTS], *first[MOST_ARGUMENTS];
+    ct_buffer *before[MOST_ARGUMENTS] = {0}, *first[MOST_ARGUMENTS] = {0};
     copy_outputs(self, before);
     run_once(self, 0);
     copy_outputs(self, first);

@@ -1,9 +1,17 @@
 #include "types/type.h"
 
+#include "cases/verdict.h"
 #include "types/lane.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+const ct_type *ct_type_required(const ct_type *type)
+{
+    if (!type)
+        ct_misuse("a type is needed here, and this one is NULL: is that an axis of this test?");
+    return type;
+}
 
 bool ct_type_same(const ct_type *a, const ct_type *b)
 {

@@ -6,6 +6,9 @@
 
 #include <cuterion/value.h>
 
+/* Returns `type`, and fails the case if that is NULL. */
+const ct_type *ct_type_required(const ct_type *type);
+
 /* Each test file has descriptors of its own, so their addresses do not tell. */
 bool ct_type_same(const ct_type *a, const ct_type *b);
 bool ct_type_has_padding(const ct_type *type);

@@ -5,8 +5,7 @@
 
 static ct_value allocate(const ct_type *type)
 {
-    if (!type)
-        ct_misuse("a value needs a type, and got NULL: is that an axis of this test?");
+    ct_type_required(type);
     void *bytes = ct_own_memory(type->size, type->alignment);
     return (ct_value){type, memset(bytes, 0, type->size)};
 }

@@ -60,7 +60,8 @@ ct_steps ct_steps_of(ct_buffer *buffer);
  */
 #define ct_check_monotonic(buffer, slack) ct_check_monotonic_(CT_HERE_, #buffer, buffer, slack)
 
-void ct_check_(ct_site_ site, const char *name, ct_buffer *actual, const ct_comparison *comparison);
+void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
+               const ct_comparison *comparison);
 void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, double slack);
 
 CT_END_C_

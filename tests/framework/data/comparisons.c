@@ -148,7 +148,7 @@ CT_TEST(bounds, hold_lane_by_lane, TAGS, CT_AXIS(T, ct_half, double, float3, ct_
 {
     CT_FOR_DRAWS(error, p->SIZE == LARGE ? 1 : 20, 1, 30) {
         ct_buffer *expected = ending_in(p, p->T, 64, 128);
-        ct_buffer *out = ending_in(p, p->T, 64, 128 + (error % 2 ? error : -error));
+        ct_buffer *out = ending_in(p, p->T, 64, 128 + (double)(error % 2 ? error : -error));
         const double under = (double)error - 0.01;
         cr_assert(ACCEPTS(out, expected, .absolute = error));
         cr_assert_not(ACCEPTS(out, expected, .absolute = under));

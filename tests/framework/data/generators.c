@@ -131,10 +131,10 @@ CT_TEST(generators, keep_their_bits, TAGS, CT_AXIS(GENERATOR, GENERATORS), BOTH_
                                     CT_TYPE(int64_t), CT_TYPE(ct_uint128),  CT_TYPE(ct_fp8_e4m3),
                                     CT_TYPE(ct_half), CT_TYPE(ct_fp8_e5m2), CT_TYPE(ct_bfloat16),
                                     CT_TYPE(float),   CT_TYPE(double),      CT_TYPE(uchar3),
-                                    CT_TYPE(float3),  CT_TYPE(ct_padded)};
+                                    CT_TYPE(float3),  CT_TYPE(ct_padded),   NULL};
     *ct_current_scope() = (ct_scope){.key = 1}; /* Whatever --seed is. */
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t row = 0; row < sizeof types / sizeof *types; ++row)
+    for (size_t row = 0; types[row]; ++row)
         hash = hash_bytes(hash, generate(p->GENERATOR, types[row], count_for(types[row], p->SIZE)));
     cr_assert_eq(hash, pinned[p->GENERATOR][p->SIZE], "the hash is %#018" PRIx64, hash);
 }

@@ -6,7 +6,7 @@ import re
 import results
 
 CAUSES = {
-    "null_type": "a buffer needs a type",
+    "null_type": "a type is needed here",
     "null_buffer": "a buffer is needed here",
     "null_elements": "ct_from needs 2 elements",
     "negative_count": "cannot have -3 elements",
