@@ -1,6 +1,14 @@
-fs = import('fs')
-foreach area : ['dev', 'expander', 'html', 'host', 'runner', 'data', 'stamp', 'gpu', 'integration']
-  if fs.exists(area / 'meson.build')
-    subdir(area)
-  endif
+foreach area : [
+  'data',
+  'dev',
+  'docs',
+  'expander',
+  'gpu',
+  'host',
+  'html',
+  'integration',
+  'runner',
+  'stamp',
+]
+  subdir(area)
 endforeach

@@ -1,0 +1,1 @@
+script_tests += {'docs': {'script': files('test_docs.py')}}
