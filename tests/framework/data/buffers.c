@@ -108,6 +108,15 @@ CT_TEST(buffers, are_copied_whole_and_apart, TAGS, CT_AXIS(T, int64_t), BOTH_SIZ
     cr_assert_eq(ct_load(late, 3), 77);
 }
 
+CT_TEST(buffers, may_be_edited_between_launches, TAGS, CT_AXIS(T, int64_t), BOTH_SIZES,
+        CT_RUNS(copy))
+{
+    ct_buffer *in = ct_counting(p->T, count_for(p->T, p->SIZE), 10);
+    cr_assert_eq(ct_load(copied(in), 3), 3);
+    ct_set(in, 3, ct_number(p->T, 77));
+    cr_assert_eq(ct_load(copied(in), 3), 77);
+}
+
 CT_TEST(buffers, of_scratch_pass_for_any_type, TAGS, CT_AXIS(T, int64_t), BOTH_SIZES, CT_RUNS(copy))
 {
     ct_buffer *in = ct_random(p->T, count_for(p->T, p->SIZE)), *out = ct_alloc(p->T, in->count);
