@@ -1,12 +1,11 @@
 """The host's narrow floats, layouts and Philox against the toolkit's, with no GPU."""
 
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
 import harness
-
-import configure
 
 EXPECTED = """\
 ct_half widened: 65536 compared, 0 differ
@@ -27,9 +26,9 @@ class ToolkitOnCpu(unittest.TestCase):
     maxDiff = None
 
     def test_nothing_differs(self):
-        nvcc = configure.find_nvcc()
+        nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
         if not nvcc:
-            self.skipTest("there is no nvcc")
+            self.skipTest("there is no nvcc on PATH or in /usr/local/cuda")
         with tempfile.TemporaryDirectory() as folder:
             program = Path(folder) / "on_cpu"
             built = harness.run(
