@@ -60,7 +60,9 @@ class Bench:
     def cold_build(self, *targets: str) -> Cost:
         shutil.rmtree(self.build, ignore_errors=True)
         backend = f"-Dct_backend={'cuda' if self.is_cuda else 'host'}"
-        return total([run(["meson", "setup", backend, self.build, self.tree]), self.ninja(*targets)])
+        return total(
+            [run(["meson", "setup", backend, self.build, self.tree]), self.ninja(*targets)]
+        )
 
     def kernels_alone(self) -> Cost:
         """nvcc on the six kernel units, with no line info, no test and no link."""
@@ -76,7 +78,9 @@ class Bench:
 
     def edit_a_body(self) -> Cost:
         source = self.tree / "tests/block_scan/matrix.c"
-        source.write_text(source.read_text().replace("    check_plain(p);", "    check_plain(p);;", 1))
+        source.write_text(
+            source.read_text().replace("    check_plain(p);", "    check_plain(p);;", 1)
+        )
         kernels = self.build / f"{self.variants[0]}.kernels.{'o' if self.is_cuda else 'c'}"
         built = kernels.stat().st_mtime_ns
         cost = self.ninja(self.variants[0])

@@ -27,20 +27,19 @@ typedef struct {
     SCAN_TYPE before, through, aggregate;
 } CT(totals);
 
-static __device__ __forceinline__ int CT(thread_rank)(void)
+DEVICE_INLINE int CT(thread_rank)(void)
 {
     return (int)((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
 }
 
-static __device__ __forceinline__ unsigned CT(first_lanes)(int count)
+DEVICE_INLINE unsigned CT(first_lanes)(int count)
 {
     return count < 32 ? (1U << count) - 1 : ~0U;
 }
 
 #if ALG != ALG_RAKING
 /* An inclusive scan across the first `lanes` lanes of a warp, by shuffles. */
-static __device__ __forceinline__ SCAN_TYPE CT(warp_scan)(SCAN_TYPE value, int lane, int lanes,
-                                                          SCAN_TYPE *before)
+DEVICE_INLINE SCAN_TYPE CT(warp_scan)(SCAN_TYPE value, int lane, int lanes, SCAN_TYPE *before)
 {
     const unsigned mask = CT(first_lanes)(lanes);
     for (int distance = 1; distance < lanes; distance *= 2) {
@@ -57,7 +56,7 @@ static __device__ __forceinline__ SCAN_TYPE CT(warp_scan)(SCAN_TYPE value, int l
 #if ALG == ALG_WARP_SCANS
 
 /* Every warp scans its own totals, then adds those of the warps before it. */
-static __device__ __forceinline__ CT(totals) CT(scan_totals)(CT(storage) *storage, SCAN_TYPE total)
+DEVICE_INLINE CT(totals) CT(scan_totals)(CT(storage) *storage, SCAN_TYPE total)
 {
     const int warp = CT(thread_rank)() / 32, lane = CT(thread_rank)() % 32;
     const int lanes = min(32, THREADS - 32 * warp);
@@ -82,7 +81,7 @@ static __device__ __forceinline__ CT(totals) CT(scan_totals)(CT(storage) *storag
 
 #if ALG == ALG_RAKING
 /* Uses few registers: it reads its segment twice, and scans the segments in shared memory. */
-static __device__ __forceinline__ void CT(rake)(CT(storage) *storage, int raker, int length)
+DEVICE_INLINE void CT(rake)(CT(storage) *storage, int raker, int length)
 {
     SCAN_TYPE *segment = &storage->totals[raker * SEGMENT];
     SCAN_TYPE total = segment[0];
@@ -111,7 +110,7 @@ static __device__ __forceinline__ void CT(rake)(CT(storage) *storage, int raker,
 }
 #else
 /* Uses little shared memory: it keeps its segment's own scan in registers, and shuffles. */
-static __device__ __forceinline__ void CT(rake)(CT(storage) *storage, int raker, int length)
+DEVICE_INLINE void CT(rake)(CT(storage) *storage, int raker, int length)
 {
     SCAN_TYPE *segment = &storage->totals[raker * SEGMENT];
     SCAN_TYPE memo[SEGMENT], total = CT(identity)();
@@ -132,7 +131,7 @@ static __device__ __forceinline__ void CT(rake)(CT(storage) *storage, int raker,
 #endif
 
 /* The totals go to shared memory, where the first warp scans them all. */
-static __device__ __forceinline__ CT(totals) CT(scan_totals)(CT(storage) *storage, SCAN_TYPE total)
+DEVICE_INLINE CT(totals) CT(scan_totals)(CT(storage) *storage, SCAN_TYPE total)
 {
     const int thread = CT(thread_rank)();
     storage->totals[thread] = total;
@@ -150,7 +149,7 @@ static __device__ __forceinline__ CT(totals) CT(scan_totals)(CT(storage) *storag
 
 #endif
 
-static __device__ __forceinline__ SCAN_TYPE CT(reduce_items)(const SCAN_TYPE *items)
+DEVICE_INLINE SCAN_TYPE CT(reduce_items)(const SCAN_TYPE *items)
 {
     SCAN_TYPE total = items[0];
     for (int i = 1; i < ITEMS; ++i)
@@ -158,8 +157,7 @@ static __device__ __forceinline__ SCAN_TYPE CT(reduce_items)(const SCAN_TYPE *it
     return total;
 }
 
-static __device__ __forceinline__ void CT(scan_items)(SCAN_TYPE *items, SCAN_TYPE start,
-                                                      const CT(totals) *totals)
+DEVICE_INLINE void CT(scan_items)(SCAN_TYPE *items, SCAN_TYPE start, const CT(totals) *totals)
 {
     SCAN_TYPE running = CT(combine)(start, totals->before);
     for (int i = 0; i < ITEMS - 1; ++i) {
@@ -171,8 +169,7 @@ static __device__ __forceinline__ void CT(scan_items)(SCAN_TYPE *items, SCAN_TYP
 }
 
 /* Scans the items in place, from `initial`. Returns the aggregate, which leaves `initial` out. */
-static __device__ __forceinline__ __attribute__((unused)) SCAN_TYPE
-CT(block_scan)(CT(storage) *storage, SCAN_TYPE *items, SCAN_TYPE initial)
+DEVICE_INLINE SCAN_TYPE CT(block_scan)(CT(storage) *storage, SCAN_TYPE *items, SCAN_TYPE initial)
 {
     const CT(totals) totals = CT(scan_totals)(storage, CT(reduce_items)(items));
     CT(scan_items)(items, initial, &totals);
@@ -181,9 +178,9 @@ CT(block_scan)(CT(storage) *storage, SCAN_TYPE *items, SCAN_TYPE initial)
 
 /* Scans from a prefix that depends on the aggregate. The whole first warp calls `callback`, and
  * thread 0's answer counts. */
-static __device__ __forceinline__ __attribute__((unused)) void
-CT(block_scan_after)(CT(storage) *storage, SCAN_TYPE *items,
-                     SCAN_TYPE (*callback)(void *state, SCAN_TYPE aggregate), void *state)
+DEVICE_INLINE void CT(block_scan_after)(CT(storage) *storage, SCAN_TYPE *items,
+                                        SCAN_TYPE (*callback)(void *state, SCAN_TYPE aggregate),
+                                        void *state)
 {
     const CT(totals) totals = CT(scan_totals)(storage, CT(reduce_items)(items));
     if (CT(thread_rank)() < 32) {

@@ -9,7 +9,7 @@ typedef struct {
 } CT(carry);
 
 /* Returns the identity on every thread but 0, so a scan that listens to another goes wrong. */
-static __device__ __forceinline__ __attribute__((unused)) T CT(next_prefix)(void *state, T aggregate)
+DEVICE_INLINE T CT(next_prefix)(void *state, T aggregate)
 {
     CT(carry) *carry = (CT(carry) *)state;
     const T prefix = carry->thread == 0 ? carry->running : CT(identity)();
@@ -18,9 +18,9 @@ static __device__ __forceinline__ __attribute__((unused)) T CT(next_prefix)(void
 }
 
 /* Scans the items in place. Returns the aggregate, in the forms that have one. */
-static __device__ __forceinline__ T CT(subject)(T *items, T initial, CT(carry) *carry);
+DEVICE_INLINE T CT(subject)(T *items, T initial, CT(carry) *carry);
 
-static __global__ void __launch_bounds__(X * YZ * YZ)
+static __global__ void __launch_bounds__(THREADS)
     CT(scan)(const T *in, T *out, int tiles, T initial, int reader, T *aggregate)
 {
     const int thread = (int)((threadIdx.z * YZ + threadIdx.y) * X + threadIdx.x);
@@ -33,6 +33,7 @@ static __global__ void __launch_bounds__(X * YZ * YZ)
         for (int i = 0; i < ITEMS; ++i)
             items[i] = in[first + i];
 
+        /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only some forms read it. */
         const T total = CT(subject)(items, initial, &carry);
 
         for (int i = 0; i < ITEMS; ++i)

@@ -8,7 +8,7 @@
 #undef SCAN_TYPE
 #undef THREADS
 
-static __device__ __forceinline__ T CT(subject)(T *items, T initial, CT(carry) *carry)
+DEVICE_INLINE T CT(subject)(T *items, T initial, CT(carry) *carry)
 {
     __shared__ CT(storage) storage;
     if (FORM != FORM_PREFIX)

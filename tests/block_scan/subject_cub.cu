@@ -4,9 +4,11 @@
 #include <cub/block/block_scan.cuh>
 
 #define SCAN_TYPE T
+#define THREADS (X * YZ * YZ)
 #include "../scan/operator.inl"
 #include "kernel.inl"
 #undef SCAN_TYPE
+#undef THREADS
 
 #if MODE == MODE_INCLUSIVE
 #define CUB_SUM InclusiveSum
@@ -16,7 +18,7 @@
 #define CUB_SCAN ExclusiveScan
 #endif
 
-static __device__ __forceinline__ T CT(subject)(T *items, T initial, CT(carry) *carry)
+DEVICE_INLINE T CT(subject)(T *items, T initial, CT(carry) *carry)
 {
     constexpr auto algorithm = ALG == ALG_RAKING       ? cub::BLOCK_SCAN_RAKING
                                : ALG == ALG_WARP_SCANS ? cub::BLOCK_SCAN_WARP_SCANS

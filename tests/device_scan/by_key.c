@@ -30,7 +30,8 @@ CT_TEST(device_scan, by_key, "[scan][device]", CT_RUNS(scan_by_key),
         CT_AXIS(T, uint8_t, int32_t, int64_t, float, ct_key_value), CT_AXIS(KEY, uint8_t, int64_t),
         CT_AXIS(MODE, MODES), CT_AXIS(OP, OPERATORS), CT_AXIS(START, START_NONE, START_VALUE),
         CT_AXIS(IN_PLACE, 0, 1), CT_AXIS(ROUTE, CT_ROUTES),
-        CT_WHERE(MODE == MODE_INCLUSIVE ? START == START_NONE : START == START_VALUE || OP == OP_SUM),
+        CT_WHERE(MODE == MODE_INCLUSIVE ? START == START_NONE
+                                        : START == START_VALUE || OP == OP_SUM),
         CT_PAIRWISE)
 {
     /* Segments within a thread's items, across warps, and across many tiles. */

@@ -26,17 +26,17 @@ CT_KERNEL(predict, "predict.inl", const T *in, const OUT *out, size_t count, ACC
           OUT *expected);
 
 #define RUNS_SCAN CT_RUNS(scan, measure_tile, predict)
-#define ONE_TYPE(...)                                                                  \
+#define ONE_TYPE(...)                                                              \
     CT_AXIS(T, __VA_ARGS__), CT_AXIS(OUT, __VA_ARGS__), CT_AXIS(ACC, __VA_ARGS__), \
         CT_WHERE(OUT == T && ACC == T)
 #define PLAIN_SUM CT_AXIS(OP, OP_SUM), CT_AXIS(START, START_NONE)
 
 /* The libraries have an exclusive scan with no start for sums alone, and read a start from device
  * memory for CUB's exclusive scan alone. */
-#define WHERE_OFFERED                                                                         \
-    CT_WHERE(IMPL == IMPL_C ||                                                                \
-             (START == START_NONE    ? MODE == MODE_INCLUSIVE || OP == OP_SUM                 \
-              : START == START_VALUE ? MODE == MODE_EXCLUSIVE || IMPL == IMPL_CUB             \
+#define WHERE_OFFERED                                                             \
+    CT_WHERE(IMPL == IMPL_C ||                                                    \
+             (START == START_NONE    ? MODE == MODE_INCLUSIVE || OP == OP_SUM     \
+              : START == START_VALUE ? MODE == MODE_EXCLUSIVE || IMPL == IMPL_CUB \
                                      : MODE == MODE_EXCLUSIVE && IMPL == IMPL_CUB))
 
 /* How a scan is called, apart from what it computes. All zeros is the plain way. */
@@ -113,7 +113,8 @@ static inline ct_config whole_device(void)
     return ct_on_gpu() ? ct_grid(2048, 256) : ct_grid(1, 1);
 }
 
-static inline void check_scan_of(const ct_axes *p, ct_buffer *in, ct_buffer *scratch, scan_call call)
+static inline void check_scan_of(const ct_axes *p, ct_buffer *in, ct_buffer *scratch,
+                                 scan_call call)
 {
     const ct_value start = scan_start(p);
     ct_buffer *out = run_scan(p, in, start, scratch, call);
@@ -133,7 +134,7 @@ static inline void check_scan(const ct_axes *p, int64_t count)
 }
 
 /* Nothing, and both sides of a warp, a tile, and the 32 tiles that look-back reads at a time. */
-#define BOUNDARIES(tile)                                                                    \
+#define BOUNDARIES(tile)                                                                           \
     0, 1, 2, 31, 32, 33, (tile)-1, (tile), (tile) + 1, 2 * (tile) + 1, 33 * (tile)-1, 33 * (tile), \
         33 * (tile) + 1, 65 * (tile) + 1
 

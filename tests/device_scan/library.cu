@@ -16,11 +16,12 @@ struct CT(op) {
     }
 };
 
-static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out, size_t count,
-                            ACC initial, const ACC *initial_on_device, cudaStream_t stream);
+static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out,
+                            size_t count, ACC initial, const ACC *initial_on_device,
+                            cudaStream_t stream);
 
-// The tuning is private and varies by GPU, so this records a scan, never runs it, and reads how many
-// blocks it would have had.
+// The tuning is private and varies by GPU, so this records a scan, never runs it, and reads how
+// many blocks it would have had.
 static cudaError_t CT(measure_tile)(size_t *items, cudaStream_t)
 {
     const size_t count = 1 << 30;

@@ -77,7 +77,8 @@ CT_TEST(device_scan, monotonicity, "[scan][device][study]", RUNS_SCAN, RUNS_DRAW
 
     CT_FOR_SEEDS(iteration, ct_on_gpu() ? 100 : 3) {
         ct_buffer *shares = ct_alloc(p->T, COUNT), *exact = ct_alloc(CT_TYPE(double), COUNT);
-        ct_launch(make_distribution, plainly, uniform_numbers(iteration), COUNT, work, shares, exact);
+        ct_launch(make_distribution, plainly, uniform_numbers(iteration), COUNT, work, shares,
+                  exact);
         /* Each share is rounded once; the second rounding covers the arithmetic in double. */
         sum = ct_load(exact, COUNT - 1);
         cr_assert(fabs(sum - 1) <= ct_sum_error(p->T, 2), "the shares sum to %.17g", sum);
@@ -85,7 +86,8 @@ CT_TEST(device_scan, monotonicity, "[scan][device][study]", RUNS_SCAN, RUNS_DRAW
         ct_buffer *raw = run_scan(p, shares, scan_start(p), scratch, (scan_call){0});
         ct_check(raw, exact, .relative = bound);
         const ct_steps steps = ct_steps_of(raw);
-        cr_assert(steps.smallest >= -bound, "a step of %g, with a bound of %g", steps.smallest, bound);
+        cr_assert(steps.smallest >= -bound, "a step of %g, with a bound of %g", steps.smallest,
+                  bound);
         check_repair(p, raw, scratch);
 
         runs += 1;

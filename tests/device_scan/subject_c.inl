@@ -31,17 +31,17 @@ typedef struct {
     ACC start;
 } CT(walk);
 
-static __device__ __forceinline__ void CT(publish)(const CT(walk) *walk, unsigned status, ACC value)
+DEVICE_INLINE void CT(publish)(const CT(walk) *walk, unsigned status, ACC value)
 {
     if (threadIdx.x != 0)
         return;
-    (status == TILE_HAS_PREFIX ? walk->states.prefixes : walk->states.aggregates)[walk->tile] = value;
+    (status == TILE_HAS_PREFIX ? walk->states.prefixes : walk->states.aggregates)[walk->tile] =
+        value;
     ct_store_release(&walk->states.statuses[walk->tile], status);
 }
 
 /* Combines, in lane 0, the 32 tiles that end with `nearest`, or as many as lead to a prefix. */
-static __device__ __forceinline__ ACC CT(window)(const CT(walk) *walk, int64_t nearest,
-                                                 bool *met_prefix)
+DEVICE_INLINE ACC CT(window)(const CT(walk) *walk, int64_t nearest, bool *met_prefix)
 {
     const int lane = (int)threadIdx.x;
     const int64_t tile = nearest - lane;
@@ -65,7 +65,7 @@ static __device__ __forceinline__ ACC CT(window)(const CT(walk) *walk, int64_t n
 }
 
 /* The block scan's callback: the first warp finds what comes before this tile. */
-static __device__ __forceinline__ ACC CT(look_back)(void *state, ACC aggregate)
+DEVICE_INLINE ACC CT(look_back)(void *state, ACC aggregate)
 {
     const CT(walk) *walk = (const CT(walk) *)state;
     ACC before = walk->start;
@@ -106,8 +106,9 @@ static __global__ void __launch_bounds__(THREADS)
 }
 
 /* As in CUB: with no scratch space, it says how much it needs. That may start at any address. */
-static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out, size_t count,
-                            ACC initial, const ACC *initial_on_device, cudaStream_t stream)
+static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out,
+                            size_t count, ACC initial, const ACC *initial_on_device,
+                            cudaStream_t stream)
 {
     const size_t tiles = (count + TILE - 1) / TILE;
     const size_t alignment = __alignof__(ACC) < 4 ? 4 : __alignof__(ACC);

@@ -1,8 +1,9 @@
 // The toolkit's cub::DeviceScan, as the subject.
 #include "library.cu"
 
-static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out, size_t count,
-                            ACC initial, const ACC *initial_on_device, cudaStream_t stream)
+static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out,
+                            size_t count, ACC initial, const ACC *initial_on_device,
+                            cudaStream_t stream)
 {
     using scan = cub::DeviceScan;
     size_t &bytes = *scratch_bytes;

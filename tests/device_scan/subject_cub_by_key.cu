@@ -14,8 +14,9 @@ struct CT(op) {
     }
 };
 
-static cudaError_t CT(scan_by_key)(void *scratch, size_t *scratch_bytes, const KEY *keys, const T *in,
-                                   T *out, size_t count, T initial, cudaStream_t stream)
+static cudaError_t CT(scan_by_key)(void *scratch, size_t *scratch_bytes, const KEY *keys,
+                                   const T *in, T *out, size_t count, T initial,
+                                   cudaStream_t stream)
 {
     using scan = cub::DeviceScan;
     size_t &bytes = *scratch_bytes;

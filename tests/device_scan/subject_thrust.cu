@@ -22,8 +22,8 @@ struct CT(allocator) {
     }
 };
 
-static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out, size_t count,
-                            ACC initial, const ACC *, cudaStream_t stream)
+static cudaError_t CT(scan)(void *scratch, size_t *scratch_bytes, const T *in, OUT *out,
+                            size_t count, ACC initial, const ACC *, cudaStream_t stream)
 try {
     if (!scratch) {
         // Thrust does not say. This is enough for tiles of 128 items.

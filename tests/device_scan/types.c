@@ -1,9 +1,7 @@
 /* Every type that has a sum. Each group is a variant, so a new type rebuilds its own group only. */
 
 // %PARAM% IMPL impl cub=IMPL_CUB:c=IMPL_C
-// clang-format off
 // %PARAM% TYPES group integers=CT_INTEGERS:floats=CT_FLOATS:vectors=CT_VECTORS:complex=CT_COMPLEX:structs=CT_STRUCTS
-// clang-format on
 // %PARAM% TEST_MODE mode inclusive=MODE_INCLUSIVE:exclusive=MODE_EXCLUSIVE
 
 #include "check_scan.h"

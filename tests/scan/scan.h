@@ -9,6 +9,9 @@
 #pragma nv_diag_suppress 1160
 #endif
 
+/* An instantiation uses only some of a template's functions. */
+#define DEVICE_INLINE static __device__ __forceinline__ __attribute__((unused))
+
 enum scan_mode { MODE_INCLUSIVE, MODE_EXCLUSIVE };
 #define MODES(X) X(MODE_INCLUSIVE) X(MODE_EXCLUSIVE)
 
@@ -24,8 +27,8 @@ CT_INLINE void alternate(void *a, const void *b, size_t size)
     unsigned char *left = (unsigned char *)a;
     const unsigned char *right = (const unsigned char *)b;
     for (size_t byte = 0; byte < size; ++byte)
-        left[byte] = (unsigned char)(left[byte] % 2 ? left[byte] - right[byte]
-                                                    : left[byte] + right[byte]);
+        left[byte] =
+            (unsigned char)(left[byte] % 2 ? left[byte] - right[byte] : left[byte] + right[byte]);
 }
 
 #endif

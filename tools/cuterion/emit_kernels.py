@@ -67,7 +67,11 @@ class KernelUnit:
         for (path, values), instance in self.instances.items():
             body = ["CT_INSTANCE_BEGIN_", includes[path]]
             for entry in self.declarations.entries.values():
-                body += self._glue(entry) if entry.template == path and entry.name == entry.symbol else []
+                body += (
+                    self._glue(entry)
+                    if entry.template == path and entry.name == entry.symbol
+                    else []
+                )
             kernel_count = self.templates[path].kernel_count
             lines += instantiate(instance, {**dict(values), "CT_KERNEL_COUNT_": kernel_count}, body)
         return "\n".join(lines) + "\n"

@@ -58,7 +58,9 @@ class TestUnit:
             for name in test.axis_names:
                 if (name in test.type_axes) != (name in self.type_axes):
                     raise BuildError(test.site, f"{name} holds integers here, and types elsewhere")
-                members.setdefault(name, "const struct ct_type *" if name in self.type_axes else "int")
+                members.setdefault(
+                    name, "const struct ct_type *" if name in self.type_axes else "int"
+                )
                 values = (case.values[name] for case in cases)
                 if any(isinstance(value, int) and abs(value) >= 2**31 for value in values):
                     members[name] = "__INT64_TYPE__"
@@ -69,7 +71,8 @@ class TestUnit:
         described = [self._argument(entry, parameter) for parameter in entry.parameters]
         parameters = "".join(f", {declaration}" for declaration, _ in described)
         return [
-            f"CT_INLINE void ct_launch_{entry.name}_(ct_site_ ct_site, ct_config ct_how{parameters})",
+            f"CT_INLINE void ct_launch_{entry.name}_",
+            f"(ct_site_ ct_site, ct_config ct_how{parameters})",
             "{",
             "const struct ct_axes *ct_now = ct_current_axes_();",
             "const ct_argument_ ct_arguments[] = {",

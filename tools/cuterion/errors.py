@@ -24,7 +24,7 @@ class BuildError(Exception):
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    import difflib  # noqa: PLC0415 - only a failing build pays for it
+    import difflib
 
     close = difflib.get_close_matches(word, list(known), n=1)
     return f"; did you mean {close[0]}?" if close else ""

@@ -23,7 +23,9 @@ _TOOL_FLAGS = {
 
 def main(argv: list[str], toolchain: Toolchain) -> int:
     if len(argv) < 2 or argv[0] not in _TOOL_FLAGS:
-        raise BuildError("cuterion sanitize", f"it needs one of {', '.join(_TOOL_FLAGS)}, then a test")
+        raise BuildError(
+            "cuterion sanitize", f"it needs one of {', '.join(_TOOL_FLAGS)}, then a test"
+        )
     if toolchain.backend != "cuda":
         raise BuildError("cuterion sanitize", "compute-sanitizer needs the cuda backend")
     tool, executable, *flags = argv

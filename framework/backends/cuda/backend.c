@@ -50,7 +50,8 @@ const char *ct_backend_name(void)
 bool ct_backend_open(int device_index, ct_fault *fault)
 {
     static const char unusable[] = "this build has the cuda backend, and no GPU is usable: ";
-    /* Each hardware queue adds to the time that a context takes to start. Cases run one at a time. */
+    /* Each hardware queue adds to the time that a context takes to start. Cases run one at a time.
+     */
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     if (!report(cudaGetDeviceCount(&device.device_count), unusable, fault))
         return false;
@@ -103,13 +104,14 @@ static cudaError_t start(const ct_launch_request *request, cudaStream_t stream)
         cudaError_t status = cudaFuncGetAttributes(&attributes, instance->kernel);
         if (status == cudaSuccess &&
             attributes.sharedSizeBytes + config->shared_bytes > DEFAULT_SHARED_LIMIT)
-            status = cudaFuncSetAttribute(instance->kernel,
-                                          cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                          (int)ct_min(uint64_t, config->shared_bytes, INT_MAX));
+            status =
+                cudaFuncSetAttribute(instance->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                     (int)ct_min(uint64_t, config->shared_bytes, INT_MAX));
         if (status != cudaSuccess)
             return status;
     }
-    return cudaLaunchKernel(instance->kernel, (dim3){config->grid.x, config->grid.y, config->grid.z},
+    return cudaLaunchKernel(instance->kernel,
+                            (dim3){config->grid.x, config->grid.y, config->grid.z},
                             (dim3){config->block.x, config->block.y, config->block.z},
                             request->arguments, config->shared_bytes, stream);
 }

@@ -11,7 +11,7 @@ unsigned blocks_for(uint64_t items)
     return (unsigned)ct_min(uint64_t, items / THREADS + 1, MOST_BLOCKS);
 }
 
-#define FOR_EACH(index, begin, end)                                                           \
+#define FOR_EACH(index, begin, end)                                                              \
     for (uint64_t index = (begin) + (uint64_t)blockIdx.x * THREADS + threadIdx.x; index < (end); \
          index += (uint64_t)gridDim.x * THREADS)
 

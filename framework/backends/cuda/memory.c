@@ -51,8 +51,8 @@ size_t ct_memory_page_size(void)
 {
     static size_t size;
     const CUmemAllocationProp properties = on_this_device();
-    if (!size && DRIVER(cuMemGetAllocationGranularity)(&size, &properties,
-                                                       CU_MEM_ALLOC_GRANULARITY_MINIMUM))
+    if (!size &&
+        DRIVER(cuMemGetAllocationGranularity)(&size, &properties, CU_MEM_ALLOC_GRANULARITY_MINIMUM))
         size = 2 << 20; /* Mapping will fail, and say so. */
     return size;
 }

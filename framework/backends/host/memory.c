@@ -33,8 +33,8 @@ size_t ct_memory_page_size(void)
 
 void *ct_memory_map(size_t bytes)
 {
-    char *reserved =
-        mmap(NULL, FENCE_BYTES + bytes + FENCE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *reserved = mmap(NULL, FENCE_BYTES + bytes + FENCE_BYTES, PROT_NONE,
+                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (reserved == MAP_FAILED)
         return NULL;
     if (mprotect(reserved + FENCE_BYTES, bytes, PROT_READ | PROT_WRITE) == 0)

@@ -88,8 +88,7 @@ void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config c
                       const ct_argument_ *arguments, size_t argument_count);
 
 #if defined(CT_SCANNING_)
-#define CT_DECLARE_ENTRY_(kind, name, ...) \
-    ct_scan_##kind##_(__FILE__, __LINE__, #name, __VA_ARGS__)
+#define CT_DECLARE_ENTRY_(kind, name, ...) ct_scan_##kind##_(__FILE__, __LINE__, #name, __VA_ARGS__)
 #elif defined(CT_STAMPED_)
 #define CT_DECLARE_ENTRY_(kind, name, ...) CT_ENTRY_##name##_
 #else

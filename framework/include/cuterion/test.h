@@ -18,13 +18,13 @@ typedef struct ct_axes ct_axes;
  *         cr_assert_gt(p->T->size, 0);
  *     }
  */
-#define CT_TEST(suite, name, ...)                                                           \
-    CT_SCAN_(test, #suite, #name, __VA_ARGS__)                                              \
+#define CT_TEST(suite, name, ...)              \
+    CT_SCAN_(test, #suite, #name, __VA_ARGS__) \
     static void ct_body_##suite##_##name##_(const ct_axes *p __attribute__((unused)))
 
 /** Defines a test whose body wants real types: suite, name, tags, a template file, then options.
  * The template defines `static void CT(body)(const ct_axes *p)` and sees each type axis as a
- * macro.
+ * macro, so its descriptor is `CT_TYPE(T)` there, not `p->T`.
  *
  *     CT_TYPED_TEST(types, start_at_zero, "[quick]", "zero.inl", CT_AXIS(T, CT_INTEGERS));
  */

@@ -55,6 +55,7 @@ class Gpu(unittest.TestCase):
         self.assertEqual(sum(case["verdict"] == "passed" for case in cases), 100_000)
         notes = [list(map(int, case["notes"][0].split())) for case in cases if case["notes"]]
         (device_early, pages_early), (device_late, pages_late) = notes[1], notes[-1]
+        # CUDA tells only what the whole GPU has free, so this needs the GPU to itself.
         self.assertLess(device_early - device_late, 1 << 20)
         # The executor pages in the table of cases as it goes: under 150 bytes for each.
         self.assertLess((pages_late - pages_early) * 4096, 80_000 * 150)

@@ -73,14 +73,19 @@ class Properties(unittest.TestCase):
 
     def test_conditions_mean_what_they_do_in_c(self):
         rng = random.Random(2)
-        symbols = "+ - * < <= > >= == != & | ^ && ||".split()
+        symbols = ["+", "-", "*", "<", "<=", ">", ">=", "==", "!=", "&", "|", "^", "&&", "||"]
 
         def expression(depth):
             if depth == 0:
                 return rng.choice(["3", "010", "0x1f", "-7", "!2", "~5", "(int)sizeof(int16_t)"])
             left, right = expression(depth - 1), expression(depth - 1)
             forms = [f"{left} {rng.choice(symbols)} {right}"] * 4
-            forms += [f"({left}) / 3", f"({left}) % 4", f"({left} ? {right} : 2)", f"(({left}) >> 1)"]
+            forms += [
+                f"({left}) / 3",
+                f"({left}) % 4",
+                f"({left} ? {right} : 2)",
+                f"(({left}) >> 1)",
+            ]
             return rng.choice(forms)
 
         scope = Scope("", TypeTable())

@@ -44,7 +44,10 @@ class Edits(unittest.TestCase):
     def compiled_kernels(self, target):
         """When the target's kernels were last compiled."""
         suites = self.build / "suites"
-        (compiled,) = [*suites.glob(f"{target}.kernels.o"), *suites.glob(f"{target}.p/*kernels.c.o")]
+        (compiled,) = [
+            *suites.glob(f"{target}.kernels.o"),
+            *suites.glob(f"{target}.p/*kernels.c.o"),
+        ]
         return compiled.stat().st_mtime_ns
 
     def test_a_new_type_is_one_edit_and_rebuilds_its_own_group_only(self):
@@ -64,7 +67,9 @@ class Edits(unittest.TestCase):
     def test_an_edit_to_a_body_neither_reconfigures_nor_compiles_a_kernel(self):
         self.meson_test(MATRIX)
         before = self.compiled_kernels(MATRIX), (self.build / "build.ninja").stat().st_mtime_ns
-        self.edit("tests/block_scan/matrix.c", "    check_plain(p);", '    cr_assert_fail("edited");')
+        self.edit(
+            "tests/block_scan/matrix.c", "    check_plain(p);", '    cr_assert_fail("edited");'
+        )
         self.assertIn("edited", self.meson_test(MATRIX, passes=False))
         after = self.compiled_kernels(MATRIX), (self.build / "build.ninja").stat().st_mtime_ns
         self.assertEqual(after, before)

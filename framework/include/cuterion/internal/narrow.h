@@ -15,11 +15,11 @@ typedef struct ct_narrow_format_ {
     bool has_infinity;
 } ct_narrow_format_;
 
-#define CT_NARROW_FORMAT_(name, ...)                \
-    CT_INLINE ct_narrow_format_ name(void)          \
-    {                                               \
-        const ct_narrow_format_ f = {__VA_ARGS__};  \
-        return f;                                   \
+#define CT_NARROW_FORMAT_(name, ...)               \
+    CT_INLINE ct_narrow_format_ name(void)         \
+    {                                              \
+        const ct_narrow_format_ f = {__VA_ARGS__}; \
+        return f;                                  \
     }
 CT_NARROW_FORMAT_(ct_half_format_, 5, 10, 0x7bff, 0x7c00, true)
 CT_NARROW_FORMAT_(ct_bfloat16_format_, 8, 7, 0x7f7f, 0x7f80, true)

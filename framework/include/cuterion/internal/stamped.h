@@ -9,10 +9,10 @@
 
 #ifdef __CUDACC__
 /* For libraries that add with `+`. As a template, it gives way to any that a project has. */
-#define CT_PLUS_(T)                                   \
+#define CT_PLUS_(T)                                                                   \
     template <int = 0> inline __host__ __device__ T operator+(const T &a, const T &b) \
-    {                                                 \
-        return ct_add(T, a, b);                       \
+    {                                                                                 \
+        return ct_add(T, a, b);                                                       \
     }
 #else
 #define CT_PLUS_(T)
@@ -32,22 +32,22 @@
 #define CT_OPERAND_(T) T
 #endif
 
-#define CT_STRUCT_PROTOTYPES_(T)              \
-    CT_INLINE T ct_add_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
-    CT_INLINE T ct_sub_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
-    CT_INLINE T ct_min_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
-    CT_INLINE T ct_max_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);      \
-    CT_INLINE T ct_zero_##T##_(void);         \
-    CT_INLINE T ct_lowest_##T##_(void);       \
-    CT_INLINE T ct_highest_##T##_(void);      \
-    CT_INLINE T ct_native_##T##_(T value)      \
-    {                                         \
-        return value;                         \
-    }                                         \
-    CT_INLINE T ct_from_native_##T##_(T value) \
-    {                                         \
-        return value;                         \
-    }                                         \
+#define CT_STRUCT_PROTOTYPES_(T)                                   \
+    CT_INLINE T ct_add_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
+    CT_INLINE T ct_sub_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
+    CT_INLINE T ct_min_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
+    CT_INLINE T ct_max_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
+    CT_INLINE T ct_zero_##T##_(void);                              \
+    CT_INLINE T ct_lowest_##T##_(void);                            \
+    CT_INLINE T ct_highest_##T##_(void);                           \
+    CT_INLINE T ct_native_##T##_(T value)                          \
+    {                                                              \
+        return value;                                              \
+    }                                                              \
+    CT_INLINE T ct_from_native_##T##_(T value)                     \
+    {                                                              \
+        return value;                                              \
+    }                                                              \
     CT_PLUS_(T)
 
 #define CT_DESCRIPTOR_(T) __attribute__((unused)) static const ct_type CT_OPERATOR_(type, T)
@@ -55,14 +55,14 @@
 #define ct_type_int_ ct_type_int32_t_
 #define ct_type_unsigned_ ct_type_uint32_t_
 
-#define CT_ADAPT_OPERATOR_(T, operation, identity)                                  \
+#define CT_ADAPT_OPERATOR_(T, operation, identity)                                   \
     CT_INLINE void CT_OPERATOR_(fold_##operation, T)(void *total, const void *value) \
-    {                                                                               \
-        *(T *)total = ct_##operation(T, *(const T *)total, *(const T *)value);      \
-    }                                                                               \
-    CT_INLINE void CT_OPERATOR_(identity_##operation, T)(void *value)               \
-    {                                                                               \
-        *(T *)value = ct_##identity(T);                                             \
+    {                                                                                \
+        *(T *)total = ct_##operation(T, *(const T *)total, *(const T *)value);       \
+    }                                                                                \
+    CT_INLINE void CT_OPERATOR_(identity_##operation, T)(void *value)                \
+    {                                                                                \
+        *(T *)value = ct_##identity(T);                                              \
     }
 
 #define CT_ADAPT_GENERATE_(T, function)                         \
@@ -83,25 +83,26 @@
         return function(text, size, *(const T *)value);                                    \
     }
 
-#define CT_DESCRIBE_(T, ...)                                                                      \
-    CT_ADAPT_OPERATOR_(T, add, zero)                                                              \
-    CT_ADAPT_OPERATOR_(T, min, highest)                                                           \
-    CT_ADAPT_OPERATOR_(T, max, lowest)                                                            \
-    CT_DESCRIPTOR_(T) = {                                                                         \
-        .size = sizeof(T),                                                                        \
-        .alignment = _Alignof(T),                                                                 \
-        .lane_count = sizeof CT_OPERATOR_(lanes, T) / sizeof(ct_lane),                            \
-        .lanes = CT_OPERATOR_(lanes, T),                                                          \
-        .fold_ = {CT_OPERATOR_(fold_add, T), CT_OPERATOR_(fold_min, T), CT_OPERATOR_(fold_max, T)}, \
-        .identity_ = {CT_OPERATOR_(identity_add, T), CT_OPERATOR_(identity_min, T),               \
-                      CT_OPERATOR_(identity_max, T)},                                             \
-        __VA_ARGS__}
+#define CT_DESCRIBE_(T, ...)                                                             \
+    CT_ADAPT_OPERATOR_(T, add, zero)                                                     \
+    CT_ADAPT_OPERATOR_(T, min, highest)                                                  \
+    CT_ADAPT_OPERATOR_(T, max, lowest)                                                   \
+    CT_DESCRIPTOR_(T) = {.size = sizeof(T),                                              \
+                         .alignment = _Alignof(T),                                       \
+                         .lane_count = sizeof CT_OPERATOR_(lanes, T) / sizeof(ct_lane),  \
+                         .lanes = CT_OPERATOR_(lanes, T),                                \
+                         .fold_ = {CT_OPERATOR_(fold_add, T), CT_OPERATOR_(fold_min, T), \
+                                   CT_OPERATOR_(fold_max, T)},                           \
+                         .identity_ = {CT_OPERATOR_(identity_add, T),                    \
+                                       CT_OPERATOR_(identity_min, T),                    \
+                                       CT_OPERATOR_(identity_max, T)},                   \
+                         __VA_ARGS__}
 
 /* Tests */
 
-#define CT_RUN_(name, body)              \
-    static void name(const void *ct_axes_) \
-    {                                    \
+#define CT_RUN_(name, body)                     \
+    static void name(const void *ct_axes_)      \
+    {                                           \
         body((const struct ct_axes *)ct_axes_); \
     }
 
@@ -122,18 +123,18 @@ template <class A> struct ct_same_<A, A> {
 #else
 #define CT_HAS_TYPE_(function, ...) __builtin_types_compatible_p(__typeof__(&function), __VA_ARGS__)
 #define CT_INSTANCE_MEMORY_ CT_INSTANCE_SHARED_, .kernel_count = CT_KERNEL_COUNT_
-#define CT_EXPORT_KERNEL_(name, call)                     \
+#define CT_EXPORT_KERNEL_(name, call)                    \
     static void CT(ct_adapt_##name)(void **ct_arguments) \
-    {                                                     \
-        (void)ct_arguments;                               \
-        call;                                             \
-    }                                                     \
+    {                                                    \
+        (void)ct_arguments;                              \
+        call;                                            \
+    }                                                    \
     const ct_instance_ CT(ct_instance_##name) = {.enter = CT(ct_adapt_##name), CT_INSTANCE_MEMORY_};
 #define CT_EXPORT_FUNCTION_(name, adapter) \
     const ct_instance_ CT(ct_instance_##name) = {.call = adapter, CT_INSTANCE_MEMORY_};
 #endif
 
-#define CT_REQUIRE_SIGNATURE_(name, ...)                    \
+#define CT_REQUIRE_SIGNATURE_(name, ...)                   \
     CT_STATIC_ASSERT_(CT_HAS_TYPE_(CT(name), __VA_ARGS__), \
                       "the parameters of " #name " differ between its template and its test")
 
