@@ -65,7 +65,7 @@ class Bench:
         )
 
     def kernels_alone(self) -> Cost:
-        """nvcc on the six kernel units, with no line info, no test and no link."""
+        """Plain `nvcc -c` on the six kernel units, with no line info, no test and no link."""
         commands = []
         for variant in self.variants:
             # A unit's first line is the command that compiled it.

@@ -174,6 +174,9 @@ char *ct_storage_on_device(ct_storage *storage)
     const bool is_poison = !storage->host_is_current && !storage->recipe;
     if (is_poison && ct_run_settings.buffers == CT_BUFFERS_UNWRITTEN) {
         /* initcheck tells what was never written only if nothing writes it. */
+        if (ct_type_has_padding(storage->buffer.type))
+            ct_skip("initcheck takes the padding of %s for data that was never written",
+                    storage->buffer.type->name);
     } else if (!ct_storage_is_large(storage)) {
         upload_with_guards(storage, ct_storage_on_host(storage));
     } else {

@@ -50,6 +50,11 @@ bool ct_on_gpu(void)
     return strcmp(ct_backend_name(), "cuda") == 0;
 }
 
+bool ct_sanitized(void)
+{
+    return ct_run_settings.buffers != CT_BUFFERS_GUARDED;
+}
+
 static void leave_loops(void)
 {
     ct_current.position->iteration.count = 0;

@@ -38,7 +38,7 @@ CT_TEST(device_scan, by_key, "[scan][device]", CT_RUNS(scan_by_key),
     CT_FOR_VALUES(longest, 3, 200, 100000) {
         CT_FOR_SIZES(n, 0, 1, 2, 31, 32, 33)
             check_segments(p, n, longest);
-        CT_FOR_SIZE_DRAWS(n, 2, 0, 500000)
+        CT_FOR_SIZE_DRAWS(n, 2, 0, ct_sanitized() ? 20000 : 500000)
             check_segments(p, n, longest);
     }
 }

@@ -58,10 +58,11 @@ static inline int64_t tile_size(void)
     return (int64_t)items;
 }
 
-/* Ten million items on a GPU, and over a hundred tiles on the host; fewer of a large type. */
+/* Ten million items on a GPU, and over a hundred tiles on the host or under a sanitizer;
+ * fewer of a large type. */
 static inline int64_t longest_scan(const ct_axes *p)
 {
-    const int64_t items = ct_on_gpu() ? 10000000 : 60000;
+    const int64_t items = ct_on_gpu() && !ct_sanitized() ? 10000000 : 60000;
     return p->T->size <= 32 ? items : items * 32 / (int64_t)p->T->size;
 }
 

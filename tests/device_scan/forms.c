@@ -39,7 +39,7 @@ CT_TEST(device_scan, every_size, TAGS "[sweep]", RUNS_SCAN, ONE_TYPE(int32_t), C
         PLAIN_SUM, CT_AXIS(NTH_TILE, 0, 1, 2))
 {
     const int64_t tile = tile_size();
-    CT_FOR_SIZE_RANGE(n, p->NTH_TILE * tile, (p->NTH_TILE + 1) * tile, 1)
+    CT_FOR_SIZE_RANGE(n, p->NTH_TILE * tile, (p->NTH_TILE + 1) * tile, ct_sanitized() ? 61 : 1)
         check_scan(p, n);
 }
 

@@ -52,6 +52,24 @@ class KernelUnit:
             raise BuildError(entry.site, cause)
         return f"ct_instance_{entry.symbol}_{instance}"
 
+    def names(self) -> dict[str, str] | None:
+        """The kernel that each ct_instance_ stands for; None if the unit has a host function."""
+        exports = [
+            (e, instance)
+            for (path, _), instance in self.instances.items()
+            for e in self._entries(path)
+        ]
+        if any(entry.is_function for entry, _ in exports):
+            return None
+        return {
+            f"ct_instance_{e.name}_{instance}": f"{e.name}_{instance}" for e, instance in exports
+        }
+
+    def _entries(self, template: Path) -> list[Entry]:
+        """Those that the template defines, without their specializations."""
+        entries = self.declarations.entries.values()
+        return [e for e in entries if e.template == template and e.name == e.symbol]
+
     def text(self, defines: list[str], unit_path: Path) -> str:
         used = [self.templates[path] for path in dict.fromkeys(p for p, _ in self.instances)]
         lines = [*defines, "#define CT_KERNEL_UNIT_ 1", "#define CT_INSTANCE_ common"]
@@ -66,12 +84,7 @@ class KernelUnit:
         }
         for (path, values), instance in self.instances.items():
             body = ["CT_INSTANCE_BEGIN_", includes[path]]
-            for entry in self.declarations.entries.values():
-                body += (
-                    self._glue(entry)
-                    if entry.template == path and entry.name == entry.symbol
-                    else []
-                )
+            body += [line for entry in self._entries(path) for line in self._glue(entry)]
             kernel_count = self.templates[path].kernel_count
             lines += instantiate(instance, {**dict(values), "CT_KERNEL_COUNT_": kernel_count}, body)
         return "\n".join(lines) + "\n"

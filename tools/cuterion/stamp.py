@@ -7,14 +7,13 @@ in FILE, one a line, go to the preprocessor and to nvcc.
 
 from __future__ import annotations
 
-import os
 import re
 import subprocess
 from pathlib import Path
 
 import param_expand
 
-from . import c_text, cases, compile_flags, depfile
+from . import c_text, cases, compile_flags, depfile, nvcc
 from .declarations import Declarations
 from .emit_kernels import KernelUnit
 from .emit_tests import TestUnit
@@ -63,12 +62,10 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
     if not is_cuda:
         c_text.write_if_changed(kernels_path, kernels_text)
     else:
-        compiler = toolchain.nvcc if kernels.instances else [*toolchain.cc, "-x", "c"]
-        unit = kernels_text if kernels.instances else "typedef int ct_no_kernels_;\n"
-        compiled_from = _compile([*compiler, *toolchain.include_flags, *flags], unit, kernels_path)
-        if compiled_from is None:
+        try:
+            inputs += nvcc.build(toolchain, flags, kernels_text, kernels.names(), kernels_path)
+        except nvcc.CompileError:
             return 1
-        inputs += compiled_from
     depfile.write(depfile_path, tests_path, [*inputs, *flag_files])
     return 0
 
@@ -94,20 +91,3 @@ def _at_culprit(error: BuildError, inputs: list[str]) -> BuildError:
         if match := pattern.search(text):
             return BuildError(f"{path}:{text.count(chr(10), 0, match.start()) + 1}", error.cause)
     return error
-
-
-def _compile(command: list[str], unit: str, output: Path) -> list[str] | None:
-    """Compiles only if the unit, the command or a header has changed. Gives the headers."""
-    unit_path, headers_path = output.with_suffix(".cu"), output.with_suffix(".headers")
-    command = [*command, "-MD", "-MF", str(headers_path), "-c", str(unit_path), "-o", str(output)]
-    c_text.write_if_changed(unit_path, f"// {command!r}\n{unit}")
-    try:
-        built = output.stat().st_mtime_ns
-        is_fresh = all(os.stat(path).st_mtime_ns <= built for path in depfile.read(headers_path))
-    except FileNotFoundError:
-        is_fresh = False
-    if not is_fresh:
-        output.unlink(missing_ok=True)
-        if subprocess.run(command, check=False).returncode:
-            return None
-    return [path for path in depfile.read(headers_path) if Path(path).name != unit_path.name]

@@ -1,5 +1,6 @@
 #include "backends/backend.h"
 
+#include "backends/cuda/driver.h"
 #include "backends/cuda/status.h"
 #include "backends/cuda/transfers.h"
 
@@ -49,7 +50,7 @@ const char *ct_backend_name(void)
 
 bool ct_backend_open(int device_index, ct_fault *fault)
 {
-    static const char unusable[] = "this build has the cuda backend, and no GPU is usable: ";
+    static const char unusable[] = "no GPU is usable: ";
     /* Each hardware queue adds to the time that a context takes to start. Cases run one at a time.
      */
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
@@ -91,37 +92,51 @@ void ct_backend_range_end(void)
     nvtxRangePop();
 }
 
-static cudaError_t start(const ct_launch_request *request, cudaStream_t stream)
+static cudaError_t find_kernel(const ct_instance_ *instance, CUfunction *kernel)
 {
-    const ct_instance_ *instance = request->instance;
-    const ct_config *config = &request->config;
-    if (instance->call) {
-        const cudaError_t status = (cudaError_t)instance->call(stream, request->arguments);
-        return status != cudaSuccess ? status : cudaGetLastError();
-    }
-    if (config->shared_bytes > 0) {
-        struct cudaFuncAttributes attributes;
-        cudaError_t status = cudaFuncGetAttributes(&attributes, instance->kernel);
-        if (status == cudaSuccess &&
-            attributes.sharedSizeBytes + config->shared_bytes > DEFAULT_SHARED_LIMIT)
-            status =
-                cudaFuncSetAttribute(instance->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                     (int)ct_min(uint64_t, config->shared_bytes, INT_MAX));
-        if (status != cudaSuccess)
-            return status;
-    }
-    return cudaLaunchKernel(instance->kernel,
-                            (dim3){config->grid.x, config->grid.y, config->grid.z},
-                            (dim3){config->block.x, config->block.y, config->block.z},
-                            request->arguments, config->shared_bytes, stream);
+    ct_module_ *module = instance->module;
+    if (!module)
+        return cudaGetFuncBySymbol(kernel, instance->kernel);
+    CUmodule handle = module->handle;
+    const CUresult status =
+        handle ? CUDA_SUCCESS : DRIVER(cuModuleLoadData)(&handle, module->image);
+    if (status != CUDA_SUCCESS)
+        return (cudaError_t)status;
+    module->handle = handle;
+    return (cudaError_t)DRIVER(cuModuleGetFunction)(kernel, handle, instance->name);
 }
 
-static cudaError_t start_as_graph(const ct_launch_request *request)
+/* A kernel gets over 48 KB of shared memory only if it asks. */
+static cudaError_t allow_shared(CUfunction kernel, size_t dynamic_bytes)
+{
+    int static_bytes = 0;
+    DRIVER(cuFuncGetAttribute)(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel);
+    if (dynamic_bytes <= (size_t)(DEFAULT_SHARED_LIMIT - static_bytes))
+        return cudaSuccess;
+    return (cudaError_t)DRIVER(cuFuncSetAttribute)(kernel,
+                                                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                   (int)ct_min(uint64_t, dynamic_bytes, INT_MAX));
+}
+
+/* `kernel` is NULL for a host function. */
+static cudaError_t start(const ct_launch_request *request, CUfunction kernel, cudaStream_t stream)
+{
+    const ct_config *config = &request->config;
+    if (kernel)
+        return (cudaError_t)DRIVER(cuLaunchKernel)(kernel, config->grid.x, config->grid.y,
+                                                   config->grid.z, config->block.x, config->block.y,
+                                                   config->block.z, (unsigned)config->shared_bytes,
+                                                   stream, request->arguments, NULL);
+    const cudaError_t status = (cudaError_t)request->instance->call(stream, request->arguments);
+    return status != cudaSuccess ? status : cudaGetLastError();
+}
+
+static cudaError_t start_as_graph(const ct_launch_request *request, CUfunction kernel)
 {
     cudaError_t status = cudaStreamBeginCapture(other_stream, cudaStreamCaptureModeGlobal);
     if (status != cudaSuccess)
         return status;
-    const cudaError_t captured = start(request, other_stream);
+    const cudaError_t captured = start(request, kernel, other_stream);
     cudaGraph_t graph = NULL;
     cudaGraphExec_t executable = NULL;
     status = cudaStreamEndCapture(other_stream, &graph);
@@ -142,13 +157,17 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
 {
     const ct_route route = request->config.route;
     ct_transfers_flush();
-    cudaError_t status = cudaSuccess;
-    if (route != CT_ROUTE_DEFAULT_STREAM && !other_stream)
+    CUfunction kernel = NULL;
+    cudaError_t status =
+        request->instance->call ? cudaSuccess : find_kernel(request->instance, &kernel);
+    if (status == cudaSuccess && kernel && request->config.shared_bytes > 0)
+        status = allow_shared(kernel, request->config.shared_bytes);
+    if (status == cudaSuccess && route != CT_ROUTE_DEFAULT_STREAM && !other_stream)
         status = cudaStreamCreate(&other_stream);
     if (status == cudaSuccess && route == CT_ROUTE_GRAPH)
-        status = start_as_graph(request);
+        status = start_as_graph(request, kernel);
     else if (status == cudaSuccess)
-        status = start(request, route == CT_ROUTE_OTHER_STREAM ? other_stream : NULL);
+        status = start(request, kernel, route == CT_ROUTE_OTHER_STREAM ? other_stream : NULL);
     return report(status, "", fault);
 }
 

@@ -1,9 +1,7 @@
 #include "backends/memory.h"
 
+#include "backends/cuda/driver.h"
 #include "backends/cuda/transfers.h"
-
-#include <cuda.h>
-#include <dlfcn.h>
 
 size_t ct_memory_available(void)
 {
@@ -26,18 +24,6 @@ void ct_memory_free(void *device)
     ct_transfers_complete();
     cudaFree(device);
 }
-
-/* The driver is looked up at run time, so that an executable starts, and explains itself, on a
- * machine that has none. */
-static void *driver_function(const char *name)
-{
-    static void *driver;
-    if (!driver)
-        driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    return dlsym(driver, name);
-}
-
-#define DRIVER(function) ((__typeof__(&(function)))driver_function(#function))
 
 static CUmemAllocationProp on_this_device(void)
 {

@@ -1,4 +1,4 @@
-framework_sources += files('backend.c', 'memory.c', 'transfers.c')
+framework_sources += files('backend.c', 'driver.c', 'memory.c', 'transfers.c')
 framework_sources += custom_target(
   input: 'bulk.cu',
   output: 'bulk.o',

@@ -73,6 +73,12 @@ ct_config ct_via(ct_route route);
 /** Whether cases run on a GPU: `size_t most = ct_on_gpu() ? 10000000 : 10000;`. */
 bool ct_on_gpu(void);
 
+/** Whether a sanitizer is watching, under which long inputs take minutes.
+ *
+ *     int64_t step = ct_sanitized() ? 50 : 1;
+ */
+bool ct_sanitized(void);
+
 /* One argument, as the generated launcher describes it. */
 typedef struct ct_argument_ {
     const char *name;

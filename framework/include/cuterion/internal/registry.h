@@ -6,9 +6,15 @@
 
 CT_BEGIN_C_
 
+/* A kernel unit that was compiled for the GPU alone, and its CUmodule once it is loaded. */
+typedef struct ct_module_ {
+    const void *image;
+    void *handle;
+} ct_module_;
+
 /* One template, compiled for one combination. `arguments` points at each argument in turn. */
 typedef struct ct_instance_ {
-    /* CT_KERNEL on the CUDA backend: what cudaLaunchKernel takes. */
+    /* CT_KERNEL on the CUDA backend: the kernel's address in host code, or see `module`. */
     const void *kernel;
     /* CT_KERNEL on the host backend: runs one thread. */
     void (*enter)(void **arguments);
@@ -20,6 +26,9 @@ typedef struct ct_instance_ {
     char *common_begin, *common_end;
     /* How many kernels those variables belong to. */
     int kernel_count;
+    /* CT_KERNEL on the CUDA backend, where it has no host code: its module and its mangled name. */
+    ct_module_ *module;
+    const char *name;
 } ct_instance_;
 
 typedef void ct_body_(const void *axes);
