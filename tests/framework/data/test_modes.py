@@ -75,12 +75,19 @@ class Buffers(results.Verdicts):
         for flags in (
             ("--fence", "end", "--repeat", "2"),
             ("--fence", "start", "--sanitizer", "memcheck"),
-            ("--sanitizer", "initcheck"),
         ):
             with self.subTest(flags):
                 result = results.run("data_buffers", "--seeds", "3", *flags)
                 self.assertEqual(result.returncode, 0, result.output)
                 self.expect(result, "buffers/", "passed")
+
+    def test_initcheck_skips_padded_outputs_and_nothing_else(self):
+        result = results.run("data_buffers", "--filter", "buffers/*", "--sanitizer", "initcheck")
+        self.assertEqual(result.returncode, 0, result.output)
+        skipped = [case for case in result.cases.values() if case["verdict"] == "skipped"]
+        self.assertTrue(0 < len(skipped) < len(result.cases) / 2)
+        for case in skipped:
+            self.assertRegex(case["message"], "padding of (padded|over_aligned) ")
 
 
 def read_npy(path):
