@@ -75,10 +75,18 @@ class ComputeSanitizer(Planted):
             plain = self.run_suite(fault, fault.edit)
             try:
                 self.assertTrue(plain.is_clean, f"a plain run fails already:\n{plain.output}")
-                return self.assert_reported(fault, report, *wrapper(tool))
+                self.assert_reported(fault, report, *wrapper(tool))
+                return self.assert_meson_can_read(fault, report, tool)
             except AssertionError as error:
                 reasons.append(f"{fault.name}: {error}")
         self.fail("\n".join(reasons))
+
+    def assert_meson_can_read(self, fault, report, tool):
+        flags = ["--harness", *(["--filter", fault.cases] if fault.cases else [])]
+        result = harness.run(*wrapper(tool), self.builds[fault.target, fault.edit].result(), *flags)
+        self.assertNotEqual(result.returncode, 0)
+        self.assertRegex(result.stdout, r"\ATAP version")
+        self.assertRegex(result.stderr, report)
 
     def test_memcheck(self):
         self.check("memcheck", "Invalid __global__ read")

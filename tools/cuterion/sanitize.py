@@ -35,6 +35,9 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
     if not sanitizer:
         raise BuildError("cuterion sanitize", f"no compute-sanitizer in {beside_nvcc} or on PATH")
     command = [sanitizer, "--tool", tool, *_TOOL_FLAGS[tool], "--error-exitcode", "99"]
-    # The runner leaves CUDA to its executors, and stdout may be TAP.
-    command += ["--target-processes", "all", "--require-cuda-init", "no", "--prefix", "#"]
+    # The runner leaves CUDA to its executors.
+    command += ["--target-processes", "all", "--require-cuda-init", "no"]
+    if "--harness" in flags:
+        # Standard output is TAP, whose first line must be the runner's.
+        command += ["--log-file", "/dev/stderr"]
     os.execv(sanitizer, [*command, executable, "--sanitizer", tool, "--seeds", "1", *flags])
