@@ -34,7 +34,7 @@ class Unit(NamedTuple):
 def read_units(build: Path) -> list[Unit]:
     units = []
     for entry in json.loads((build / "compile_commands.json").read_bytes()):
-        words = shlex.split(entry["command"])
+        words = shlex.split(entry["command"].replace(" -isystem ", " -isystem"))
         flags = [word for word in words if word.startswith(("-I", "-D", "-U", "-std", "-isystem"))]
         units.append(Unit((build / entry["file"]).resolve(), build, flags))
     return units
@@ -96,7 +96,8 @@ def main(build_folder: str, *sources: str) -> int:
     units = read_units(build)
     generate(build, units)
     if (cuda_build / "compile_commands.json").exists():
-        units += [unit for unit in read_units(cuda_build) if cuda_build not in unit.path.parents]
+        # Generating its units would run nvcc, so only those that are there count.
+        units += [unit for unit in read_units(cuda_build) if unit.path.exists()]
     unlinted = {Path(source).resolve() for source in sources}
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         reports = pool.map(lint, choose(units, unlinted, Path(scratch)))

@@ -127,6 +127,7 @@ static cudaError_t start(const ct_launch_request *request, CUfunction kernel, cu
                                                    config->grid.z, config->block.x, config->block.y,
                                                    config->block.z, (unsigned)config->shared_bytes,
                                                    stream, request->arguments, NULL);
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a kernel that was found is not NULL. */
     const cudaError_t status = (cudaError_t)request->instance->call(stream, request->arguments);
     return status != cudaSuccess ? status : cudaGetLastError();
 }

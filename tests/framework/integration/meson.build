@@ -2,6 +2,18 @@ if backend == 'cuda'
   cuterion_suites += {'toolkit_headers': {'source': files('toolkit_headers.c')}}
 endif
 
+# The scripts build this project elsewhere. It is declared here so that the linters see it.
+foreach name : ['scale', 'later']
+  cuterion_suites += {
+    'project_' + name: {
+      'source': files(f'project/tests/@name@.c'),
+      'include_directories': include_directories('project/include'),
+      'args': ['-DLIBRARY_BIAS=7'],
+      'test': false,
+    },
+  }
+endforeach
+
 foreach area : ['examples', 'interface', 'routes', 'toolkit']
   script_tests += {'integration_' + area: {'script': files(f'test_@area@.py')}}
 endforeach
