@@ -133,9 +133,11 @@ class KernelUnit:
             for sibling in scope.siblings.get(choice.enumerator, ())
         }
         values = {name: scope.integer(name, site) for name, site in sites.items() if name in words}
-        for template in used:
-            values.update(template.tested_enumerators(scope.types))
-        return [f"#define {name} {spelling(value)}" for name, value in sorted(values.items())]
+        late: set[str] = set()
+        for tested, declared_late in (template.enumerators(scope.types) for template in used):
+            values.update(tested)
+            late |= declared_late
+        return [f"#define {name} {spelling(values[name])}" for name in sorted(values.keys() - late)]
 
     def _glue(self, entry: Entry) -> list[str]:
         """Checks the template's signature against the declaration, and exports the instance."""

@@ -27,13 +27,19 @@ class Template:
         self.words = set(c_text.IDENTIFIER.findall("\n".join(self.texts.values())))
         self.kernel_count = sum(text.count("__global__") for text in self.texts.values())
 
-    def tested_enumerators(self, types: TypeTable) -> dict[str, int]:
+    def enumerators(self, types: TypeTable) -> tuple[dict[str, int], set[str]]:
+        """Those that its opening headers declare and it tests with #if, with their values; and
+        those that it declares later, which therefore cannot be macros."""
+        early: dict[Path, str] = {}
+        for include in c_text.INCLUDE.finditer("\n".join(self.headers())):
+            if found := self._locate(include, self.path):
+                early.update(c_text.with_local_includes(found, self.folders))
         conditions = _CONDITION.findall("\n".join(self.texts.values()))
         tested = set(c_text.IDENTIFIER.findall(" ".join(conditions)))
-        headers = (text for path, text in self.texts.items() if path.suffix not in _TEMPLATES)
-        scope = Scope("\n".join(headers), types)
-        site = Site(str(self.path), 1)
-        return {name: scope.integer(name, site) for name in tested & scope.enumerators.keys()}
+        scope, site = Scope("\n".join(early.values()), types), Site(str(self.path), 1)
+        values = {name: scope.integer(name, site) for name in tested & scope.enumerators.keys()}
+        late = "\n".join(text for path, text in self.texts.items() if path not in early)
+        return values, set(Scope(late, types).enumerators)
 
     def _locate(self, include: re.Match[str], includer: Path) -> Path | None:
         return c_text.find_include(include[1], includer, self.folders) if include[1] else None

@@ -2,6 +2,8 @@
 
 // %PARAM% LEFT,RIGHT pair low=1,2:high=30,40
 
+#include "sides.h"
+
 #include <cuterion/cuterion.h>
 
 #define BITS(X) X(0) X(1)
@@ -58,6 +60,15 @@ CT_TEST(stamp, own_kernel, "[stamp]", CT_RUNS(describe, describe_blue_double),
     ct_launch(describe_blue_double, ct_grid(1, 1), facts);
     check_facts(facts, sizeof(double), COLOUR_BLUE);
     cr_log_info("axes.c %d", LEFT);
+}
+
+CT_KERNEL(measure, "late_header.inl", int32_t *out);
+
+CT_TEST(stamp, late_header, "[stamp]", CT_RUNS(measure), CT_AXIS(SIDE, SIDE_NEAR, SIDE_FAR))
+{
+    ct_buffer *out = ct_alloc(CT_TYPE(int32_t), 1);
+    ct_launch(measure, ct_grid(1, 1), out);
+    cr_assert_eq(ct_load(out, 0), p->SIDE == SIDE_FAR ? 16 : 5);
 }
 
 CT_TYPED_TEST(stamp, typed, "[stamp]", "typed_body.inl", CT_AXIS(T, CT_SIGNED), CT_AXIS(N, 1, 100));

@@ -1,0 +1,6 @@
+#ifndef SIDES_H
+#define SIDES_H
+
+enum side { SIDE_NEAR = 5, SIDE_FAR };
+
+#endif
