@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 _INCLUDE = re.compile(r'^#include "(.*)"', re.MULTILINE)
 _DIAGNOSTIC_START = re.compile(r"^(?=(?:\S.*:\d+:\d+: )?(?:warning|error): )", re.MULTILINE)
+_LATER_ROWS = re.compile(r"^(\{.*\},\n)(?:\{.*\},\n)+", re.MULTILINE)
 _INSTANCE_START = "#undef CT_INSTANCE_\n"
 
 
@@ -59,16 +60,23 @@ def with_few_instances(unit: Unit, scratch: Path) -> Unit | None:
     return unit._replace(path=copy)
 
 
+def with_few_cases(unit: Unit, scratch: Path) -> Unit:
+    """A copy of a test unit with only the first row of each table."""
+    copy = scratch / unit.path.name
+    copy.write_text(_LATER_ROWS.sub(r"\1", unit.path.read_text()))
+    return unit._replace(path=copy)
+
+
 def choose(units: list[Unit], unlinted: set[Path], scratch: Path) -> list[Unit]:
     """One unit for each source, which it takes out of `unlinted`, and every kernel unit."""
     chosen = []
     for unit in units:
-        covered = {unit.path}
-        if unit.path.name.endswith(".tests.c"):
+        covered, is_stamped = {unit.path}, unit.path.name.endswith(".tests.c")
+        if is_stamped:
             covered = set(map(Path, _INCLUDE.findall(unit.path.read_text())))
         if covered & unlinted:
             unlinted -= covered
-            chosen.append(unit)
+            chosen.append(with_few_cases(unit, scratch) if is_stamped else unit)
         elif unit.path.name.endswith(".kernels.c") and (copy := with_few_instances(unit, scratch)):
             chosen.append(copy)
     return chosen
