@@ -23,11 +23,16 @@ def expected_cause(number):
     return ["timed out", "status 0", "SIGABRT", "SIGSEGV", "SIGKILL"][(kind + 5) // 6]
 
 
-def is_alive(pid):
+def state(pid):
+    """The letter that ps shows, with X for a process that is gone."""
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] not in "ZX"
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
     except (FileNotFoundError, ProcessLookupError):
-        return False
+        return "X"
+
+
+def is_alive(pid):
+    return state(pid) not in "ZX"
 
 
 class Crowds(unittest.TestCase):
@@ -67,7 +72,10 @@ class Signals(running.WithFolder):
         )
         self.addCleanup(runner.kill)
         wait_until(lambda: path.read_text().endswith("\n"))
-        return runner, path.read_text().split()
+        processes = path.read_text().split()
+        # A signal that is handled before the case's pause() would not wake it.
+        wait_until(lambda: state(processes[0]) == "S")
+        return runner, processes
 
     def test_an_interrupted_run_reports_what_finished(self):
         for number, flags in [
