@@ -1,13 +1,13 @@
 foreach folder : [
   'support',
-  'types',
+  'elements',
+  'backends' / backend,
   'cases',
   'buffers',
   'checks',
   'launch',
-  'backends' / backend,
-  'runner',
   'report',
+  'runner',
 ]
   subdir(folder)
 endforeach
@@ -30,7 +30,7 @@ one_error = cc.get_id() == 'gcc' ? '-fmax-errors=1' : '-ferror-limit=1'
 
 public_include = include_directories('include')
 internals_dep = declare_dependency(
-  include_directories: include_directories('.', '..'),
+  include_directories: include_directories('.'),
   compile_args: ['-D_GNU_SOURCE'],
 )
 library_options = {

@@ -1,10 +1,11 @@
 /* Turns each generator's arguments into a recipe. */
 #include "buffers/storage.h"
+#include "buffers/value.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
 #include "cases/verdict.h"
-#include "gen/recipe.h"
-#include "types/type.h"
+#include "elements/recipe.h"
+#include "elements/type.h"
 
 #include <cuterion/gen.h>
 

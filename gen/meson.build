@@ -1,1 +1,1 @@
-framework_sources += files('generators.c', 'recipe.c', 'segments.c')
+framework_sources += files('generators.c', 'segments.c')

@@ -2,8 +2,8 @@
 #include "buffers/storage.h"
 #include "cases/current.h"
 #include "cases/verdict.h"
-#include "gen/recipe.h"
-#include "types/type.h"
+#include "elements/recipe.h"
+#include "elements/type.h"
 
 #include <cuterion/gen.h>
 

@@ -3,7 +3,7 @@
 #ifndef CT_BACKENDS_BACKEND_H
 #define CT_BACKENDS_BACKEND_H
 
-#include "cases/settings.h"
+#include "support/settings.h"
 
 #include <cuterion/internal/registry.h>
 #include <cuterion/launch.h>

@@ -3,8 +3,8 @@
 #ifndef CT_BACKENDS_MEMORY_H
 #define CT_BACKENDS_MEMORY_H
 
-#include "checks/survey.h"
-#include "gen/recipe.h"
+#include "elements/recipe.h"
+#include "elements/survey.h"
 
 CT_BEGIN_C_
 

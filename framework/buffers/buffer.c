@@ -1,8 +1,9 @@
 #include "backends/memory.h"
 #include "buffers/storage.h"
+#include "buffers/value.h"
 #include "cases/ownership.h"
 #include "cases/verdict.h"
-#include "types/type.h"
+#include "elements/type.h"
 
 /* After this many single elements, a body is taken to be looping over the whole buffer. */
 enum { MOST_SINGLE_TRANSFERS = 16 };

@@ -1,1 +1,1 @@
-framework_sources += files('buffer.c', 'pool.c', 'storage.c')
+framework_sources += files('buffer.c', 'pool.c', 'storage.c', 'value.c')

@@ -1,14 +1,14 @@
 #include "buffers/pool.h"
 
 #include "backends/memory.h"
-#include "cases/settings.h"
+#include "support/settings.h"
 
 enum { MOST_BLOCKS = 128, SMALLEST_BLOCK = 4096 };
 #define KEPT_BETWEEN_CASES ((size_t)512 << 20)
 #define KEPT_WITHIN_A_CASE ((size_t)4 << 30)
 
 /* Oldest first. */
-static ct_block idle[MOST_BLOCKS];
+static ct_allocation idle[MOST_BLOCKS];
 static size_t idle_count, idle_bytes;
 
 static bool is_pooled(bool is_fenced)
@@ -16,7 +16,7 @@ static bool is_pooled(bool is_fenced)
     return is_fenced || ct_run_settings.buffers == CT_BUFFERS_GUARDED;
 }
 
-static void release(ct_block block)
+static void release(ct_allocation block)
 {
     if (block.is_fenced)
         ct_memory_unmap(block.start, block.bytes);
@@ -24,9 +24,9 @@ static void release(ct_block block)
         ct_memory_free(block.start);
 }
 
-static ct_block remove_idle(size_t slot)
+static ct_allocation remove_idle(size_t slot)
 {
-    const ct_block block = idle[slot];
+    const ct_allocation block = idle[slot];
     memmove(&idle[slot], &idle[slot + 1], (--idle_count - slot) * sizeof *idle);
     idle_bytes -= block.bytes;
     return block;
@@ -49,14 +49,14 @@ static size_t round_up(size_t bytes, bool is_fenced)
     return bytes ? (bytes + step - 1) / step * step : power;
 }
 
-static char *allocate(ct_block block)
+static char *allocate(ct_allocation block)
 {
     return block.is_fenced ? ct_memory_map(block.bytes) : ct_memory_allocate(block.bytes);
 }
 
-ct_block ct_pool_take(size_t bytes, bool is_fenced)
+ct_allocation ct_pool_take(size_t bytes, bool is_fenced)
 {
-    ct_block block = {NULL, bytes ? bytes : 1, is_fenced};
+    ct_allocation block = {NULL, bytes ? bytes : 1, is_fenced};
     if (is_pooled(is_fenced))
         block.bytes = round_up(bytes, is_fenced);
     for (size_t slot = idle_count; slot-- > 0;)
@@ -73,7 +73,7 @@ ct_block ct_pool_take(size_t bytes, bool is_fenced)
     return block;
 }
 
-void ct_pool_give(ct_block block)
+void ct_pool_give(ct_allocation block)
 {
     if (!is_pooled(block.is_fenced)) {
         release(block);

@@ -9,11 +9,11 @@ typedef struct {
     char *start;
     size_t bytes;
     bool is_fenced;
-} ct_block;
+} ct_allocation;
 
 /* At least `bytes`; under a sanitizer, exactly that. `start` is NULL if there is no room. */
-ct_block ct_pool_take(size_t bytes, bool is_fenced);
-void ct_pool_give(ct_block block);
+ct_allocation ct_pool_take(size_t bytes, bool is_fenced);
+void ct_pool_give(ct_allocation block);
 
 /* Free device memory, with what the pool could give back. */
 size_t ct_pool_available(void);

@@ -2,11 +2,12 @@
 
 #include "backends/backend.h"
 #include "backends/memory.h"
+#include "buffers/value.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
 #include "cases/verdict.h"
+#include "elements/type.h"
 #include "support/host_memory.h"
-#include "types/type.h"
 
 #include <stdlib.h>
 

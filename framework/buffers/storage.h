@@ -4,7 +4,7 @@
 #define CT_BUFFERS_STORAGE_H
 
 #include "buffers/pool.h"
-#include "gen/recipe.h"
+#include "elements/recipe.h"
 
 #include <cuterion/buffer.h>
 
@@ -27,7 +27,7 @@ typedef struct {
     char *host;
     bool host_is_current;
 
-    ct_block block;
+    ct_allocation block;
     char *device;
     bool device_is_current;
     /* The guard zones' lengths, and what their bytes derive from. */

@@ -1,16 +1,14 @@
 #include "backends/backend.h"
-#include "buffers/pool.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
-#include "cases/settings.h"
 #include "cases/verdict.h"
+#include "elements/type.h"
 #include "support/hash.h"
-#include "types/type.h"
+#include "support/settings.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-ct_settings ct_run_settings = {.seed = CT_DEFAULT_SEED, .repeat = 1};
 ct_current_case ct_current;
 
 static ct_test_ *first_test, **next_test = &first_test;
@@ -123,6 +121,5 @@ void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination)
 void ct_case_end(void)
 {
     ct_ownership_release(0);
-    ct_pool_trim();
     ct_backend_range_end();
 }

@@ -1,8 +1,8 @@
 #include "cases/current.h"
 #include "cases/ownership.h"
-#include "cases/settings.h"
 #include "cases/verdict.h"
 #include "support/hash.h"
+#include "support/settings.h"
 
 #include <cuterion/loops.h>
 #include <cuterion/scalars.h>

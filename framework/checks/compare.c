@@ -3,7 +3,7 @@
 #include "backends/memory.h"
 #include "cases/verdict.h"
 #include "checks/dump.h"
-#include "types/type.h"
+#include "elements/type.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #define CT_CHECKS_COMPARE_H
 
 #include "buffers/storage.h"
-#include "checks/survey.h"
+#include "elements/survey.h"
 #include "support/text.h"
 
 #include <cuterion/check.h>

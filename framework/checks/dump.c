@@ -2,9 +2,9 @@
 
 #include "cases/current.h"
 #include "cases/ownership.h"
-#include "cases/settings.h"
 #include "checks/npy.h"
 #include "support/hash.h"
+#include "support/settings.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The table that explains a failed comparison. */
 #include "cases/ownership.h"
 #include "checks/compare.h"
-#include "types/type.h"
+#include "elements/type.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "buffers/storage.h"
 #include "cases/verdict.h"
 #include "checks/dump.h"
-#include "types/type.h"
+#include "elements/type.h"
 
 #include <cuterion/check.h>
 

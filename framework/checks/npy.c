@@ -1,7 +1,7 @@
 #include "checks/npy.h"
 
-#include "types/lane.h"
-#include "types/type.h"
+#include "elements/lane.h"
+#include "elements/type.h"
 
 #include <stdio.h>
 

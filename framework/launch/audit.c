@@ -2,8 +2,8 @@
 
 #include "backends/memory.h"
 #include "cases/ownership.h"
-#include "cases/settings.h"
-#include "types/type.h"
+#include "elements/type.h"
+#include "support/settings.h"
 
 enum { DRAWN_ELEMENTS = 32, LARGEST_DESCRIBED = 64 << 20 };
 

@@ -3,9 +3,9 @@
 #include "cases/ownership.h"
 #include "cases/verdict.h"
 #include "checks/dump.h"
+#include "elements/type.h"
 #include "launch/audit.h"
 #include "support/hash.h"
-#include "types/type.h"
 
 #include <cuterion/check.h>
 

@@ -1,7 +1,7 @@
 /* Reads back the failures of a JSON result, however it was reformatted. Members that it does not
  * know are passed over. */
-#include "report/number.h"
 #include "report/results.h"
+#include "support/number.h"
 
 #include <ctype.h>
 #include <errno.h>

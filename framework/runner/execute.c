@@ -1,6 +1,7 @@
 #include "runner/execute.h"
 
 #include "backends/backend.h"
+#include "buffers/pool.h"
 #include "runner/criterion/bridge.h"
 
 #include <stdio.h>
@@ -29,6 +30,7 @@ void ct_execute(const ct_entry *entry, ct_record *record)
         _exit(record->failure_count != 0);
     ct_criterion_run(entry, record, entry->plain ? ct_criterion_finish_plain : tear_down);
     ct_case_end();
+    ct_pool_trim();
     if (ct_backend_broken()) {
         record->ends_executor = true;
         if (!record->failure_count)

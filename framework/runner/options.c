@@ -1,10 +1,10 @@
 #include "runner/options.h"
 
-#include "cases/settings.h"
-#include "report/number.h"
 #include "runner/replay.h"
 #include "runner/sanitizers.h"
 #include "support/hash.h"
+#include "support/number.h"
+#include "support/settings.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "runner/replay.h"
 
-#include "cases/settings.h"
+#include "support/settings.h"
 
 #include <inttypes.h>
 #include <string.h>

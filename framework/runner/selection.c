@@ -1,8 +1,8 @@
 #include "runner/selection.h"
 
-#include "cases/settings.h"
 #include "report/results.h"
 #include "runner/tags.h"
+#include "support/settings.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* --shard: which part of the selection this process runs. */
-#include "report/number.h"
 #include "runner/options.h"
+#include "support/number.h"
 
 #include <limits.h>
 #include <string.h>

@@ -19,7 +19,13 @@ from param_expand import ParamError
 from .errors import BuildError
 from .toolchain import Toolchain
 
-_MODULES = {name: name for name in ("stamp", "plan", "sanitize", "report")} | {"watch": "plan"}
+_MODULES = {
+    "stamp": "stamping.stamp",
+    "plan": "planning.plan",
+    "watch": "planning.plan",
+    "sanitize": "sanitize",
+    "report": "reporting.report",
+}
 
 
 def main(argv: list[str], toolchain: Toolchain) -> int:

@@ -5,7 +5,6 @@ framework_sources += custom_target(
   depfile: 'bulk.d',
   command: [
     nvcc,
-    '-I' + meson.project_source_root(),
     '-I' + meson.project_source_root() / 'framework',
     '-I' + meson.project_source_root() / 'framework/include',
     ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],

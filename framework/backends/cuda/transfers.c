@@ -1,7 +1,7 @@
 #include "backends/cuda/transfers.h"
 
 #include "backends/memory.h"
-#include "cases/settings.h"
+#include "support/settings.h"
 
 enum { STAGING_BYTES = 2 << 20, LARGEST_STAGED = 256 << 10, MOST_DELIVERIES = 128 };
 

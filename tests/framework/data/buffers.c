@@ -1,7 +1,7 @@
 /* Buffers keep their contents wherever those are, and loops give their values. */
 #include "buffers/storage.h"
-#include "cases/settings.h"
 #include "sizes.h"
+#include "support/settings.h"
 
 #define TAGS "[data][buffers]"
 #define SHAPES(X) X(uint8_t) X(uchar3) X(ct_half) X(int64_t) X(ct_padded) X(ct_over_aligned)

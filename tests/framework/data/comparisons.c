@@ -1,9 +1,9 @@
 /* What the checks accept and refuse. The link wraps ct_fail_with, so one case sees many failures.
  */
 #include "cases/verdict.h"
+#include "elements/lane.h"
+#include "elements/type.h"
 #include "sizes.h"
-#include "types/lane.h"
-#include "types/type.h"
 
 #include <setjmp.h>
 #include <stdio.h>

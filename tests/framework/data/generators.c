@@ -1,8 +1,8 @@
 /* The generators: their ranges, their spread, and the bits that a seed gives. */
 #include "buffers/storage.h"
 #include "cases/current.h"
+#include "elements/type.h"
 #include "sizes.h"
-#include "types/type.h"
 
 #include <stdlib.h>
 

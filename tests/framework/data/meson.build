@@ -1,8 +1,4 @@
-data_internals = [
-  '-I' + (meson.project_source_root() / 'framework'),
-  '-I' + meson.project_source_root(),
-  '-D_GNU_SOURCE',
-]
+data_internals = ['-I' + (meson.project_source_root() / 'framework'), '-D_GNU_SOURCE']
 
 cuterion_suites += {
   'data_types': {'source': files('types.c')},

@@ -9,7 +9,7 @@
 #define QUALIFIERS static inline
 #include <curand_kernel.h>
 
-#include "gen/philox.h"
+#include "elements/philox.h"
 #include "near_ties.h"
 
 #include <cuterion/narrow_floats.h>

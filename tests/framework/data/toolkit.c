@@ -1,7 +1,7 @@
 /* The host's types and Philox against the toolkit's, on a GPU. */
-#include "gen/philox.h"
+#include "elements/lane.h"
+#include "elements/philox.h"
 #include "near_ties.h"
-#include "types/lane.h"
 
 #include <cuterion/cuterion.h>
 

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from cuterion import report
+from cuterion.reporting import report
 
 
 def case(name, verdict="passed", **fields):

@@ -1,5 +1,5 @@
 /* Cases for the runner's tests to choose, fail, replay and shrink. */
-#include "cases/settings.h"
+#include "support/settings.h"
 
 #include <cuterion/cuterion.h>
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import harness
 
-from cuterion import cases
-from cuterion.datatypes import TypeTable
 from cuterion.errors import Site
-from cuterion.expressions import Scope
+from cuterion.reading.datatypes import TypeTable
+from cuterion.reading.expressions import Scope
+from cuterion.stamping import cases
 
 LINKED = harness.BUILD / "stamp-linked"
 

@@ -1,0 +1,86 @@
+#include "buffers/value.h"
+
+#include "cases/ownership.h"
+#include "cases/verdict.h"
+#include "elements/lane.h"
+#include "elements/type.h"
+
+const ct_type *ct_type_required(const ct_type *type)
+{
+    if (!type)
+        ct_misuse("a type is needed here, and this one is NULL: is that an axis of this test?");
+    return type;
+}
+
+static ct_value allocate(const ct_type *type)
+{
+    ct_type_required(type);
+    void *bytes = ct_own_memory(type->size, type->alignment);
+    return (ct_value){type, memset(bytes, 0, type->size)};
+}
+
+static void require_operator(ct_operator op)
+{
+    if (op != CT_SUM && op != CT_MIN && op != CT_MAX)
+        ct_misuse("%d is not CT_SUM, CT_MIN or CT_MAX", (int)op);
+}
+
+static ct_uint128 convert_lane(ct_scalar to, ct_scalar from, ct_uint128 bits)
+{
+    if (ct_scalar_is_float(from) || ct_scalar_is_float(to))
+        return ct_lane_from_number(to, ct_lane_to_number(from, bits));
+    return ct_lane_from_integer(to, (ct_int128)ct_lane_extend(from, bits));
+}
+
+void ct_value_assign(ct_value to, ct_value from)
+{
+    if (ct_type_same(to.type, from.type)) {
+        memmove(to.bytes, from.bytes, to.type->size);
+        return;
+    }
+    if (to.type->lane_count != from.type->lane_count)
+        ct_misuse("%s cannot become %s: they have %zu and %zu lanes", from.type->name,
+                  to.type->name, from.type->lane_count, to.type->lane_count);
+    for (size_t lane = 0; lane < to.type->lane_count; ++lane) {
+        const ct_lane *source = &from.type->lanes[lane], *target = &to.type->lanes[lane];
+        const ct_uint128 bits = ct_lane_load(source->scalar, (char *)from.bytes + source->offset);
+        ct_lane_store(target->scalar, (char *)to.bytes + target->offset,
+                      convert_lane(target->scalar, source->scalar, bits));
+    }
+}
+
+ct_value ct_number(const ct_type *type, long double number)
+{
+    const ct_value value = allocate(type);
+    for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane)
+        ct_lane_store(lane->scalar, (char *)value.bytes + lane->offset,
+                      ct_lane_from_number(lane->scalar, number));
+    return value;
+}
+
+ct_value ct_identity(const ct_type *type, ct_operator op)
+{
+    require_operator(op);
+    const ct_value value = allocate(type);
+    type->identity_[op](value.bytes);
+    return value;
+}
+
+ct_value ct_convert(const ct_type *type, ct_value value)
+{
+    const ct_value converted = allocate(type);
+    ct_value_assign(converted, value);
+    return converted;
+}
+
+void ct_fold(ct_value total, ct_operator op, ct_value value)
+{
+    require_operator(op);
+    if (total.type == value.type) {
+        total.type->fold_[op](total.bytes, value.bytes);
+        return;
+    }
+    const size_t mark = ct_ownership_mark();
+    total.type->fold_[op](total.bytes, ct_convert(total.type, value).bytes);
+    ct_ownership_release(mark);
+}

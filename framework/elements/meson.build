@@ -1,0 +1,1 @@
+framework_sources += files('recipe.c', 'survey.c', 'type.c')

@@ -1,0 +1,90 @@
+#include "elements/type.h"
+
+#include "elements/lane.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+bool ct_type_same(const ct_type *a, const ct_type *b)
+{
+    return a == b || strcmp(a->name, b->name) == 0;
+}
+
+bool ct_type_has_padding(const ct_type *type)
+{
+    size_t used = 0;
+    for (size_t lane = 0; lane < type->lane_count; ++lane)
+        used += ct_scalar_size(type->lanes[lane].scalar);
+    return used != type->size;
+}
+
+size_t ct_type_float_lanes(const ct_type *type)
+{
+    size_t count = 0;
+    for (size_t lane = 0; lane < type->lane_count; ++lane)
+        count += ct_scalar_is_float(type->lanes[lane].scalar);
+    return count;
+}
+
+int ct_type_architecture(const ct_type *type)
+{
+    int least = 0;
+    for (size_t lane = 0; lane < type->lane_count; ++lane) {
+        if (type->lanes[lane].scalar == CT_BFLOAT16)
+            return 80;
+        if (type->lanes[lane].scalar == CT_HALF)
+            least = 53;
+    }
+    return least;
+}
+
+long double ct_lane_to_number(ct_scalar scalar, ct_uint128 bits)
+{
+    if (ct_scalar_is_float(scalar))
+        return ct_lane_decode(scalar, bits);
+    if (ct_scalar_is_signed_integer(scalar))
+        return (long double)(ct_int128)ct_lane_extend(scalar, bits);
+    return (long double)bits;
+}
+
+ct_uint128 ct_lane_from_number(ct_scalar scalar, long double number)
+{
+    /* Straight to a float, as two roundings can differ from one. */
+    if (ct_scalar_is_float(scalar))
+        return ct_lane_encode(scalar, scalar == CT_FLOAT ? (float)number : (double)number);
+    if (scalar == CT_BOOL)
+        return number != 0;
+    if (!isfinite(number))
+        return 0;
+    const ct_uint128 magnitude = (ct_uint128)fmodl(fabsl(number), 0x1p128L);
+    return (number < 0 ? -magnitude : magnitude) & ct_scalar_mask(scalar);
+}
+
+static void print_float(ct_text *text, ct_scalar scalar, ct_uint128 bits)
+{
+    const double value = ct_lane_decode(scalar, bits);
+    char digits[32];
+    /* From 9 digits on for whole numbers, so that 16777218 does not turn into 1.677722e+07. */
+    for (int precision = value == trunc(value) ? 9 : 4; precision <= 17; ++precision) {
+        snprintf(digits, sizeof digits, "%.*g", precision, value);
+        if (ct_lane_encode(scalar, strtod(digits, NULL)) == bits)
+            break;
+    }
+    ct_text_printf(text, "%s", digits);
+}
+
+void ct_lane_print(ct_text *text, ct_scalar scalar, ct_uint128 bits)
+{
+    if (ct_scalar_is_float(scalar)) {
+        print_float(text, scalar, bits);
+        return;
+    }
+    const bool negative = ct_scalar_is_signed_integer(scalar) && bits & ct_scalar_top_bit(scalar);
+    ct_uint128 rest = negative ? -ct_lane_extend(scalar, bits) : bits;
+    char digits[41] = {0}, *first = digits + sizeof digits - 1;
+    do {
+        *--first = (char)('0' + (int)(rest % 10));
+        rest /= 10;
+    } while (rest);
+    ct_text_printf(text, "%s%s", negative ? "-" : "", first);
+}

@@ -1,1 +1,0 @@
-framework_sources += files('type.c', 'value.c')

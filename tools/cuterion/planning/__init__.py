@@ -1,0 +1,1 @@
+"""What a build system needs: variants, flags and dependencies."""

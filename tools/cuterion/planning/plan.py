@@ -1,0 +1,60 @@
+"""usage: cuterion plan [--print] PLAN DEPFILE NAME=SOURCE...
+       cuterion watch BUILD_DIR PLAN
+
+`plan` writes what a build system must know before it can make targets: a line for each variant,
+with the suite's name, the variant's number, its target's name and its tags, between tabs.
+
+`watch` makes Meson reconfigure when PLAN changes. Meson could watch the sources themselves, but
+would then reconfigure after every edit to a body, which takes longer than the rebuild. It also
+saves each variant's include paths and macros, for `cuterion stamp --flags`.
+"""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import param_expand
+
+from .. import c_text
+from ..errors import BuildError
+from ..reading import tags
+from . import compile_flags, depfile
+
+_REGENERATE = "\nbuild build.ninja: REGENERATE_BUILD "
+
+
+def main(argv: list[str]) -> int:
+    is_printed = "--print" in argv
+    argv = [word for word in argv if word != "--print"]
+    if len(argv) < 2 or not all("=" in suite for suite in argv[2:]):
+        raise BuildError("cuterion plan", "it needs PLAN, DEPFILE and NAME=SOURCE for each suite")
+    plan, inputs, lines = Path(argv[0]), [], []
+    for name, _, source in (suite.partition("=") for suite in argv[2:]):
+        variants = param_expand.expand(Path(source))
+        texts = c_text.with_local_includes(Path(source), [])
+        inputs += list(texts)
+        found = ",".join(sorted(tags.in_text("\n".join(texts.values()))))
+        for number, variant in enumerate(variants):
+            target = f"{name}.{variant.label}" if variant.label else name
+            lines.append(f"{name}\t{number}\t{target}\t{found}\n")
+    c_text.write_if_changed(plan, "".join(lines))
+    depfile.write(Path(argv[1]), plan, inputs)
+    if is_printed:
+        print("".join(lines), end="")
+    return 0
+
+
+def watch(argv: list[str]) -> int:
+    """Meson has no way to say that build.ninja depends on a built file, so this adds one."""
+    if len(argv) != 2:
+        raise BuildError("cuterion watch", "it needs BUILD_DIR and PLAN")
+    manifest = Path(argv[0]) / "build.ninja"
+    text = c_text.read(manifest)
+    if _REGENERATE not in text:
+        raise BuildError(str(manifest), "cannot find the rule by which Meson reconfigures")
+    plan = os.path.relpath(argv[1], argv[0])
+    escaped = plan.replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
+    c_text.write_if_changed(manifest, text.replace(_REGENERATE, f"{_REGENERATE}{escaped} "))
+    compile_flags.save(Path(argv[0]), Path(argv[1]).parent)
+    return 0

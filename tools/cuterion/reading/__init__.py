@@ -1,0 +1,1 @@
+"""Reads what a test source and its templates declare."""

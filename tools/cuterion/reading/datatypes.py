@@ -1,0 +1,164 @@
+"""The types that tests can use: the scalars, and the structs that headers declare."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..errors import BuildError, Site, suggestion
+
+LARGEST_TYPE = 16384
+LARGEST_ALIGNMENT = 256
+BINARY_OPERATORS = ("add", "sub", "min", "max")
+CONSTANTS = ("zero", "lowest", "highest")
+HOST_OVERRIDES = ("generate", "equal", "print")
+
+
+class Field(NamedTuple):
+    name: str
+    type: DataType
+    dimensions: tuple[int, ...]
+    alignment: int
+
+
+class DataType:
+    """A scalar has `scalar`, the C expression of its ct_scalar; a struct has `fields`."""
+
+    def __init__(self, name: str, size: int, scalar: str = "") -> None:
+        self.name = name
+        self.label = name.removeprefix("ct_")
+        self.size = self.alignment = size
+        self.scalar = scalar
+        self.fields: list[Field] = []
+        self.offsets: list[int] = []
+        self.declaration = ""
+        self.toolkit_name = ""
+        self.overrides: dict[str, tuple[str, Site]] = {}
+        # The names of the scalar types in its lanes.
+        self.scalars = frozenset([name] if scalar else [])
+        self.lane_count = 1
+
+    def lanes(self) -> Iterator[tuple[str, int, DataType]]:
+        if self.scalar:
+            yield "", 0, self
+        for field, offset in zip(self.fields, self.offsets):
+            indices = itertools.product(*map(range, field.dimensions))
+            for position, index in enumerate(indices):
+                name = f".{field.name}" + "".join(f"[{i}]" for i in index)
+                for inner, inner_offset, scalar in field.type.lanes():
+                    yield name + inner, offset + position * field.type.size + inner_offset, scalar
+
+
+_FLOAT_SIZES = {
+    "ct_fp8_e4m3": 1,
+    "ct_fp8_e5m2": 1,
+    "ct_half": 2,
+    "ct_bfloat16": 2,
+    "float": 4,
+    "double": 8,
+}
+FLOATS = frozenset(_FLOAT_SIZES)
+NARROW_FLOATS = FLOATS - {"float", "double"}
+SIGNED = FLOATS | {"int8_t", "int16_t", "int32_t", "int64_t", "ct_int128"}
+
+# C's own names for the types above, on the 64-bit Linux that CUDA runs on.
+ALIASES = {
+    "_Bool": "bool",
+    "signed char": "int8_t",
+    "unsigned char": "uint8_t",
+    "short": "int16_t",
+    "unsigned short": "uint16_t",
+    "int": "int32_t",
+    "unsigned": "uint32_t",
+    "unsigned int": "uint32_t",
+    "long": "int64_t",
+    "long long": "int64_t",
+    "unsigned long": "uint64_t",
+    "unsigned long long": "uint64_t",
+    "size_t": "uint64_t",
+    "__int128": "ct_int128",
+    "unsigned __int128": "ct_uint128",
+}
+
+
+def _scalars() -> Iterator[DataType]:
+    yield DataType("bool", 1, "CT_BOOL")
+    yield DataType("char", 1, "CHAR_MIN < 0 ? CT_INT8 : CT_UINT8")
+    for sign, bits in itertools.product(("", "u"), (8, 16, 32, 64, 128)):
+        name = f"ct_{sign}int128" if bits == 128 else f"{sign}int{bits}_t"
+        yield DataType(name, bits // 8, f"CT_{sign.upper()}INT{bits}")
+    for name, size in _FLOAT_SIZES.items():
+        yield DataType(name, size, "CT_" + name.removeprefix("ct_").upper())
+
+
+class TypeTable:
+    """In the order of declaration, so a struct comes after the types of its fields."""
+
+    def __init__(self) -> None:
+        self.types = {scalar.name: scalar for scalar in _scalars()}
+        self.sites: dict[str, Site] = {}
+
+    def find(self, spelling: str) -> DataType | None:
+        name = " ".join(spelling.split())
+        return self.types.get(ALIASES.get(name, name))
+
+    def require(self, spelling: str, site: Site) -> DataType:
+        found = self.find(spelling)
+        if not found:
+            cause = f"unknown type {spelling}{suggestion(spelling, self.types)}"
+            raise BuildError(site, cause, spelling)
+        return found
+
+    def declare(self, site: Site, name: str, fields: list[Field]) -> DataType:
+        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+            raise BuildError(site, f"'{name}' is no name for a type")
+        struct = DataType(name, 0)
+        for other in self.types.values():
+            if other.label == struct.label or name in ALIASES:
+                where = self.sites.get(other.name, "C itself")
+                raise BuildError(site, f"the type {name} repeats {other.name}, from {where}")
+        if not fields:
+            raise BuildError(site, f"{name} has no fields")
+        struct.fields = fields
+        struct.alignment = max(field.alignment for field in fields)
+        for field in fields:
+            struct.offsets.append(_round_up(struct.size, field.alignment))
+            struct.size = struct.offsets[-1] + field.type.size * math.prod(field.dimensions)
+        struct.size = _round_up(struct.size, struct.alignment)
+        if struct.size > LARGEST_TYPE or struct.alignment > LARGEST_ALIGNMENT:
+            raise BuildError(
+                site,
+                f"{name} has {struct.size} bytes, aligned to {struct.alignment}; "
+                f"the limits are {LARGEST_TYPE} and {LARGEST_ALIGNMENT}",
+            )
+        struct.scalars = frozenset().union(*(field.type.scalars for field in fields))
+        struct.lane_count = sum(f.type.lane_count * math.prod(f.dimensions) for f in fields)
+        self.types[name] = struct
+        self.sites[name] = site
+        return struct
+
+    def override(self, site: Site, name: str, operation: str, function: str) -> None:
+        struct = self.require(name, site)
+        operations = (*BINARY_OPERATORS, *CONSTANTS, *HOST_OVERRIDES)
+        if struct.scalar:
+            raise BuildError(site, f"{name} is a scalar; wrap it in a CT_STRUCT to override it")
+        if operation not in operations:
+            raise BuildError(site, f"'{operation}' is not one of {', '.join(operations)}")
+        if operation in struct.overrides:
+            first = struct.overrides[operation][1]
+            raise BuildError(site, f"{operation} of {name} is overridden at {first} too")
+        struct.overrides[operation] = (function, site)
+
+    def with_field_types(self, roots: Iterable[DataType]) -> list[DataType]:
+        needed = set(roots)
+        for datatype in reversed(self.types.values()):
+            if datatype in needed:
+                needed.update(field.type for field in datatype.fields)
+        return [datatype for datatype in self.types.values() if datatype in needed]
+
+
+def _round_up(size: int, alignment: int) -> int:
+    return -(-size // alignment) * alignment

@@ -1,0 +1,1 @@
+"""Writes and compiles the two units of one variant."""

@@ -1,0 +1,203 @@
+"""Writes the C file that is compiled in place of a test source: the source, between the
+declarations that its macros stand for and the tables of its cases."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from .. import c_text
+from ..errors import BuildError
+from ..reading.datatypes import DataType
+from ..reading.declarations import Declarations, Entry, Parameter, Test
+from ..reading.templates import Template, instantiate, spelling
+from . import emit_types
+from .cases import Case
+from .emit_kernels import KernelUnit
+
+
+class TestUnit:
+    def __init__(self, kernels: KernelUnit, cases: dict[Test, list[Case]]) -> None:
+        self.declarations: Declarations = kernels.declarations
+        self.kernels = kernels
+        self.cases = cases
+        self.type_axes = {name for test in cases for name in test.type_axes}
+        self.typed_bodies = {
+            test.typed_body: Template(test.typed_body, self.declarations.folders)
+            for test in cases
+            if test.typed_body
+        }
+
+    def text(self, defines: list[str], source: Path, has_toolkit_vectors: bool) -> str:
+        types = list(self.declarations.types.types.values())
+        structs = [datatype for datatype in types if not datatype.scalar]
+        lines = [*defines, "#define CT_STAMPED_ 1", self._axes_struct()]
+        if has_toolkit_vectors:
+            # CUDA 13 deprecates ulonglong4, which the list header names.
+            lines += ["#define __NV_NO_VECTOR_DEPRECATION_DIAG 1", "#include <vector_types.h>"]
+        lines.append(_macro("CT_DESCRIPTORS_", [f"CT_DESCRIPTOR_({t.name});" for t in types]))
+        for struct in structs:
+            from_toolkit = has_toolkit_vectors and struct.toolkit_name == struct.name
+            definition = [*emit_types.definition(struct, from_toolkit), "struct ct_type"]
+            lines.append(_macro(f"CT_TYPE_{struct.name}_", definition))
+        for index, entry in enumerate(self.declarations.entries.values()):
+            lines.append(_macro(f"CT_ENTRY_{entry.name}_", self._launcher(index, entry)))
+
+        lines.append(f'#include "{source}" /* NOLINT(bugprone-suspicious-include) */')
+        lines += ["#include <cuterion/narrow_floats.h>", "#include <cuterion/types.h>"]
+        for struct in structs:
+            lines += emit_types.operators(struct)
+        for datatype in types:
+            lines += emit_types.descriptor(datatype)
+        lines += [line for body in self.typed_bodies.values() for line in body.headers()]
+        for number, (test, cases) in enumerate(self.cases.items()):
+            lines += self._tables(number, test, cases) if cases else []
+        return "\n".join([*lines, *self._registration(), ""])
+
+    def _axes_struct(self) -> str:
+        members: dict[str, str] = {}
+        for test, cases in self.cases.items():
+            for name in test.axis_names:
+                if (name in test.type_axes) != (name in self.type_axes):
+                    raise BuildError(test.site, f"{name} holds integers here, and types elsewhere")
+                members.setdefault(
+                    name, "const struct ct_type *" if name in self.type_axes else "int"
+                )
+                values = (case.values[name] for case in cases)
+                if any(isinstance(value, int) and abs(value) >= 2**31 for value in values):
+                    members[name] = "__INT64_TYPE__"
+        fields = "".join(f"{kind} {name}; " for name, kind in members.items())
+        return f"struct ct_axes {{ char ct_unused_; {fields}}};"
+
+    def _launcher(self, index: int, entry: Entry) -> list[str]:
+        described = [self._argument(entry, parameter) for parameter in entry.parameters]
+        parameters = "".join(f", {declaration}" for declaration, _ in described)
+        return [
+            f"CT_INLINE void ct_launch_{entry.name}_",
+            f"(ct_site_ ct_site, ct_config ct_how{parameters})",
+            "{",
+            "const struct ct_axes *ct_now = ct_current_axes_();",
+            "const ct_argument_ ct_arguments[] = {",
+            *(f"{{{description}}}," for _, description in described),
+            "{0}};",
+            "(void)ct_now;",
+            f'ct_launch_entry_(ct_site, "{entry.name}", {index}, ct_how, ct_arguments, '
+            f"{len(described)});",
+            "}",
+            "struct ct_axes",
+        ]
+
+    def _argument(self, entry: Entry, parameter: Parameter) -> tuple[str, str]:
+        """The launcher's parameter, and the members of its ct_argument_."""
+        name = parameter.name
+        listed = self.declarations.types.find(parameter.base)
+        datatype = f"CT_TYPE({listed.name})" if listed else "NULL"
+        if parameter.base in entry.fixed:
+            datatype = _member(entry.fixed[parameter.base].value)
+        elif parameter.base in self.type_axes:
+            datatype = f"ct_now->{parameter.base}"
+        if parameter.is_buffer:
+            kind = "CT_ARGUMENT_IN_" if parameter.is_const else "CT_ARGUMENT_OUT_"
+            return f"ct_buffer *{name}", f'"{name}", {kind}, {datatype}, {name}'
+        if parameter.base in self.type_axes or parameter.base in entry.fixed:
+            return f"ct_value {name}", f'"{name}", CT_ARGUMENT_VALUE_, {datatype}, &{name}'
+        return f"{parameter.type} {name}", f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}'
+
+    def _bodies(self, number: int, test: Test, cases: list[Case], lines: list[str]) -> list[str]:
+        """The body of each case. A typed body is stamped into `lines`, over the types alone."""
+        if not test.typed_body:
+            return [f"ct_run_{number}_"] * len(cases)
+        stamped: dict[tuple[object, ...], str] = {}
+        bodies = []
+        for case in cases:
+            types = {name: case.values[name] for name in test.type_axes}
+            key = tuple(types.values())
+            if key not in stamped:
+                instance = f"typed_{number}_{len(stamped)}"
+                stamped[key] = f"ct_run_{instance}_"
+                body = [f'#include "{test.typed_body}"', f"CT_RUN_({stamped[key]}, CT(body))"]
+                lines += instantiate(instance, types, body)
+            bodies.append(stamped[key])
+        return bodies
+
+    def _tables(self, number: int, test: Test, cases: list[Case]) -> list[str]:
+        lines = []
+        if not test.typed_body:
+            lines.append(f"CT_RUN_(ct_run_{number}_, ct_body_{test.suite}_{test.name}_)")
+        for hook in ("setup", "teardown"):
+            if hook in test.settings:
+                lines.append(f"#line {test.site.line} {c_text.quote(test.site.file)}")
+                lines.append(f"CT_RUN_(ct_{hook}_{number}_, {test.settings[hook]})")
+        bodies = self._bodies(number, test, cases, lines)
+
+        entries = self.declarations.entries
+        absent = [name for name in test.runs if not self.kernels.can_run(entries[name])]
+        launches = bool(test.runs) and not absent
+        if launches:
+            lines += self._instances(number, test, cases)
+        skip = "NULL"
+        if absent:
+            template = entries[absent[0]].template.name
+            skip = c_text.quote(f"{template} is CUDA C++, which needs the cuda backend")
+
+        lines.append(f"static const struct ct_axes ct_axes_{number}_[] = {{")
+        for case in cases:
+            members = (f", .{name} = {_member(value)}" for name, value in case.values.items())
+            lines.append(f"{{0{''.join(members)}}},")
+        lines += ["};", f"static const ct_case_ ct_cases_{number}_[] = {{"]
+        for row, (case, body) in enumerate(zip(cases, bodies)):
+            instances = f"ct_instances_{number}_[{row}]" if launches else "NULL"
+            lines.append(
+                f'{{"{case.suffix}", &ct_axes_{number}_[{row}], {body}, {instances}, {skip}, '
+                f"{case.known_failure or 'NULL'}, {_demanding_type(case)}}},"
+            )
+        return [*lines, "};"]
+
+    def _instances(self, number: int, test: Test, cases: list[Case]) -> list[str]:
+        entries = self.declarations.entries.values()
+        rows = [
+            [self.kernels.instance(e, case.values) if e.name in test.runs else "" for e in entries]
+            for case in cases
+        ]
+        symbols = dict.fromkeys(symbol for row in rows for symbol in row if symbol)
+        return [
+            *(f"extern const ct_instance_ {symbol};" for symbol in symbols),
+            f"static const ct_instance_ *const ct_instances_{number}_[][{len(entries)}] = {{",
+            *("{" + ", ".join(f"&{s}" if s else "NULL" for s in row) + "}," for row in rows),
+            "};",
+        ]
+
+    def _registration(self) -> list[str]:
+        lines = ["__attribute__((constructor)) static void ct_register_tests_(void)", "{"]
+        for number, (test, cases) in enumerate(self.cases.items()):
+            if not cases:
+                unused = [test.settings.get("setup"), test.settings.get("teardown")]
+                unused += [] if test.typed_body else [f"ct_body_{test.suite}_{test.name}_"]
+                lines += [f"(void){function};" for function in unused if function]
+                continue
+            settings = "".join(
+                f", .{name} = {f'ct_{name}_{number}_' if name in ('setup', 'teardown') else value}"
+                for name, value in test.settings.items()
+            )
+            lines += [
+                f'static ct_test_ ct_test_{number}_ = {{"{test.suite}", "{test.name}", '
+                f'"{test.tags}", {{{c_text.quote(test.site.file)}, {test.site.line}}}, '
+                f".cases = ct_cases_{number}_, .case_count = {len(cases)}{settings}}};",
+                f"ct_register_(&ct_test_{number}_);",
+            ]
+        return [*lines, "}"]
+
+
+def _macro(name: str, lines: list[str]) -> str:
+    return " \\\n    ".join([f"#define {name}", *lines])
+
+
+def _member(value: int | DataType) -> str:
+    return f"CT_TYPE({value.name})" if isinstance(value, DataType) else spelling(value)
+
+
+def _demanding_type(case: Case) -> str:
+    for scalar in ("ct_bfloat16", "ct_half"):
+        for value in case.values.values():
+            if isinstance(value, DataType) and scalar in value.scalars:
+                return _member(value)
+    return "NULL"

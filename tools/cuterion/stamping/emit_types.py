@@ -1,0 +1,112 @@
+"""Writes the C for a struct: its definition, its operators and its descriptor."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from .. import c_text
+from ..reading.datatypes import BINARY_OPERATORS, CONSTANTS, HOST_OVERRIDES, DataType, Field
+
+
+def definition(struct: DataType, from_toolkit: bool) -> list[str]:
+    """Ends with the prototypes of the operators, which overrides may call."""
+    name = struct.name
+    if not from_toolkit:
+        lines = [f"typedef struct {name} {{ {struct.declaration} }} {name};"]
+    elif struct.toolkit_name != name:
+        lines = [f"typedef {struct.toolkit_name} {name};"]
+    else:
+        lines = []
+    facts = [f"sizeof({name}) == {struct.size}", f"__alignof__({name}) == {struct.alignment}"]
+    for field, offset in zip(struct.fields, struct.offsets):
+        facts.append(f"offsetof({name}, {field.name}) == {offset}")
+    lines += [f'CT_STATIC_ASSERT_({fact}, "{name} is not laid out as declared");' for fact in facts]
+    return [*lines, f"CT_STRUCT_PROTOTYPES_({name})"]
+
+
+def operators(struct: DataType) -> list[str]:
+    name = struct.name
+    lines = []
+    for operation in (*BINARY_OPERATORS, *CONSTANTS):
+        is_binary = operation in BINARY_OPERATORS
+        parameters = f"CT_OPERAND_({name}) a, CT_OPERAND_({name}) b" if is_binary else "void"
+        lines += [f"CT_INLINE {name} ct_{operation}_{name}_({parameters})", "{"]
+        if operation in struct.overrides:
+            function = struct.overrides[operation][0]
+            lines.append(f"    return {function}({'a, b' if is_binary else ''});")
+        else:
+            lines.append(f"    {name} result;")
+            lines += [f"    {_assign(field, operation, is_binary)}" for field in struct.fields]
+            lines.append("    return result;")
+        lines.append("}")
+    return lines
+
+
+def _assign(field: Field, operation: str, is_binary: bool) -> str:
+    loops, member = "", field.name
+    for depth, count in enumerate(field.dimensions):
+        loops += "CT_ROLLED_ " * (count > 16)
+        loops += f"for (int i{depth} = 0; i{depth} < {count}; ++i{depth}) "
+        member += f"[i{depth}]"
+    operands = f", a.{member}, b.{member}" if is_binary else ""
+    return f"{loops}result.{member} = ct_{operation}({field.type.name}{operands});"
+
+
+def descriptor(datatype: DataType) -> list[str]:
+    name = datatype.name
+    lanes = ", ".join(
+        f'{{"{lane}", {offset}, {scalar.scalar}}}' for lane, offset, scalar in datatype.lanes()
+    )
+    lines, members = [], [f".name = {c_text.quote(datatype.label)}"]
+    for operation in HOST_OVERRIDES:
+        if operation in datatype.overrides:
+            function = datatype.overrides[operation][0]
+        elif operation != "print" and _overrides(datatype, operation):
+            function = f"ct_{operation}_{name}_"
+            lines += _inherited(datatype, operation, function)
+        else:
+            continue
+        lines.append(f"CT_ADAPT_{operation.upper()}_({name}, {function})")
+        members.append(f".{operation}_ = CT_OPERATOR_(adapt_{operation}, {name})")
+    if _overrides(datatype, "lowest") or _overrides(datatype, "highest"):
+        members.append(".has_own_limits_ = true")
+    return [
+        *lines,
+        f"CT_LANES_({name}) = {{{lanes}}};",
+        f"CT_DESCRIBE_({name}, {', '.join(members)});",
+    ]
+
+
+def _overrides(datatype: DataType, operation: str) -> bool:
+    """The type itself does, or that of a field at any depth."""
+    return operation in datatype.overrides or any(
+        _overrides(field.type, operation) for field in datatype.fields
+    )
+
+
+def _parts(datatype: DataType, operation: str, path: str = "") -> Iterator[tuple[str, DataType]]:
+    """The outermost members that override the operation, and the scalars outside those."""
+    if datatype.scalar or operation in datatype.overrides:
+        yield path, datatype
+        return
+    for field in datatype.fields:
+        for index in itertools.product(*map(range, field.dimensions)):
+            member = f"{path}.{field.name}" + "".join(f"[{i}]" for i in index)
+            yield from _parts(field.type, operation, member)
+
+
+def _inherited(struct: DataType, operation: str, function: str) -> list[str]:
+    """`generate` or `equal` for a struct that has it only from its fields."""
+    name, lines = struct.name, []
+    for path, part in _parts(struct, operation):
+        own = part.overrides[operation][0] if part.overrides else ""
+        if operation == "equal":
+            native = f"CT_OPERATOR_(native, {part.name})"
+            same = f"{own}(a{path}, b{path})" if own else f"{native}(a{path}) == {native}(b{path})"
+            lines.append(f"    if (!({same})) return false;")
+        elif own:
+            lines.append(f"    a{path} = {own}(a{path});")
+    if operation == "equal":
+        return [f"CT_INLINE bool {function}({name} a, {name} b) {{", *lines, "return true; }"]
+    return [f"CT_INLINE {name} {function}({name} a) {{", *lines, "return a; }"]

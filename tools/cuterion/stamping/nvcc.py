@@ -1,0 +1,91 @@
+"""Turns a kernel unit into an object, on the CUDA backend.
+
+A third of nvcc's time goes to compiling a unit again for the host, where a unit of plain kernels
+has nothing to run. Such a unit is compiled for the GPU alone, and a few lines of C embed the result
+and name its kernels.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from .. import c_text
+from ..planning import depfile
+from ..toolchain import Toolchain
+
+_CODE_SECTION = re.compile(rb"\.text\.(_ZL?(\d+))?(\w+)")
+
+
+class CompileError(Exception):
+    """The compiler has said why."""
+
+
+def build(
+    toolchain: Toolchain, flags: list[str], unit: str, kernels: dict[str, str] | None, output: Path
+) -> list[str]:
+    """Compiles only if the unit, the command or a header has changed, and gives the headers.
+
+    `kernels` maps each instance's symbol to its kernel's name; None if there are host functions.
+    """
+    unit_path, headers_path = output.with_suffix(".cu"), output.with_suffix(".headers")
+    command = [*toolchain.nvcc, *toolchain.include_flags, *flags, "-MD", "-MF", str(headers_path)]
+    c_text.write_if_changed(unit_path, f"// {command!r}\n{unit}")
+    if not _is_fresh(output, headers_path):
+        output.unlink(missing_ok=True)
+        image = output.with_suffix(".fatbin")
+        if kernels:
+            _run([*command, "-fatbin", "--no-compress", str(unit_path), "-o", str(image)])
+        elif kernels is not None:
+            image.write_bytes(b"")
+            depfile.write(headers_path, output, [unit_path])
+        glue = None if kernels is None else _embedding(image, kernels)
+        if glue is None:
+            _run([*command, "-c", str(unit_path), "-o", str(output)])
+        else:
+            _run(
+                [*toolchain.cc, *toolchain.include_flags, "-xc", "-c", "-", "-o", str(output)], glue
+            )
+    return [path for path in depfile.read(headers_path) if Path(path).name != unit_path.name]
+
+
+def _is_fresh(output: Path, headers_path: Path) -> bool:
+    try:
+        built = output.stat().st_mtime_ns
+        return all(os.stat(path).st_mtime_ns <= built for path in depfile.read(headers_path))
+    except FileNotFoundError:
+        return False
+
+
+def _run(command: list[str], source: str = "") -> None:
+    data = source.encode("utf-8", "surrogateescape")
+    if subprocess.run(command, input=data, check=False).returncode:
+        raise CompileError
+
+
+def _embedding(image: Path, kernels: dict[str, str]) -> str | None:
+    """None if the image does not show each kernel's mangled name, as for one in a namespace."""
+    mangled = {
+        rest[: int(length or len(rest))].decode(): (prefix + rest).decode()
+        for prefix, length, rest in set(_CODE_SECTION.findall(image.read_bytes()))
+    }
+    if not set(kernels.values()) <= mangled.keys():
+        return None
+    # cuobjdump looks in this section.
+    assembly = (
+        '.pushsection .nv_fatbin, "a"\n.balign 8\n'
+        f"ct_image_: .incbin {c_text.quote(str(image))}\n.popsection"
+    )
+    lines = [
+        "#include <cuterion/internal/registry.h>",
+        f"__asm__({c_text.quote(assembly)});",
+        'extern __attribute__((visibility("hidden"))) const char ct_image_[];',
+        "static ct_module_ module = {ct_image_};",
+    ]
+    for symbol, name in kernels.items():
+        lines.append(
+            f'const ct_instance_ {symbol} = {{.module = &module, .name = "{mangled[name]}"}};'
+        )
+    return "\n".join([*lines, ""])
