@@ -1,7 +1,7 @@
 """usage: cuterion stamp SOURCE TESTS.c KERNELS DEPFILE [--variant=N] [--flags=FILE] [FLAGS]
 
 Expands one variant of a test source. Compile TESTS.c in place of SOURCE. KERNELS is a C file
-on the host backend and an object, made by nvcc, on the CUDA backend. FLAGS (-I, -D) and those
+on the host backend and an object, made by nvcc, on the others. FLAGS (-I, -D) and those
 in FILE, one a line, go to the preprocessor and to nvcc.
 """
 
@@ -30,7 +30,7 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
     flags = [flag for flag in argv[4:] if not flag.startswith("--variant=")]
     variant = _choose_variant(source, [flag for flag in argv[4:] if flag not in flags])
     flags, flag_files = compile_flags.expand(flags)
-    is_cuda = toolchain.backend == "cuda"
+    is_cuda = toolchain.backend != "host"
     macros = {**variant.defines, "CT_BACKEND_CUDA": str(int(is_cuda))}
 
     scan = [*toolchain.cc, *toolchain.include_flags, *flags, "-E", "-P", "-DCT_SCANNING_"]
