@@ -1,0 +1,51 @@
+/* The simulated device, as the CUDA runtime above it sees it. It runs one piece of work at a time,
+ * to its end, and is not safe from several threads at once. */
+#ifndef CT_SIM_DEVICE_DEVICE_H
+#define CT_SIM_DEVICE_DEVICE_H
+
+#include "sim/checks/checks.h"
+#include "sim/launch.h"
+#include "sim/memory/memory.h"
+#include "sim/problem.h"
+
+typedef struct ct_sim_module ct_sim_module;
+typedef struct ct_sim_kernel ct_sim_kernel;
+
+/* Reads the declarations, and leaves each kernel's body until it is needed. The text must outlive
+ * the module. NULL if it is malformed. */
+ct_sim_module *ct_sim_load(const char *ptx, size_t length, ct_sim_problem *problem);
+
+/* Frees its variables and kernels too. */
+void ct_sim_unload(ct_sim_module *module);
+
+/* By its mangled name; NULL if there is none. */
+ct_sim_allocation *ct_sim_find_variable(ct_sim_module *module, const char *name);
+
+/* Decodes the kernel the first time. NULL with no problem if the module has no such kernel. */
+ct_sim_kernel *ct_sim_find_kernel(ct_sim_module *module, const char *name, ct_sim_problem *problem);
+
+typedef struct {
+    /* From .target, such as 80. */
+    int architecture;
+    size_t static_shared_bytes, local_bytes, constant_bytes;
+    /* From __launch_bounds__; 0 for no limit. */
+    unsigned most_threads;
+    size_t parameter_count;
+    const size_t *parameter_sizes;
+} ct_sim_kernel_facts;
+
+const ct_sim_kernel_facts *ct_sim_facts_of(const ct_sim_kernel *kernel);
+
+/* Runs a launch that is within the device's limits. False if the kernel could not go on; what the
+ * checks find is left with them, and does not stop it. printf writes to standard output. */
+bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_problem *problem);
+
+/* Either side may be the host's memory. False, with nothing done, unless each range on the device
+ * lies in one allocation. */
+bool ct_sim_copy(void *to, const void *from, size_t bytes);
+bool ct_sim_fill(void *to, uint8_t byte, size_t bytes);
+
+/* How many instructions threads have run in this process, each thread counted. */
+uint64_t ct_sim_instruction_count(void);
+
+#endif

@@ -1,0 +1,73 @@
+/* The simulated device's memory. Not safe from several threads at once.
+ *
+ * A device address is no address on the host, so host code that follows one crashes, as it does
+ * with a GPU. Allocations lie 64 GB apart, so a stray address still tells which one it came from.
+ */
+#ifndef CT_SIM_MEMORY_MEMORY_H
+#define CT_SIM_MEMORY_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    CT_SIM_DEVICE,
+    /* A __device__ variable; a __constant__ one, or a kernel's parameters. */
+    CT_SIM_VARIABLE,
+    CT_SIM_CONSTANT,
+    /* The host can use the addresses of these three. */
+    CT_SIM_MANAGED,
+    CT_SIM_PINNED,
+    CT_SIM_REGISTERED
+} ct_sim_memory_kind;
+
+/* The part of an allocation that kernels may use, and what a report calls it. */
+typedef struct {
+    /* Such as "`out`"; "" for none. */
+    char name[96];
+    uint64_t address;
+    size_t bytes;
+    /* 0 if it is not known. */
+    size_t element_size;
+    bool is_read_only;
+} ct_sim_extent;
+
+typedef struct ct_sim_allocation {
+    ct_sim_memory_kind kind;
+    uint64_t address;
+    size_t bytes;
+    /* Where the bytes are; NULL once it is freed. */
+    char *storage;
+    /* At first the whole allocation. */
+    ct_sim_extent extent;
+    /* Counts from 1, in the order of allocation. */
+    uint64_t number;
+    /* The caller's, such as cudaHostAlloc's flags. */
+    unsigned flags;
+    /* What the checks keep, which they make when they first need it. */
+    struct ct_sim_shadow *shadow;
+    void (*free_shadow)(struct ct_sim_shadow *shadow);
+} ct_sim_allocation;
+
+/* At a multiple of 512, and holding poison; NULL if there is no room. */
+ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes);
+
+/* Lets kernels use the host's own memory; NULL if they can use some of it already. */
+ct_sim_allocation *ct_sim_register(void *host, size_t bytes);
+
+void ct_sim_free(ct_sim_allocation *allocation);
+
+/* The live allocation that holds the address, or NULL. */
+ct_sim_allocation *ct_sim_allocation_at(uint64_t address);
+
+/* The allocation, live or freed, that a pointer came from though it may have left it; or NULL. */
+ct_sim_allocation *ct_sim_allocation_near(uint64_t address);
+
+/* Whether the host would crash on the address. */
+bool ct_sim_is_device_address(uint64_t address);
+
+/* Where the host finds some bytes, unseen by the checks. A host address is itself, and a device
+ * address gives NULL unless one allocation holds all of the bytes. */
+void *ct_sim_bytes_at(const void *address, size_t bytes);
+
+#endif
