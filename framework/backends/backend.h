@@ -1,5 +1,5 @@
-/* What the framework asks of a backend. Only the two backends know where memory lives and how a
- * kernel starts. */
+/* What the framework asks of a backend. Only the backends know where memory lives and how a kernel
+ * starts. */
 #ifndef CT_BACKENDS_BACKEND_H
 #define CT_BACKENDS_BACKEND_H
 
@@ -7,6 +7,8 @@
 
 #include <cuterion/internal/registry.h>
 #include <cuterion/launch.h>
+
+#include <stdio.h>
 
 CT_BEGIN_C_
 
@@ -22,12 +24,14 @@ typedef struct {
 } ct_device;
 
 typedef struct {
-    char text[1024];
+    char text[4096];
     /* The address that a kernel could not touch, where that is known. */
     const void *address;
+    /* The backend lacks an instruction or a call, so the case is skipped with `text` as reason. */
+    bool is_skip;
 } ct_fault;
 
-/* "cuda" or "host". The only call here that does not start CUDA. */
+/* Such as "cuda" or "host". The only call here that does not start CUDA. */
 const char *ct_backend_name(void);
 
 /* Once in each process that runs cases, after any fork. Fails if the device is not usable. */
@@ -39,9 +43,25 @@ const ct_device *ct_backend_device(void);
 /* True once this process can run no more cases, as after a sticky CUDA error. */
 bool ct_backend_broken(void);
 
-/* Brackets a case for profilers. */
-void ct_backend_range_begin(const char *name);
-void ct_backend_range_end(void);
+/* Called around each case, however it ends. The backend undoes what the case has left behind. */
+void ct_backend_begin_case(const char *name);
+void ct_backend_end_case(void);
+#define ct_backend_range_begin ct_backend_begin_case
+#define ct_backend_range_end ct_backend_end_case
+
+/* What a case that has ended means for its process. */
+typedef enum {
+    CT_PROCESS_CLEAN,
+    /* The verdict stands, but the case left something that the next one could notice. */
+    CT_PROCESS_SPENT,
+    /* The case may have been misled by an earlier one. It must run again in a new process. */
+    CT_PROCESS_MISLEADING
+} ct_process_state;
+
+ct_process_state ct_backend_process_state(void);
+
+/* Writes the kernel coverage gathered since the last call, if the backend gathers any. */
+void ct_backend_take_coverage(FILE *file);
 
 typedef struct {
     const ct_instance_ *instance;
@@ -51,6 +71,9 @@ typedef struct {
      * one. The seed also varies the poison in shared memory. */
     ct_schedule schedule;
     uint64_t seed;
+    /* If not NULL, hears of an error while a host function still runs, as that may call exit. It
+     * does not return from a fault that is a skip. */
+    void (*announce)(const ct_fault *fault);
 } ct_launch_request;
 
 /* Starts a kernel or calls a host function. The work may go on until ct_backend_finish. */

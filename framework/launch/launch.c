@@ -105,6 +105,8 @@ static void blame_buffer(const launch *self, const char *address, ct_text *messa
 
 CT_NORETURN_ static void fail_with_fault(const launch *self, const ct_fault *fault)
 {
+    if (fault->is_skip)
+        ct_skip("%s: %s", self->name, fault->text);
     ct_text message = {0};
     ct_text_printf(&message, "%s failed: %s", self->name, fault->text);
     if (fault->address) {

@@ -82,12 +82,22 @@ bool ct_backend_broken(void)
     return is_broken;
 }
 
-void ct_backend_range_begin(const char *name)
+void ct_backend_begin_case(const char *name)
 {
     nvtxRangePushA(name);
 }
 
-void ct_backend_range_end(void)
+ct_process_state ct_backend_process_state(void)
+{
+    return CT_PROCESS_CLEAN;
+}
+
+void ct_backend_take_coverage(FILE *file)
+{
+    (void)file;
+}
+
+void ct_backend_end_case(void)
 {
     nvtxRangePop();
 }

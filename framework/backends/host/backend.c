@@ -47,12 +47,22 @@ const ct_device *ct_backend_device(void)
     return &device;
 }
 
-void ct_backend_range_begin(const char *name)
+void ct_backend_begin_case(const char *name)
 {
     (void)name;
 }
 
-void ct_backend_range_end(void)
+ct_process_state ct_backend_process_state(void)
+{
+    return CT_PROCESS_CLEAN;
+}
+
+void ct_backend_take_coverage(FILE *file)
+{
+    (void)file;
+}
+
+void ct_backend_end_case(void)
 {
 }
 

@@ -1,7 +1,7 @@
 framework_sources += files(
+  '../native_bulk.c',
   'backend.c',
   'blocks.c',
-  'bulk.c',
   'faults.c',
   'fiber.c',
   'limits.c',

@@ -1,3 +1,4 @@
+/* Work on whole arrays, for the backends whose device memory the CPU can address. */
 #include "backends/memory.h"
 
 void ct_bulk_generate(const ct_recipe *recipe, void *device)
