@@ -6,6 +6,8 @@
 #include "support/hash.h"
 #include "support/settings.h"
 
+#include <cuterion/internal/call_site.h>
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -36,6 +38,25 @@ uint64_t ct_next_seed(void)
     return ct_hash(scope->key, scope->draws++);
 }
 
+ct_schedule ct_choose_schedule(uint64_t ordinal, int repetition)
+{
+    if (ct_run_settings.schedule != CT_SCHEDULE_MIXED)
+        return ct_run_settings.schedule;
+    const uint64_t turn = ct_current_scope()->schedule_turn + ordinal + (uint64_t)repetition +
+                          (uint64_t)ct_current.repetition;
+    const ct_schedule schedule = (ct_schedule)(CT_SCHEDULE_FORWARD + turn % CT_SCHEDULE_TURNS);
+    ++ct_current.scheduled_launches;
+    ct_current.schedules_met |= 1U << schedule;
+    return schedule;
+}
+
+unsigned ct_case_missed_schedules(void)
+{
+    const unsigned all = ((1U << CT_SCHEDULE_TURNS) - 1) << CT_SCHEDULE_FORWARD;
+    const bool had_launches = ct_current.scheduled_launches >= CT_SCHEDULE_TURNS;
+    return had_launches && !ct_on_gpu() ? all & ~ct_current.schedules_met : 0;
+}
+
 const void *ct_current_axes_(void)
 {
     if (!ct_current.combination)
@@ -58,33 +79,39 @@ static void leave_loops(void)
     ct_current.position->iteration.count = 0;
     ct_current.position->capture_count = 0;
     ct_current.position->activity[0] = '\0';
+    ct_current.position->last_launch[0] = '\0';
+    ct_call_site_ = (ct_site_){0};
 }
 
-void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins, ct_position *position)
+void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins, ct_position *position,
+                   const ct_sink *sink)
 {
     const uint64_t key = ct_hash_string(ct_hash(0, ct_run_settings.seed), name);
-    ct_current = (ct_current_case){.name = name,
-                                   .site = site,
-                                   .pins = pins,
-                                   .position = position,
-                                   .scopes = {{.key = key, .turn = key >> 32}}};
+    ct_current =
+        (ct_current_case){.name = name,
+                          .site = site,
+                          .pins = pins,
+                          .position = position,
+                          .sink = sink,
+                          .scopes = {{.key = key, .turn = key >> 32, .schedule_turn = key >> 32}}};
     set_up_began = false;
     leave_loops();
-    ct_backend_range_begin(name);
+    ct_backend_begin_case(name);
 }
 
 static void require_capable_device(const ct_type *type)
 {
     const int has = ct_backend_device()->architecture, needs = ct_type_architecture(type);
     if (has && has < needs)
-        ct_skip("%s needs compute capability %d.%d, and this GPU has %d.%d", type->name, needs / 10,
-                needs % 10, has / 10, has % 10);
+        ct_skip_unsupported("%s needs compute capability %d.%d, and this GPU has %d.%d", type->name,
+                            needs / 10, needs % 10, has / 10, has % 10);
 }
 
 static void require_pins_used(void)
 {
     for (int pin = 0; ct_current.pins && pin < ct_current.pins->count; ++pin)
-        if (!ct_current.pin_used[pin])
+        if (!(ct_current.position->pins_used >> pin & 1) &&
+            !ct_current.pins->values[pin].is_optional)
             ct_skip("--at: no loop named %s takes the value %" PRId64,
                     ct_current.pins->values[pin].name, ct_current.pins->values[pin].value);
 }
@@ -121,5 +148,6 @@ void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination)
 void ct_case_end(void)
 {
     ct_ownership_release(0);
-    ct_backend_range_end();
+    ct_backend_end_case();
+    ct_current.sink = NULL;
 }

@@ -1,9 +1,10 @@
 /* Running one case. This is all that the runner knows of what happens inside a body.
  *
- * A case fails or skips through Criterion's own calls, so each function here that runs a test's
- * code may leave by criterion_abort_test or criterion_skip_test. */
+ * Each function here that runs a test's code may leave through the sink, and not return. */
 #ifndef CT_CASES_CASE_H
 #define CT_CASES_CASE_H
+
+#include "support/settings.h"
 
 #include <cuterion/internal/registry.h>
 
@@ -16,6 +17,9 @@ typedef struct {
     /* A size may be shrunk, down to `least`. */
     bool is_size;
     int64_t least;
+    /* In a pin: a loop that cannot take the value runs in full, where otherwise it would not run.
+     */
+    bool is_optional;
 } ct_loop_value;
 
 /* Run-time axes, outermost first: where a case is, or where a replay holds it. */
@@ -28,27 +32,47 @@ typedef struct {
  * executor has died. */
 typedef struct {
     ct_iteration iteration;
+    /* A bit for each pin that a loop has taken. */
+    unsigned pins_used;
     int capture_count;
     /* Each is "name = value". */
     char captures[CT_MAX_CAPTURES][128];
-    /* Such as "in scan, launched at test.c:12"; "" while the body itself runs. */
-    char activity[256];
+    /* Such as "in scan, launched at test.c:12"; "" while the body itself runs. Further lines say
+     * what has gone wrong so far, for when the process dies before the case can fail. */
+    char activity[4608];
+    /* A line that any failure in this iteration shows, such as "scan ran under --schedule reverse".
+     */
+    char last_launch[160];
 } ct_position;
+
+/* Where a case's verdicts go. Any of the case's threads may call these. */
+typedef struct {
+    void (*fail)(ct_site_ site, const char *message, bool is_misuse);
+    void (*skip)(const char *reason, bool is_unsupported);
+    void (*check)(void);
+    void (*excuse_races)(size_t count);
+    /* Follows a failure or a skip, and does not return. */
+    void (*leave)(void);
+} ct_sink;
 
 /* Every registered test, in the order of registration. */
 const ct_test_ *ct_registered_tests(void);
 
 /* Starts a case, after ct_backend_open. `name` is the full name, from which its data derives; a
- * plain Test() has one too. A loop named in `pins` runs once, with that value. All three
+ * plain Test() has one too. A loop named in `pins` runs once, with that value. All four
  * pointers must outlive ct_case_end. */
-void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins,
-                   ct_position *position);
+void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins, ct_position *position,
+                   const ct_sink *sink);
 
 /* Runs the set-up and the body. */
 void ct_case_run(const ct_test_ *test, const ct_case_ *combination);
 
 /* Runs the tear-down, if ct_case_run got as far as the set-up. Call it however ct_case_run left. */
 void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination);
+
+/* The default schedules that the case has not met although it had the launches for all three, with
+ * bit S for schedule S. That happens only where some iterations launch more than others. */
+unsigned ct_case_missed_schedules(void);
 
 /* Frees what the case owns. It always returns. */
 void ct_case_end(void);

@@ -9,8 +9,10 @@
 typedef struct {
     /* Seeds derive from this. */
     uint64_t key;
-    /* Grows by one when a loop's value does, so that poisons and schedules take turns. */
+    /* Grows by one when a loop's value does, so that poisons take turns. */
     uint64_t turn;
+    /* The same for schedules, but it grows by one with each iteration, whatever its value. */
+    uint64_t schedule_turn;
     /* How many of each the scope has started. */
     uint64_t draws, loops, buffers, launches;
 } ct_scope;
@@ -24,8 +26,12 @@ typedef struct {
     /* Which run of a non-deterministic body this is. */
     int repetition;
     const ct_iteration *pins;
-    bool pin_used[CT_MAX_LOOPS];
     ct_position *position;
+    /* NULL outside a case. */
+    const ct_sink *sink;
+    /* How many launches took a default schedule, and a bit for each schedule that they took. */
+    uint64_t scheduled_launches;
+    unsigned schedules_met;
     ct_scope scopes[CT_MAX_LOOPS + 1];
 } ct_current_case;
 
@@ -36,5 +42,9 @@ ct_scope *ct_current_scope(void);
 
 /* A seed for one generator. */
 uint64_t ct_next_seed(void);
+
+/* The schedule for a launch, never CT_SCHEDULE_MIXED. `ordinal` is what the scope's `launches` was
+ * at the launch, and `repetition` counts its runs under --repeat from 0. */
+ct_schedule ct_choose_schedule(uint64_t ordinal, int repetition);
 
 #endif

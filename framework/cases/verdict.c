@@ -2,16 +2,42 @@
 
 #include "cases/current.h"
 
-#include <criterion/criterion.h>
+#include <cuterion/internal/call_site.h>
+
 #include <stdio.h>
+#include <stdlib.h>
+
+__thread ct_site_ ct_call_site_;
+
+CT_NORETURN_ static void leave(ct_text *message)
+{
+    ct_text_free(message);
+    ct_call_site_ = (ct_site_){0};
+    if (ct_current.sink)
+        ct_current.sink->leave();
+    abort();
+}
+
+CT_NORETURN_ static void fail(ct_site_ site, ct_text *message, bool is_misuse)
+{
+    if (ct_current.sink)
+        ct_current.sink->fail(site, ct_text_string(message), is_misuse);
+    else
+        fprintf(stderr, "cuterion: outside any case: %s\n", ct_text_string(message));
+    leave(message);
+}
+
+CT_NORETURN_ static void skip(ct_text *reason, bool is_unsupported)
+{
+    if (!ct_current.sink)
+        fail(ct_call_site_, reason, true);
+    ct_current.sink->skip(ct_text_string(reason), is_unsupported);
+    leave(reason);
+}
 
 void ct_fail_with(ct_site_ site, ct_text *message)
 {
-    struct criterion_assert_stats failure = {
-        .message = ct_text_string(message), .file = site.file, .line = (unsigned)site.line};
-    criterion_send_assert(&failure);
-    ct_text_free(message);
-    criterion_abort_test();
+    fail(site, message, false);
 }
 
 void ct_fail(ct_site_ site, const char *format, ...)
@@ -21,7 +47,17 @@ void ct_fail(ct_site_ site, const char *format, ...)
     va_start(arguments, format);
     ct_text_vprintf(&message, format, arguments);
     va_end(arguments);
-    ct_fail_with(site, &message);
+    fail(site, &message, false);
+}
+
+void ct_misuse_at(ct_site_ site, const char *format, ...)
+{
+    ct_text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ct_text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    fail(site, &message, true);
 }
 
 void ct_misuse(const char *format, ...)
@@ -31,20 +67,37 @@ void ct_misuse(const char *format, ...)
     va_start(arguments, format);
     ct_text_vprintf(&message, format, arguments);
     va_end(arguments);
-    ct_fail_with(ct_current.site, &message);
+    fail(ct_call_site_.file ? ct_call_site_ : ct_current.site, &message, true);
 }
 
 void ct_skip(const char *format, ...)
 {
-    char reason[512];
+    ct_text reason = {0};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
+    ct_text_vprintf(&reason, format, arguments);
     va_end(arguments);
-    cr_skip_test("%s", reason);
+    skip(&reason, false);
+}
+
+void ct_skip_unsupported(const char *format, ...)
+{
+    ct_text reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ct_text_vprintf(&reason, format, arguments);
+    va_end(arguments);
+    skip(&reason, true);
 }
 
 void ct_pass(void)
 {
-    cr_expect(true);
+    if (ct_current.sink)
+        ct_current.sink->check();
+}
+
+void ct_count_excused_races(size_t count)
+{
+    if (ct_current.sink)
+        ct_current.sink->excuse_races(count);
 }

@@ -1,20 +1,31 @@
-/* Ending a case early, through Criterion's public calls. */
+/* What a running case reports. It all leaves through the sink that ct_case_begin was given. */
 #ifndef CT_CASES_VERDICT_H
 #define CT_CASES_VERDICT_H
 
 #include "support/text.h"
 
+/* The code under test is wrong. CT_KNOWN_FAILURE expects this kind. */
 CT_NORETURN_ CT_PRINTF_(2) void ct_fail(ct_site_ site, const char *format, ...);
 
-/* Frees the message. */
+/* As ct_fail; frees the message. */
 CT_NORETURN_ void ct_fail_with(ct_site_ site, ct_text *message);
 
-/* For a wrong call to a function that does not know its caller's line; it names the test's. */
+/* The test itself is wrong, so the case fails even under CT_KNOWN_FAILURE. */
+CT_NORETURN_ CT_PRINTF_(2) void ct_misuse_at(ct_site_ site, const char *format, ...);
+
+/* As ct_misuse_at, at the user's call that CT_CALL_ noted. Outside one it names the test's line. */
 CT_NORETURN_ CT_PRINTF_(1) void ct_misuse(const char *format, ...);
 
 CT_NORETURN_ CT_PRINTF_(1) void ct_skip(const char *format, ...);
 
-/* Counts as an assertion that held. */
+/* A skip because this backend or device lacks something, such as an instruction. --strict fails
+ * it. */
+CT_NORETURN_ CT_PRINTF_(1) void ct_skip_unsupported(const char *format, ...);
+
+/* Counts a check that held. */
 void ct_pass(void);
+
+/* Adds to the case's count of races that were found and that the test had excused. */
+void ct_count_excused_races(size_t count);
 
 #endif

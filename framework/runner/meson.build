@@ -1,43 +1,42 @@
+# Lowest first: a folder includes and calls only those before it.
 framework_sources += files(
-  'capture.c',
-  'catalog.c',
+  'records/catalog.c',
+  'records/output.c',
+  'records/record.c',
+)
+framework_sources += files(
   'criterion/hooks.c',
+  'criterion/messages.c',
   'criterion/sandbox.c',
   'criterion/tests.c',
-  'execute.c',
-  'executor.c',
-  'help.c',
-  'in_process.c',
-  'options.c',
-  'outcome.c',
-  'crew.c',
-  'process.c',
-  'program.c',
-  'record.c',
-  'replay.c',
-  'run.c',
-  'selection.c',
-  'shard.c',
-  'shrink.c',
-  'signals.c',
-  'tags.c',
+)
+framework_sources += files(
+  'command_line/flags.c',
+  'command_line/help.c',
+  'command_line/options.c',
+  'command_line/replay.c',
+  'command_line/selection.c',
+  'command_line/shard.c',
+  'command_line/tags.c',
+)
+framework_sources += files(
+  'executors/crew.c',
+  'executors/execute.c',
+  'executors/executor.c',
+  'executors/in_process.c',
+  'executors/process.c',
+  'executors/sandboxed.c',
+  'executors/shared.c',
+  'executors/signals.c',
+)
+framework_sources += files(
+  'program/outcome.c',
+  'program/program.c',
+  'program/run.c',
+  'program/shrink.c',
 )
 
 # The only symbols outside the ct_ prefix. Link them before Criterion, which has a main of its own.
-entry_sources = files('criterion/wraps.c', 'main.c')
+entry_sources = files('criterion/wraps.c', 'program/main.c')
 
-runner_link_args = []
-foreach symbol : [
-  'cr_log',
-  'cr_theory_main',
-  'cri_assert_node_send',
-  'criterion_abort_test',
-  'criterion_internal_test_main',
-  'criterion_internal_test_setup',
-  'criterion_internal_test_teardown',
-  'criterion_send_assert',
-  'criterion_skip_test',
-  'criterion_test_die',
-]
-  runner_link_args += '-Wl,--wrap=' + symbol
-endforeach
+subdir('criterion/probe')

@@ -12,7 +12,7 @@
 /* Which side of each buffer lies against an unmapped page. */
 typedef enum { CT_FENCE_NONE, CT_FENCE_END, CT_FENCE_START } ct_fence;
 
-/* The order in which the host backend runs threads and resident blocks. MIXED takes one of the
+/* The order in which a backend with no GPU runs threads and resident blocks. MIXED takes one of the
  * other three for each launch. */
 typedef enum {
     CT_SCHEDULE_MIXED,
@@ -20,6 +20,12 @@ typedef enum {
     CT_SCHEDULE_REVERSE,
     CT_SCHEDULE_SEEDED
 } ct_schedule;
+
+/* How many schedules MIXED takes in turn. */
+enum { CT_SCHEDULE_TURNS = 3 };
+
+/* As --schedule spells it. */
+const char *ct_schedule_name(ct_schedule schedule);
 
 /* Guard zones would blind a memory checker, and poison would blind one that looks for reads of
  * unwritten memory. */
@@ -34,10 +40,21 @@ typedef struct {
     ct_fence fence;
     ct_schedule schedule;
     ct_buffer_mode buffers;
+    /* Cases run in the runner's own process, which cannot be replaced. */
+    bool no_fork;
     /* The most bytes that one case's buffers may hold; 0 for no limit. */
     size_t memory_limit;
     /* Where a failed check saves its arrays; "" for nowhere. */
     char dump_directory[4096];
+    /* The simulator's checks that are off: names from --no-check with commas between, each once. */
+    char unchecked[128];
+    /* Whether two writes of one value are a race too. */
+    bool reports_same_value;
+    /* The absolute path that --coverage gave; "" for no coverage. */
+    char coverage_path[4096];
+    bool covers_libraries;
+    /* Where executors append each case's counts, for the runner to sum. */
+    char coverage_spool[64];
 } ct_settings;
 
 /* Starts as the defaults. The runner fills it in before the first case. */

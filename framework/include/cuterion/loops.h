@@ -3,7 +3,7 @@
 #ifndef CUTERION_LOOPS_H
 #define CUTERION_LOOPS_H
 
-#include <cuterion/internal/common.h>
+#include <cuterion/internal/call_site.h>
 
 CT_BEGIN_C_
 
@@ -14,7 +14,7 @@ CT_BEGIN_C_
 #define CT_FOR_SEEDS(name, count) CT_LOOP_(name, ct_loop_seeds_(CT_HERE_, #name, count))
 
 /** Runs a block for each value, as an `int64_t`: `CT_FOR_VALUES(shift, 0, 1, 31) { }`. */
-#define CT_FOR_VALUES(name, ...) CT_LOOP_VALUES_(name, false, __VA_ARGS__)
+#define CT_FOR_VALUES(name, ...) CT_LOOP_VALUES_(name, #name, false, __VA_ARGS__)
 
 /** Runs a block for `count` random values of [least, most]: `CT_FOR_DRAWS(lane, 2, 0, 31) { }`. */
 #define CT_FOR_DRAWS(name, count, least, most) \
@@ -25,7 +25,7 @@ CT_BEGIN_C_
  *
  *     CT_FOR_SIZES(n, 0, 1, 31, 32, 33) { }
  */
-#define CT_FOR_SIZES(name, ...) CT_LOOP_VALUES_(name, true, __VA_ARGS__)
+#define CT_FOR_SIZES(name, ...) CT_LOOP_VALUES_(name, #name, true, __VA_ARGS__)
 
 /** As CT_FOR_SIZES, for least, least + step, ... up to most: `CT_FOR_SIZE_RANGE(n, 0, 99, 1)`. */
 #define CT_FOR_SIZE_RANGE(name, least, most, step) \
@@ -40,6 +40,7 @@ CT_BEGIN_C_
  *     ct_capture("tiles", "%d", tiles);
  */
 CT_PRINTF_(2) void ct_capture(const char *name, const char *format, ...);
+#define ct_capture(...) CT_CALL_(ct_capture(__VA_ARGS__))
 
 /* Each opens a loop and returns its depth. */
 int64_t ct_loop_seeds_(ct_site_ site, const char *name, int64_t count);
@@ -51,13 +52,14 @@ int64_t ct_loop_draws_(ct_site_ site, const char *name, bool is_size, int64_t co
 bool ct_loop_next_(int64_t *value);
 void ct_loop_close_(const int64_t *depth);
 
-/* The cleanup closes the loop after `break`, `goto` and `return` too. */
-#define CT_LOOP_(name, open)                                                                \
-    for (int64_t ct_loop_##name##_ __attribute__((cleanup(ct_loop_close_), unused)) = open, \
-                                                                           name = 0;        \
+/* The cleanup closes the loop after `break`, `goto` and `return` too. The loop's own variable comes
+ * last, so that the arguments still see an outer variable of that name. */
+#define CT_LOOP_(name, open)                                                                    \
+    for (int64_t ct_depth_of_##name##_ __attribute__((cleanup(ct_loop_close_), unused)) = open, \
+                                                                               name = 0;        \
          ct_loop_next_(&name);)
-#define CT_LOOP_VALUES_(name, is_size, ...)                                                  \
-    CT_LOOP_(name, ct_loop_values_(CT_HERE_, #name, is_size, (const int64_t[]){__VA_ARGS__}, \
+#define CT_LOOP_VALUES_(name, text, is_size, ...)                                           \
+    CT_LOOP_(name, ct_loop_values_(CT_HERE_, text, is_size, (const int64_t[]){__VA_ARGS__}, \
                                    sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t)))
 
 CT_END_C_

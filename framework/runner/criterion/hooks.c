@@ -1,12 +1,14 @@
 #include "runner/criterion/hooks.h"
 
 #include "runner/criterion/bridge.h"
+#include "runner/criterion/messages.h"
 
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Criterion's headers declare these two const, though it sets them for each test. */
 extern const struct criterion_test *ct_criterion_test __asm__("criterion_current_test");
@@ -16,6 +18,7 @@ static struct {
     const ct_entry *entry;
     /* NULL outside a step. */
     ct_record *record;
+    pthread_t thread;
     jmp_buf way_out;
     bool body_began, in_theory, in_sandbox;
     void *parameter;
@@ -30,7 +33,7 @@ void ct_hooks_enter_sandbox(void *parameter)
     current.parameter = parameter;
 }
 
-static void fail(ct_site_ site, const char *message)
+static void report_failure(ct_site_ site, const char *message, bool is_misuse)
 {
     if (!current.record) {
         fprintf(stderr, "%s:%d: an assertion failed outside any case: %s\n", site.file, site.line,
@@ -38,37 +41,71 @@ static void fail(ct_site_ site, const char *message)
         abort();
     }
     pthread_mutex_lock(&record_lock);
+    current.record->was_misused |= is_misuse;
     ct_record_fail(current.record, site, *message ? message : "an assertion failed");
     pthread_mutex_unlock(&record_lock);
 }
 
-void ct_hook_assert(const struct criterion_assert_stats *assertion)
+static void fail(ct_site_ site, const char *message)
 {
-    if (!assertion->passed)
-        fail((ct_site_){assertion->file, (int)assertion->line}, assertion->message);
+    report_failure(site, message, false);
 }
 
-/* A node with parameters is a comparison; any other combines its children. */
-static void describe_tree(ct_text *text, const struct cri_assert_node *node)
+static void report_skip(const char *reason, bool is_unsupported)
 {
-    const struct cri_assert_param *parameter = node->params;
-    if (parameter->name || !node->nchild) {
-        ct_text_printf(text, "%s%s", text->length ? "\n" : "", node->repr ? node->repr : "");
-        for (; parameter < node->params + CRI_ASSERT_MAX_PARAMS && parameter->name; ++parameter)
-            if (parameter->type == CRI_ASSERT_RT_STR && parameter->data)
-                ct_text_printf(text, "\n  %s: %s", parameter->name, (const char *)parameter->data);
+    if (!current.record)
         return;
-    }
-    for (size_t i = 0; i < node->nchild; ++i)
-        if (!node->children[i].pass)
-            describe_tree(text, &node->children[i]);
+    pthread_mutex_lock(&record_lock);
+    current.record->is_unsupported |= is_unsupported;
+    ct_record_skip(current.record, reason);
+    pthread_mutex_unlock(&record_lock);
+}
+
+void ct_hook_check(void)
+{
+    if (current.record && !current.record->has_checked)
+        current.record->has_checked = true;
+}
+
+static void report_excused_races(size_t count)
+{
+    pthread_mutex_lock(&record_lock);
+    if (current.record)
+        current.record->excused_races += count;
+    pthread_mutex_unlock(&record_lock);
+}
+
+/* A failure ends only the current round of a theory, and a skip ends it all. */
+static void leave_step(void)
+{
+    if (current.record && current.record->failure_count)
+        ct_hook_abort();
+    ct_hook_leave();
+}
+
+const ct_sink ct_step_sink = {.fail = report_failure,
+                              .skip = report_skip,
+                              .check = ct_hook_check,
+                              .excuse_races = report_excused_races,
+                              .leave = leave_step};
+
+void ct_hook_assert(const struct criterion_assert_stats *assertion)
+{
+    if (assertion->passed)
+        return;
+    ct_text text = {0};
+    ct_text_printf(&text, "%s", assertion->message);
+    ct_hide_call_sites(&text);
+    fail((ct_site_){assertion->file, (int)assertion->line}, text.data);
+    ct_text_free(&text);
 }
 
 void ct_hook_assert_tree(ct_site_ site, const struct cri_assert_node *tree)
 {
     ct_text text = {0};
     ct_text_printf(&text, "%s", tree->message ? tree->message : "");
-    describe_tree(&text, tree);
+    ct_describe_assertion_tree(&text, tree);
+    ct_hide_call_sites(&text);
     fail(site, text.data);
     ct_text_free(&text);
 }
@@ -94,14 +131,28 @@ void ct_hook_skip(const char *format, va_list list)
 {
     char reason[sizeof current.record->reason];
     vsnprintf(reason, sizeof reason, format, list);
-    if (current.record)
-        ct_record_skip(current.record, reason);
+    report_skip(reason, false);
+}
+
+/* No thread can jump to another's stack. The lock stays held, so that no other thread is cut off
+ * while it writes the record. */
+CT_NORETURN_ static void leave_from_thread(void)
+{
+    pthread_mutex_lock(&record_lock);
+    current.record->left_from_thread = true;
+    fflush(NULL);
+    if (ct_run_settings.no_fork)
+        fprintf(stderr, "cuterion: a thread ended %s, which under --no-fork ends the run\n%s\n",
+                current.entry->name, current.record->failures);
+    _exit(EXIT_FAILURE);
 }
 
 void ct_hook_leave(void)
 {
     if (!current.record)
         abort();
+    if (!pthread_equal(pthread_self(), current.thread))
+        leave_from_thread();
     longjmp(current.way_out, 1);
 }
 
@@ -182,6 +233,7 @@ void ct_criterion_run(const ct_entry *entry, ct_record *record, ct_step *step)
     ct_criterion_suite = &suite;
     current.entry = entry;
     current.record = record;
+    current.thread = pthread_self();
     run_until_left(step);
     current.record = NULL;
     current.in_theory = record->in_plain_body = false;

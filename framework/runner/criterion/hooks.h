@@ -2,7 +2,7 @@
 #ifndef CT_RUNNER_CRITERION_HOOKS_H
 #define CT_RUNNER_CRITERION_HOOKS_H
 
-#include "runner/catalog.h"
+#include "runner/records/catalog.h"
 
 #include <criterion/criterion.h>
 #include <criterion/internal/assert/types.h>
@@ -12,6 +12,7 @@
 
 #define CT_VPRINTF_(format_index) __attribute__((format(printf, format_index, 0)))
 
+void ct_hook_check(void);
 void ct_hook_assert(const struct criterion_assert_stats *assertion);
 void ct_hook_assert_tree(ct_site_ site, const struct cri_assert_node *tree);
 CT_VPRINTF_(2) void ct_hook_log(enum criterion_severity severity, const char *format, va_list list);
@@ -33,6 +34,7 @@ struct criterion_test ct_criterion_test_for(const ct_entry *entry,
 /* The functions themselves, under the names that `--wrap` gives them. */
 #define CT_REAL_(name) __asm__("__real_" #name)
 CT_NORETURN_ void ct_real_abort_test(void) CT_REAL_(criterion_abort_test);
+void ct_real_node_init(struct cri_assert_node *node) CT_REAL_(cri_assert_node_init);
 void ct_real_test_setup(void) CT_REAL_(criterion_internal_test_setup);
 void ct_real_test_main(void (*body)(void)) CT_REAL_(criterion_internal_test_main);
 void ct_real_test_teardown(void) CT_REAL_(criterion_internal_test_teardown);

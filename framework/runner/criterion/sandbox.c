@@ -1,84 +1,37 @@
-/* Running a case in Criterion's sandbox. An executor acts as Criterion's runner, for one test. The
- * sandbox starts the executable afresh, maps the executor's shared memory and runs the case just
- * as a warm executor would, so both give the same verdict. */
-#include "runner/capture.h"
+/* Criterion's sandbox. An executor acts as Criterion's runner, for one test. */
 #include "runner/criterion/bridge.h"
 #include "runner/criterion/hooks.h"
-#include "runner/execute.h"
-#include "runner/executor.h"
-#include "runner/sanitizers.h"
 
 #include <criterion/options.h>
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* A sandbox inherits no file beyond the standard three, so this holds a path to the memory. */
-#define SHARED_PATH "CUTERION_SANDBOX"
+static void (*sandboxed_body)(void);
 
-static ct_shared *map_executor_memory(void)
+static void run_with_parameter(void *parameter)
 {
-    const char *path = getenv(SHARED_PATH);
-    int file = path ? open(path, O_RDWR) : -1;
-    void *memory = mmap(NULL, sizeof(ct_shared), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (memory == MAP_FAILED) {
-        perror("cuterion: the sandbox cannot reach its executor");
-        _exit(EXIT_FAILURE);
-    }
-    close(file);
-    return memory;
-}
-
-static void run_case(void *parameter)
-{
-    ct_shared *shared = map_executor_memory();
-    ct_record *record = &shared->ring[0];
-    ct_catalog catalog;
-    ct_text error = {0};
-    ct_catalog_build(&catalog, &error);
-    const ct_entry *entry = &catalog.entries[record->request.entry];
-    ct_run_settings = shared->settings;
-    record->parameter += entry->is_parameterized;
-    ct_capture_keep_order();
     ct_hooks_enter_sandbox(parameter);
-    if (ct_executor_open(shared))
-        ct_execute(entry, record);
-    else
-        ct_record_fail(record, entry->site, shared->fault.text);
-    if (ct_find_leaks && !record->failure_count && !record->skips && ct_find_leaks())
-        ct_record_fail(record, entry->site, "the case leaked memory");
-    ct_text_free(&error);
-    ct_catalog_free(&catalog);
+    sandboxed_body();
 }
 
-static void run_case_without_parameter(void)
+static void run_without_parameter(void)
 {
-    run_case(NULL);
+    run_with_parameter(NULL);
 }
 
 /* To Criterion, the whole case is the test's body, fixtures included. */
-static void run_as_test(void (*body)(void))
+void ct_criterion_serve_sandbox(void (*body)(void), bool is_parameterized)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sandboxed_body = body;
     ct_real_test_setup();
-    ct_real_test_main(body);
+    ct_real_test_main(is_parameterized ? (void (*)(void))run_with_parameter
+                                       : run_without_parameter);
     ct_real_test_teardown();
-}
-
-static void enter_test(void)
-{
-    run_as_test(run_case_without_parameter);
-}
-
-static void enter_parameterized_test(void)
-{
-    run_as_test((void (*)(void))run_case);
 }
 
 /* The rest runs in the executor. Criterion's logger passes no context. */
@@ -107,6 +60,7 @@ static void log_theory_failure(struct criterion_theory_stats *stats)
 /* An assertion that the hooks missed, such as one in a shared library. */
 static void log_assertion(struct criterion_assert_stats *stats)
 {
+    logged_record->has_checked = true;
     if (!stats->passed)
         ct_record_fail(logged_record, (ct_site_){stats->file, (int)stats->line},
                        stats->message ? stats->message : "an assertion failed");
@@ -124,7 +78,7 @@ static int compare_suites(void *left, void *right)
     return strcmp(((struct criterion_suite *)left)->name, ((struct criterion_suite *)right)->name);
 }
 
-void ct_criterion_run_in_sandbox(const ct_entry *entry, ct_record *record, int shared_file)
+void ct_criterion_run_in_sandbox(const ct_entry *entry, ct_record *record, void (*enter)(void))
 {
     static struct criterion_logger logger = {.log_assert = log_assertion,
                                              .log_theory_fail = log_theory_failure,
@@ -132,15 +86,12 @@ void ct_criterion_run_in_sandbox(const ct_entry *entry, ct_record *record, int s
                                              .log_other_crash = log_end,
                                              .log_post_test = log_end,
                                              .log_post_all = log_totals};
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), shared_file);
-    setenv(SHARED_PATH, path, 1);
     logged_entry = entry;
     logged_record = record;
 
     struct criterion_test_extra_data settings;
     struct criterion_test test = ct_criterion_test_for(entry, &settings);
-    test.test = entry->is_parameterized ? enter_parameterized_test : enter_test;
+    test.test = enter;
     if (entry->is_parameterized) {
         settings.kind_ = CR_TEST_PARAMETERIZED;
         settings.param_ = entry->plain->data->param_;

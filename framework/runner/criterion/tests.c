@@ -14,15 +14,9 @@ extern struct criterion_test *const ct_tests_end[] SECTION_END("__stop_cr_tst");
 extern struct criterion_suite *const ct_suites_begin[] SECTION_END("__start_cr_sts");
 extern struct criterion_suite *const ct_suites_end[] SECTION_END("__stop_cr_sts");
 
-/* Weak, so that a test can pose as another version. */
-__attribute__((weak)) const char *ct_criterion_version(void)
+const char *ct_criterion_version(void)
 {
     return CT_CRITERION_VERSION;
-}
-
-bool ct_criterion_is_known(const char *version)
-{
-    return !strcmp(version, "2.4.1") || !strcmp(version, "2.4.2") || !strcmp(version, "2.4.3");
 }
 
 static const struct criterion_suite *find_suite(const char *name)

@@ -1,4 +1,4 @@
-/* The functions that the linker puts in place of Criterion's; ../meson.build lists them. */
+/* The functions that the linker puts in place of Criterion's; probe/meson.build lists them. */
 #include "runner/criterion/hooks.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
@@ -6,6 +6,18 @@
 void __wrap_criterion_send_assert(struct criterion_assert_stats *assertion)
 {
     ct_hook_assert(assertion);
+}
+
+void __wrap_cri_asserts_passed_incr(void)
+{
+    ct_hook_check();
+}
+
+/* A new-style assertion that holds calls nothing else. */
+void __wrap_cri_assert_node_init(struct cri_assert_node *node)
+{
+    ct_hook_check();
+    ct_real_node_init(node);
 }
 
 void __wrap_cri_assert_node_send(const char *file, size_t line, struct cri_assert_node *tree)

@@ -1,7 +1,6 @@
-/* A machine with three devices, made by wrapping the host backend, and a Criterion of any version.
- * The environment says what goes wrong. */
+/* A machine with three devices, made by wrapping the host backend. The environment says what goes
+ * wrong. */
 #include "backends/backend.h"
-#include "runner/criterion/bridge.h"
 
 #include <cuterion/cuterion.h>
 
@@ -37,12 +36,6 @@ const ct_device *fake_device(void)
 bool fake_broken(void)
 {
     return is_broken;
-}
-
-const char *ct_criterion_version(void)
-{
-    const char *version = getenv("RUNNER_CRITERION");
-    return version ? version : "2.4.1";
 }
 
 /* Waits until RUNNER_MEETING holds a byte from each of RUNNER_EXECUTORS cases, which therefore run

@@ -1,5 +1,5 @@
 /* Seeded property tests of the tag parser. */
-#include "runner/tags.h"
+#include "runner/command_line/tags.h"
 #include "support/hash.h"
 
 #include <criterion/criterion.h>

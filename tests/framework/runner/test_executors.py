@@ -96,15 +96,6 @@ class Devices(running.WithFolder):
         for flag in ("--list", "--filter=devices/disabled"):
             self.assertEqual(run(flag, program="runner_devices", RUNNER_OPEN="crash").returncode, 0)
 
-    def test_an_unknown_criterion_falls_back_to_its_sandbox(self):
-        for version, processes in (("2.4.3", 1), ("2.5.0", 6)):
-            result = run_json(
-                "--filter=devices/where", "-j1", program="runner_devices", RUNNER_CRITERION=version
-            )
-            self.assertEqual(result.verdicts, ["passed"] * 6)
-            self.assertEqual(len({pid for _, pid in notes(result)}), processes)
-            self.assertEqual("falls back to --isolate" in result.stderr, processes > 1)
-
 
 class Leaks(unittest.TestCase):
     def setUp(self):

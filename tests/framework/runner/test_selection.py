@@ -166,8 +166,8 @@ class Flags(Refusals):
         self.refuses(["--harness", "--json"], "needs a file")
 
     def test_help_and_the_manual_have_every_flag(self):
-        source = (harness.ROOT / "framework/runner/options.c").read_text()
-        flags = set(re.findall(r'\.name = "(--[a-z-]+)"', source))
+        source = (harness.ROOT / "framework/runner/command_line/flags.c").read_text()
+        flags = set(re.findall(r'\{"(--[a-z-]+)",', source))
         self.assertGreater(len(flags), 25)
         self.assertEqual(set(re.findall(r"--[a-z-]+", run("--help").stdout)), flags)
         manual = (harness.ROOT / "docs/running.md").read_text()

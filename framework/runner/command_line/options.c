@@ -1,0 +1,120 @@
+#include "runner/command_line/options.h"
+
+#include "backends/backend.h"
+#include "runner/command_line/flags.h"
+#include "runner/command_line/replay.h"
+#include "runner/records/sanitizers.h"
+#include "support/settings.h"
+
+#include <string.h>
+
+enum { DEFAULT_TIMEOUT = 60, SANITIZER_TIMEOUT = 3600, DEFAULT_SHRINK = 2 };
+
+typedef struct {
+    char **words;
+    int next, count;
+} arguments;
+
+/* Whether a word is this flag. A value that is part of the word goes to `value`. */
+static bool matches(const ct_flag *option, const char *word, const char **value)
+{
+    size_t length = strlen(option->name);
+    if (!strncmp(word, option->name, length) && (!word[length] || word[length] == '=')) {
+        *value = word[length] ? word + length + 1 : NULL;
+        return true;
+    }
+    if (!option->letter || strncmp(word, option->letter, 2) != 0 || (word[2] && !option->parse))
+        return false;
+    *value = word[2] ? word + 2 : NULL;
+    return true;
+}
+
+/* Reads one flag and its value, which is NULL if it has none. Gives NULL for an unknown flag. */
+static const ct_flag *read_flag(arguments *line, const char **value, ct_text *error)
+{
+    const char *word = line->words[line->next++];
+    const ct_flag *flag = ct_flags;
+    while (flag->name && !matches(flag, word, value))
+        ++flag;
+    if (!flag->name) {
+        ct_text_printf(error, "unknown flag '%.200s'; --help lists the flags", word);
+        return NULL;
+    }
+    const char *next = line->next < line->count ? line->words[line->next] : NULL;
+    if (!*value && next && flag->value && (flag->parse || next[0] != '-' || !next[1]))
+        *value = line->words[line->next++];
+    return flag;
+}
+
+static void apply(ct_options *options, const ct_flag *flag, const char *value, ct_text *error)
+{
+    void *member = (char *)options + flag->member;
+    const char *expected = NULL;
+    if (!flag->value) {
+        *(bool *)member = true;
+        expected = value ? "no value" : NULL;
+    } else if (!flag->parse) {
+        *(const char **)member = value ? value : "-";
+        expected = value && !*value ? "a file" : NULL;
+    } else if (value) {
+        expected = flag->parse(options, value);
+    } else {
+        ct_text_printf(error, "%s needs a value", flag->name);
+    }
+    if (expected)
+        ct_text_printf(error, "%s takes %s, not '%.200s'", flag->name, expected, value);
+    if (flag->is_replayed)
+        ct_replay_add_flag(&options->replayed, flag->name, value);
+}
+
+static const char *find_conflict(const ct_options *options)
+{
+    if (options->isolate && options->no_fork)
+        return "--isolate and --no-fork exclude each other";
+    if (options->no_fork && options->jobs > 1)
+        return "--no-fork runs one case at a time, so it takes no --jobs";
+    bool covers = ct_run_settings.coverage_path[0];
+    if ((covers || options->coverage_libraries) && strcmp(ct_backend_name(), "sim") != 0)
+        return "--coverage and --coverage-libraries need the sim backend; build with "
+               "-Dct_backend=sim";
+    if (options->coverage_libraries && !covers)
+        return "--coverage-libraries goes with --coverage FILE";
+    for (int i = 0; i < CT_FORMAT_COUNT; ++i) {
+        const char *path = options->reports[i];
+        if (path && options->harness && !strcmp(path, "-"))
+            return "--harness writes to standard output, so each other report needs a file";
+        for (int j = 0; path && j < i; ++j)
+            if (options->reports[j] && !strcmp(path, options->reports[j]))
+                return "each report needs a file of its own";
+    }
+    return NULL;
+}
+
+bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error)
+{
+    *options = (ct_options){.executable = argv[0], .device = -1, .shrink = DEFAULT_SHRINK};
+    if (ct_asan_init)
+        ct_run_settings.buffers = CT_BUFFERS_EXACT;
+    arguments line = {argv, 1, argc};
+    while (line.next < line.count && !error->length) {
+        const char *value;
+        const ct_flag *flag = read_flag(&line, &value, error);
+        if (flag)
+            apply(options, flag, value, error);
+    }
+    ct_run_settings.no_fork = options->no_fork;
+    ct_run_settings.covers_libraries = options->coverage_libraries;
+    if (!options->has_timeout)
+        options->timeout = options->sanitizer ? SANITIZER_TIMEOUT : DEFAULT_TIMEOUT;
+    const char *conflict = find_conflict(options);
+    if (conflict && !error->length)
+        ct_text_printf(error, "%s", conflict);
+    return !error->length;
+}
+
+void ct_options_free(ct_options *options)
+{
+    ct_text_free(&options->filters);
+    ct_text_free(&options->tags);
+    ct_text_free(&options->replayed);
+}

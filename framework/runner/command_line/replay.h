@@ -1,0 +1,14 @@
+/* Commands to paste into a shell. */
+#ifndef CT_RUNNER_COMMAND_LINE_REPLAY_H
+#define CT_RUNNER_COMMAND_LINE_REPLAY_H
+
+#include "runner/command_line/options.h"
+
+/* Appends " flag value", quoted. The value may be NULL. */
+void ct_replay_add_flag(ct_text *command, const char *flag, const char *value);
+
+/* Appends the command that runs one iteration of one case as this run did. */
+void ct_replay_command(ct_text *command, const ct_options *options, const char *name,
+                       const ct_iteration *iteration);
+
+#endif

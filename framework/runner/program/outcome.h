@@ -1,0 +1,12 @@
+/* From what happened in a case to its verdict. */
+#ifndef CT_RUNNER_PROGRAM_OUTCOME_H
+#define CT_RUNNER_PROGRAM_OUTCOME_H
+
+#include "report/results.h"
+#include "runner/command_line/options.h"
+#include "runner/records/record.h"
+
+void ct_judge(ct_result *result, const ct_entry *entry, const ct_record *record,
+              const ct_options *options);
+
+#endif

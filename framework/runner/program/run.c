@@ -1,0 +1,159 @@
+#include "runner/program/run.h"
+
+#include "runner/executors/crew.h"
+#include "runner/executors/signals.h"
+#include "runner/program/outcome.h"
+#include "runner/program/shrink.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What the runner keeps of a case beside its result. */
+typedef struct {
+    bool in_sandbox;
+    /* The loops at its first failure, or NULL. */
+    ct_iteration *failed_at;
+} case_state;
+
+typedef struct {
+    const ct_selection *selection;
+    const ct_console *console;
+    ct_results *results;
+    ct_crew crew;
+    /* One for each selected case. */
+    case_state *states;
+    /* The selected case of each job in the current batch. */
+    size_t *jobs;
+} run_state;
+
+static const ct_entry *entry_of(const run_state *run, size_t index)
+{
+    return &run->crew.catalog->entries[run->selection->entries[index]];
+}
+
+static ct_request request_for(const run_state *run, size_t index, const ct_iteration *pins)
+{
+    double own_timeout = entry_of(run, index)->timeout;
+    return (ct_request){.entry = run->selection->entries[index],
+                        .pins = *pins,
+                        .timeout = own_timeout > 0 ? own_timeout : run->crew.options->timeout};
+}
+
+static void describe_job(void *context, size_t job, ct_request *request)
+{
+    const run_state *run = context;
+    *request = request_for(run, run->jobs[job], &run->crew.options->pins);
+}
+
+static void announce(run_state *run, const ct_result *result)
+{
+    ++run->results->totals[result->verdict];
+    ct_console_case(run->console, result);
+}
+
+static bool fails_fast(const run_state *run)
+{
+    return run->crew.options->fail_fast && run->results->totals[CT_VERDICT_FAILED];
+}
+
+static bool finish_job(void *context, size_t job, const ct_record *record)
+{
+    run_state *run = context;
+    size_t index = run->jobs[job];
+    ct_result *result = &run->results->cases[index];
+    case_state *state = &run->states[index];
+    if (record->needs_sandbox && !state->in_sandbox) {
+        state->in_sandbox = true;
+        return true;
+    }
+    ct_judge(result, entry_of(run, index), record, run->crew.options);
+    if (result->verdict == CT_VERDICT_FAILED && record->failed_at.count) {
+        state->failed_at = ct_reallocate(NULL, sizeof *state->failed_at);
+        *state->failed_at = record->failed_at;
+    }
+    announce(run, result);
+    return !fails_fast(run);
+}
+
+static void show_progress(void *context)
+{
+    const run_state *run = context;
+    ct_console_progress(run->console, run->results);
+}
+
+static void run_batch(run_state *run, bool in_sandbox)
+{
+    ct_batch batch = {.context = run,
+                      .describe = describe_job,
+                      .finish = finish_job,
+                      .tick = show_progress,
+                      .in_sandbox = in_sandbox,
+                      .stops_promptly = run->crew.options->fail_fast};
+    for (size_t i = 0; i < run->results->count && !fails_fast(run); ++i)
+        if (!run->results->cases[i].verdict && run->states[i].in_sandbox == in_sandbox)
+            run->jobs[batch.count++] = i;
+    if (run->crew.options->no_fork)
+        ct_crew_run_in_process(&run->crew, &batch);
+    else
+        ct_crew_run(&run->crew, &batch);
+}
+
+static void prepare_case(run_state *run, size_t index)
+{
+    const ct_options *options = run->crew.options;
+    const ct_entry *entry = entry_of(run, index);
+    ct_result *result = &run->results->cases[index];
+    *result = (ct_result){.name = entry->name, .tags = entry->tags, .site = entry->site};
+    run->states[index] = (case_state){.in_sandbox = options->isolate ||
+                                                    (entry->is_parameterized && !options->no_fork)};
+    if (entry->skip) {
+        result->verdict = CT_VERDICT_SKIPPED;
+        ct_text_printf(&ct_result_edit(result)->message, "%s", entry->skip);
+        announce(run, result);
+    }
+}
+
+/* The failures shown in full share the time, and each passes on what it does not use. */
+static void shrink_failures(run_state *run)
+{
+    size_t chosen[CT_FAILURES_IN_FULL];
+    size_t count = ct_choose_failures(run->results, chosen);
+    double end = ct_now() + run->crew.options->shrink;
+    for (size_t i = 0; i < count; ++i) {
+        const case_state *state = &run->states[chosen[i]];
+        if (!state->failed_at)
+            continue;
+        ct_request failure = request_for(run, chosen[i], state->failed_at);
+        double now = ct_now();
+        ct_shrink(&run->crew, &failure, state->in_sandbox, now + (end - now) / (double)(count - i),
+                  &ct_result_edit(&run->results->cases[chosen[i]])->shrunk);
+    }
+}
+
+void ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_options *options,
+            const ct_console *console, ct_results *results)
+{
+    run_state run = {.selection = selection, .console = console, .results = results};
+    run.crew = (ct_crew){.catalog = catalog, .options = options, .problems = &results->problems};
+    results->count = selection->count;
+    results->cases = ct_reallocate(NULL, results->count * sizeof *results->cases);
+    run.states = ct_reallocate(NULL, results->count * sizeof *run.states);
+    run.jobs = ct_reallocate(NULL, results->count * sizeof *run.jobs);
+    for (size_t i = 0; i < results->count; ++i)
+        prepare_case(&run, i);
+
+    run_batch(&run, false);
+    run_batch(&run, true);
+    if (options->shrink > 0 && !options->no_fork && !ct_interruption())
+        shrink_failures(&run);
+    ct_crew_close(&run.crew);
+
+    if (ct_interruption())
+        ct_text_printf(&results->problems, "the run was stopped by a signal (%s)\n",
+                       strsignal(ct_interruption()));
+    snprintf(results->device, sizeof results->device, "%s", run.crew.device.name);
+    for (size_t i = 0; i < results->count; ++i)
+        free(run.states[i].failed_at);
+    free(run.states);
+    free(run.jobs);
+}

@@ -1,0 +1,187 @@
+#include "runner/records/record.h"
+
+#include "support/hash.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+/* Room for the loops and captures that follow a message. */
+enum { POSITION_SIZE = 4096 };
+
+double ct_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void ct_record_reset(ct_record *record, const ct_request *request)
+{
+    memset(record, 0, offsetof(ct_record, reason));
+    record->request = *request;
+    record->reason[0] = record->death[0] = record->failures[0] = record->output[0] = '\0';
+}
+
+void ct_record_start(ct_record *record)
+{
+    ++record->runs;
+    record->running_since = ct_now();
+}
+
+void ct_record_renew_deadline(ct_record *record)
+{
+    const double now = ct_now();
+    record->seconds += now - record->running_since;
+    record->running_since = now;
+}
+
+void ct_record_stop(ct_record *record)
+{
+    if (record->running_since > 0)
+        record->seconds += ct_now() - record->running_since;
+    record->running_since = 0;
+    record->in_plain_body = false;
+}
+
+void ct_describe_iteration(ct_text *text, const ct_iteration *iteration, const char *separator)
+{
+    for (int i = 0; i < iteration->count && i < CT_MAX_LOOPS; ++i)
+        ct_text_printf(text, "%s%.*s=%" PRId64, i ? separator : "", CT_LOOP_NAME_SIZE,
+                       iteration->values[i].name, iteration->values[i].value);
+}
+
+static void describe_position(ct_text *text, const ct_record *record)
+{
+    const ct_position *position = &record->position;
+    if (record->parameter)
+        ct_text_printf(text, "\nfor parameter %d, counting from 0", record->parameter - 1);
+    if (position->iteration.count > 0) {
+        ct_text_printf(text, "\nat ");
+        ct_describe_iteration(text, &position->iteration, ", ");
+    }
+    for (int i = 0; i < position->capture_count && i < CT_MAX_CAPTURES; ++i)
+        ct_text_printf(text, "%s%.*s", i ? ", " : "\nwith ", (int)sizeof position->captures[i],
+                       position->captures[i]);
+    if (position->last_launch[0])
+        ct_text_printf(text, "\n%.*s", (int)sizeof position->last_launch, position->last_launch);
+}
+
+static void describe_failure(ct_text *text, const ct_record *record, ct_site_ site,
+                             const char *message)
+{
+    size_t length = strlen(message);
+    while (length && message[length - 1] == '\n')
+        --length;
+    size_t kept = length < CT_FAILURE_SIZE - POSITION_SIZE ? length : CT_FAILURE_SIZE / 2;
+    ct_text_printf(text, "%.512s:%d: %.*s", site.file, site.line, (int)kept, message);
+    if (kept < length)
+        ct_text_printf(text, " [%zu more bytes left out]", length - kept);
+    describe_position(text, record);
+}
+
+static void count_failure(ct_record *record, uint64_t identity)
+{
+    if (record->failure_count++)
+        return;
+    record->failed_at = record->position.iteration;
+    record->failure_identity = identity;
+}
+
+void ct_record_fail(ct_record *record, ct_site_ site, const char *message)
+{
+    count_failure(record,
+                  ct_hash_string(ct_hash(record->was_misused, (uint64_t)site.line), site.file));
+    size_t used = strnlen(record->failures, sizeof record->failures);
+    if (record->failures_kept >= CT_MAX_FAILURES_KEPT || used >= CT_FAILURE_SIZE)
+        return;
+    ct_text text = {0};
+    describe_failure(&text, record, site, message);
+    snprintf(record->failures + used, sizeof record->failures - used, "%s%s", used ? "\n" : "",
+             text.data);
+    if (!record->failures_kept++)
+        record->first_length = text.length;
+    ct_text_free(&text);
+}
+
+void ct_record_skip(ct_record *record, const char *reason)
+{
+    if (!record->skips++)
+        snprintf(record->reason, sizeof record->reason, "%s", *reason ? reason : "no reason given");
+}
+
+void ct_record_note(ct_record *record, const char *note)
+{
+    size_t length = strnlen(note, sizeof record->notes / 4);
+    if (record->notes_length >= sizeof record->notes - length) {
+        ++record->notes_dropped;
+        return;
+    }
+    memcpy(record->notes + record->notes_length, note, length);
+    record->notes_length += length;
+    record->notes[record->notes_length++] = '\0';
+}
+
+void ct_record_death(ct_record *record, const ct_entry *entry, const char *cause)
+{
+    const ct_position *position = &record->position;
+    ct_text message = {0}, text = {0};
+    ct_text_printf(&message, "%s%s%.*s", cause, position->activity[0] ? " " : "",
+                   (int)sizeof position->activity, position->activity);
+    describe_failure(&text, record, entry->site, message.data);
+    message.data[strcspn(message.data, "\n")] = '\0';
+    count_failure(record, ct_hash_string(0, message.data));
+    if (!record->death[0])
+        snprintf(record->death, sizeof record->death, "%s", text.data);
+    ct_text_free(&message);
+    ct_text_free(&text);
+    ct_record_stop(record);
+}
+
+void ct_describe_exit(ct_text *text, int signal, int status)
+{
+    static const char *const names[NSIG] = {
+        [SIGABRT] = "SIGABRT", [SIGALRM] = "SIGALRM", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",
+        [SIGHUP] = "SIGHUP",   [SIGILL] = "SIGILL",   [SIGINT] = "SIGINT",   [SIGKILL] = "SIGKILL",
+        [SIGPIPE] = "SIGPIPE", [SIGSEGV] = "SIGSEGV", [SIGTERM] = "SIGTERM", [SIGTRAP] = "SIGTRAP"};
+    if (!signal)
+        ct_text_printf(text, "exited with status %d", status);
+    else if (signal > 0 && signal < NSIG && names[signal])
+        ct_text_printf(text, "crashed with %s (%s)", names[signal], strsignal(signal));
+    else
+        ct_text_printf(text, "crashed with signal %d (%s)", signal, strsignal(signal));
+}
+
+void ct_record_exit(ct_record *record, const ct_entry *entry, int signal, int status)
+{
+    bool expected =
+        signal ? signal == entry->expected_signal : status && status == entry->expected_exit;
+    if ((expected && record->in_plain_body) || record->left_from_thread) {
+        record->has_checked = true;
+        ct_record_stop(record);
+        return;
+    }
+    ct_text cause = {0};
+    ct_describe_exit(&cause, signal, status);
+    ct_record_death(record, entry, cause.data);
+    ct_text_free(&cause);
+}
+
+void ct_record_seal(ct_record *record)
+{
+    record->reason[sizeof record->reason - 1] = '\0';
+    record->death[sizeof record->death - 1] = '\0';
+    record->failures[sizeof record->failures - 1] = '\0';
+    record->output[sizeof record->output - 1] = '\0';
+    record->first_length = strnlen(record->failures, record->first_length);
+    if (record->notes_length > sizeof record->notes)
+        record->notes_length = 0;
+    if (record->failed_at.count < 0 || record->failed_at.count > CT_MAX_LOOPS)
+        record->failed_at.count = 0;
+    for (int i = 0; i < record->failed_at.count; ++i)
+        record->failed_at.values[i].name[CT_LOOP_NAME_SIZE - 1] = '\0';
+    if (record->forced_schedule > CT_SCHEDULE_SEEDED)
+        record->forced_schedule = CT_SCHEDULE_MIXED;
+}

@@ -1,0 +1,95 @@
+/* One run of one case: what the runner asked for, and what happened. It lies in shared memory and
+ * holds no pointers, so it outlives the process that wrote it. */
+#ifndef CT_RUNNER_RECORDS_RECORD_H
+#define CT_RUNNER_RECORDS_RECORD_H
+
+#include "cases/case.h"
+#include "runner/records/catalog.h"
+
+enum { CT_FAILURE_SIZE = 16384, CT_MAX_FAILURES_KEPT = 10, CT_OUTPUT_SIZE = 16384 };
+
+typedef struct {
+    /* A position in the catalog. */
+    size_t entry;
+    ct_iteration pins;
+    /* In seconds; 0 for none. */
+    double timeout;
+    /* A rerun that looks for a smaller size. It leaves no dump and no coverage. */
+    bool is_trial;
+    /* Replaces the run's schedule, unless it is CT_SCHEDULE_MIXED. */
+    ct_schedule schedule;
+} ct_request;
+
+typedef struct {
+    ct_request request;
+    ct_position position;
+    /* When the case started, while it runs; else 0. The runner reads it at any time. */
+    _Atomic double running_since;
+    double seconds;
+    /* A parameterized test runs once for each parameter. */
+    int runs, skips;
+    /* The parameter's number from 1, or 0. */
+    int parameter;
+    /* Where a plain test's .signal and .exit_code apply. */
+    bool in_plain_body;
+    /* The case must run again in Criterion's sandbox: it is a theory, or needs a new process. */
+    bool needs_sandbox;
+    /* The process that ran the case runs no other. */
+    bool ends_executor;
+    /* Another thread than the case's own failed or skipped, and so had to end the process. */
+    bool left_from_thread;
+    /* Some check or assertion was made. */
+    _Atomic bool has_checked;
+    /* A failure lay in the test's own calls, and a skip was for want of a backend. */
+    bool was_misused, is_unsupported;
+    /* Not CT_SCHEDULE_MIXED while the case runs again for a schedule that it had missed. */
+    ct_schedule forced_schedule;
+    size_t excused_races;
+    size_t failure_count, failures_kept;
+    /* Equal in two runs whose first failure is on one line, or that died in one way. */
+    uint64_t failure_identity;
+    /* The loops at the first failure, and how much of `failures` it takes. */
+    ct_iteration failed_at;
+    size_t first_length;
+    size_t notes_length, notes_dropped;
+
+    /* The texts come last, so that a reset need not touch their pages. */
+    char reason[4096];
+    /* Why the process died. */
+    char death[CT_FAILURE_SIZE];
+    char failures[2 * CT_FAILURE_SIZE];
+    /* Each ends in a NUL. */
+    char notes[16384];
+    char output[CT_OUTPUT_SIZE];
+} ct_record;
+
+/* Seconds on a clock that all processes share. */
+double ct_now(void);
+
+void ct_record_reset(ct_record *record, const ct_request *request);
+void ct_record_start(ct_record *record);
+/* Gives a running case its whole time limit again. */
+void ct_record_renew_deadline(ct_record *record);
+void ct_record_stop(ct_record *record);
+
+/* Adds a failure, with the loops and captures of the moment. */
+void ct_record_fail(ct_record *record, ct_site_ site, const char *message);
+void ct_record_skip(ct_record *record, const char *reason);
+void ct_record_note(ct_record *record, const char *note);
+
+/* Stops a case whose process has gone, and fails it for `cause`. */
+void ct_record_death(ct_record *record, const ct_entry *entry, const char *cause);
+
+/* As ct_record_death, unless the test expected this signal or, if that is 0, this exit status. */
+void ct_record_exit(ct_record *record, const ct_entry *entry, int signal, int status);
+
+/* Appends "seed=3,n=100". */
+void ct_describe_iteration(ct_text *text, const ct_iteration *iteration, const char *separator);
+
+/* Appends "crashed with SIGSEGV (Segmentation fault)" or "exited with status 3". */
+void ct_describe_exit(ct_text *text, int signal, int status);
+
+/* Makes the texts safe to read, whatever a stray write did to them. */
+void ct_record_seal(ct_record *record);
+
+#endif
