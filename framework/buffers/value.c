@@ -12,6 +12,13 @@ const ct_type *ct_type_required(const ct_type *type)
     return type;
 }
 
+ct_value ct_value_required(ct_value value)
+{
+    if (!value.type || !value.bytes)
+        ct_misuse("a value is needed here, and this one has no %s", value.type ? "bytes" : "type");
+    return value;
+}
+
 static ct_value allocate(const ct_type *type)
 {
     ct_type_required(type);
@@ -23,13 +30,6 @@ static void require_operator(ct_operator op)
 {
     if (op != CT_SUM && op != CT_MIN && op != CT_MAX)
         ct_misuse("%d is not CT_SUM, CT_MIN or CT_MAX", (int)op);
-}
-
-static ct_uint128 convert_lane(ct_scalar to, ct_scalar from, ct_uint128 bits)
-{
-    if (ct_scalar_is_float(from) || ct_scalar_is_float(to))
-        return ct_lane_from_number(to, ct_lane_to_number(from, bits));
-    return ct_lane_from_integer(to, (ct_int128)ct_lane_extend(from, bits));
 }
 
 void ct_value_assign(ct_value to, ct_value from)
@@ -45,7 +45,7 @@ void ct_value_assign(ct_value to, ct_value from)
         const ct_lane *source = &from.type->lanes[lane], *target = &to.type->lanes[lane];
         const ct_uint128 bits = ct_lane_load(source->scalar, (char *)from.bytes + source->offset);
         ct_lane_store(target->scalar, (char *)to.bytes + target->offset,
-                      convert_lane(target->scalar, source->scalar, bits));
+                      ct_lane_convert(target->scalar, source->scalar, bits));
     }
 }
 

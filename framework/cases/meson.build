@@ -1,1 +1,1 @@
-framework_sources += files('case.c', 'loops.c', 'ownership.c', 'verdict.c')
+framework_sources += files('case.c', 'doubts.c', 'loops.c', 'ownership.c', 'verdict.c')

@@ -195,3 +195,8 @@ void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
     ct_dump(matchup.actual, matchup.expected, &message);
     ct_fail_with(site, &message);
 }
+
+void ct_check_repeated(ct_site_ site, const char *subject, ct_buffer *actual, ct_buffer *first)
+{
+    ct_check_(site, subject, actual, &(ct_comparison){first, .bitwise = true});
+}

@@ -16,6 +16,10 @@ typedef struct {
     bool (*equal)(const void *actual, const void *expected);
 } ct_matchup;
 
+/* For --repeat: holds a launch's output to that of its first run, bit for bit. Unlike ct_check, it
+ * accepts lanes that neither run wrote. */
+void ct_check_repeated(ct_site_ site, const char *subject, ct_buffer *actual, ct_buffer *first);
+
 /* Compares the elements [begin, end). */
 ct_mismatches ct_matchup_survey(const ct_matchup *matchup, uint64_t begin, uint64_t end);
 

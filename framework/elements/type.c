@@ -60,6 +60,44 @@ ct_uint128 ct_lane_from_number(ct_scalar scalar, long double number)
     return (number < 0 ? -magnitude : magnitude) & ct_scalar_mask(scalar);
 }
 
+/* Every narrower float is exact as a `float`, and a GPU converts it as one. */
+static ct_uint128 integer_from_float(ct_scalar to, ct_scalar from, double value)
+{
+#define CAST(type) \
+    (from == CT_DOUBLE ? ct_cast(type, double, value) : ct_cast(type, float, (float)value))
+    const bool is_signed = ct_scalar_is_signed_integer(to);
+    if (ct_scalar_size(to) <= sizeof(int32_t))
+        return is_signed ? (ct_uint128)CAST(int32_t) : CAST(uint32_t);
+    if (ct_scalar_size(to) == sizeof(int64_t))
+        return is_signed ? (ct_uint128)CAST(int64_t) : CAST(uint64_t);
+    return is_signed ? (ct_uint128)CAST(ct_int128) : CAST(ct_uint128);
+#undef CAST
+}
+
+/* A `long double` cannot hold 128 bits, and two roundings can differ from one. */
+static ct_uint128 float_from_integer(ct_scalar to, bool is_signed, ct_uint128 value)
+{
+    if (to == CT_FLOAT)
+        return ct_lane_encode(to, is_signed ? (float)(ct_int128)value : (float)value);
+    return ct_lane_encode(to, is_signed ? (double)(ct_int128)value : (double)value);
+}
+
+ct_uint128 ct_lane_convert(ct_scalar to, ct_scalar from, ct_uint128 bits)
+{
+    if (to == from)
+        return bits;
+    if (!ct_scalar_is_float(from)) {
+        const ct_uint128 value = ct_lane_extend(from, bits);
+        if (ct_scalar_is_float(to))
+            return float_from_integer(to, ct_scalar_is_signed_integer(from), value);
+        return ct_lane_from_integer(to, (ct_int128)value);
+    }
+    const double value = ct_lane_decode(from, bits);
+    if (ct_scalar_is_float(to))
+        return ct_lane_encode(to, value);
+    return to == CT_BOOL ? value != 0 : integer_from_float(to, from, value) & ct_scalar_mask(to);
+}
+
 static void print_float(ct_text *text, ct_scalar scalar, ct_uint128 bits)
 {
     const double value = ct_lane_decode(scalar, bits);

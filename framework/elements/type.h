@@ -15,7 +15,11 @@ size_t ct_type_float_lanes(const ct_type *type);
 int ct_type_architecture(const ct_type *type);
 
 long double ct_lane_to_number(ct_scalar scalar, ct_uint128 bits);
+/* Integers wrap. */
 ct_uint128 ct_lane_from_number(ct_scalar scalar, long double number);
+
+/* As ct_cast converts. */
+ct_uint128 ct_lane_convert(ct_scalar to, ct_scalar from, ct_uint128 bits);
 
 /* With as many digits as tell a float from its neighbours. */
 void ct_lane_print(ct_text *text, ct_scalar scalar, ct_uint128 bits);

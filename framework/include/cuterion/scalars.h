@@ -3,7 +3,7 @@
 #ifndef CUTERION_SCALARS_H
 #define CUTERION_SCALARS_H
 
-#include <cuterion/internal/common.h>
+#include <cuterion/internal/casts.h>
 
 #include <float.h>
 #include <limits.h>
@@ -22,14 +22,16 @@
 #define ct_lowest(T) CT_OPERATOR_(lowest, T)()
 /** The greatest finite value: `T least = ct_highest(T);` */
 #define ct_highest(T) CT_OPERATOR_(highest, T)()
-/** Converts between two scalars, or from any type to itself: `ct_cast(float, T, in[i])`. */
-#define ct_cast(TO, FROM, value) CT_OPERATOR_(from_native, TO)(CT_OPERATOR_(native, FROM)(value))
+/** Converts between two scalars, or from any type to itself: `ct_cast(float, T, in[i])`. A float
+ * that an integer cannot hold gives what it gives on a GPU. */
+#define ct_cast(TO, FROM, value) CT_CAST_(TO, FROM, value)
 
 /* Both arguments are expanded by now, as in `ct_add(T, ...)` with `T` an axis. */
 #define CT_OPERATOR_(operation, type) ct_##operation##_##type##_
 
-__extension__ typedef __int128 ct_int128;
-__extension__ typedef unsigned __int128 ct_uint128;
+/* One-word names for the two types that int64_t and uint64_t are not. */
+typedef long long ct_llong_;
+typedef unsigned long long ct_ullong_;
 
 /* The operators of a type that C computes in. Signed integers add as `arithmetic`, which wraps. */
 #define CT_NATIVE_SCALAR_(name, arithmetic, least, most) \
@@ -74,15 +76,18 @@ __extension__ typedef unsigned __int128 ct_uint128;
 
 #define CT_INT128_MAX_ ((ct_int128)(~(ct_uint128)0 >> 1))
 
-/* Kernels may name `int` and `unsigned` too. `bool` is a macro in C, and a keyword in C++. */
-#ifdef __cplusplus
-CT_NATIVE_SCALAR_(bool, int, false, true)
-#else
+/* Kernels may name `int` and `unsigned` too. `bool` is a macro for `_Bool` before C23. */
+#ifndef __cplusplus
 CT_NATIVE_SCALAR_(_Bool, int, false, true)
+#endif
+#if defined(__cplusplus) || !defined(bool)
+CT_NATIVE_SCALAR_(bool, int, false, true)
 #endif
 CT_NATIVE_SCALAR_(char, unsigned, CHAR_MIN, CHAR_MAX)
 CT_NATIVE_SCALAR_(int, unsigned, INT_MIN, INT_MAX)
 CT_NATIVE_SCALAR_(unsigned, unsigned, 0, UINT_MAX)
+CT_NATIVE_SCALAR_(ct_llong_, unsigned long long, LLONG_MIN, LLONG_MAX)
+CT_NATIVE_SCALAR_(ct_ullong_, unsigned long long, 0, ULLONG_MAX)
 CT_NATIVE_SCALAR_(int8_t, unsigned, INT8_MIN, INT8_MAX)
 CT_NATIVE_SCALAR_(int16_t, unsigned, INT16_MIN, INT16_MAX)
 CT_NATIVE_SCALAR_(int32_t, uint32_t, INT32_MIN, INT32_MAX)
