@@ -79,6 +79,12 @@ static void write_closing_lines(FILE *file, const ct_results *results)
     size_t not_run = results->count - ct_results_finished(results);
     if (not_run)
         fprintf(file, "%zu of %zu cases did not run\n", not_run, results->count);
+    if (!ct_results_any_ran(results))
+        fputs("no case ran\n", file);
+    ct_summarise_unchecked(file, results);
+    if (results->excused_races)
+        fprintf(file, "%zu %s excused\n", results->excused_races,
+                results->excused_races == 1 ? "race was" : "races were");
     fprintf(file, "seed %" PRIu64 ", %s backend, %s", results->seed, results->backend,
             *results->device ? results->device : "no device opened");
     if (results->shard_count)

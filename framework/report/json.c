@@ -37,6 +37,12 @@ static void write_notes(FILE *file, const ct_text *notes)
     }
 }
 
+static void write_excused_races(FILE *file, size_t count)
+{
+    if (count)
+        fprintf(file, "\"excused_races\": %zu, ", count);
+}
+
 static void write_case(FILE *file, const ct_result *result)
 {
     const ct_details *details = ct_result_details(result);
@@ -51,6 +57,9 @@ static void write_case(FILE *file, const ct_result *result)
     fprintf(file, "\"line\": %d, ", result->site.line);
     write_member(file, "verdict", ct_verdict_name(result->verdict));
     fprintf(file, "\"seconds\": %.6f, ", result->seconds);
+    if (result->checked_nothing)
+        fputs("\"checked_nothing\": true, ", file);
+    write_excused_races(file, result->excused_races);
     write_member(file, "message", ct_text_string(&message));
     write_member(file, "replay", ct_text_string(&details->replay));
     fputs("\"notes\": [", file);
@@ -66,6 +75,8 @@ void ct_write_json(FILE *file, const ct_results *results)
     write_member(file, "executable", results->executable);
     write_member(file, "backend", results->backend);
     write_member(file, "device", results->device);
+    write_member(file, "flags", results->flags);
+    write_excused_races(file, results->excused_races);
     fprintf(file, "\"seed\": \"%" PRIu64 "\", \"shard\": ", results->seed);
     if (results->shard_count)
         fprintf(file, "{\"index\": %zu, \"count\": %zu}", results->shard_index,

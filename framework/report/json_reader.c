@@ -15,9 +15,9 @@ typedef struct {
     /* What should have come at `at`, once reading has failed. */
     const char *expected;
     int depth;
-    ct_text format, version, seed, name, verdict;
+    ct_text format, version, seed, name, verdict, replay;
     bool has_cases;
-    ct_text *failures;
+    ct_earlier_run *run;
 } reader;
 
 /* Reads the value of one member, or one element if `key` is "". */
@@ -120,12 +120,19 @@ static bool pass_over(reader *in, const char *key)
     return good;
 }
 
+static bool sees_string(const reader *in)
+{
+    return in->at[strspn(in->at, " \t\r\n")] == '"';
+}
+
 static bool read_case_member(reader *in, const char *key)
 {
     if (!strcmp(key, "name"))
         return read_string(in, &in->name);
     if (!strcmp(key, "verdict"))
         return read_string(in, &in->verdict);
+    if (!strcmp(key, "replay") && sees_string(in))
+        return read_string(in, &in->replay);
     return pass_over(in, key);
 }
 
@@ -134,12 +141,16 @@ static bool read_case(reader *in, const char *key)
     (void)key;
     ct_text_clear(&in->name);
     ct_text_clear(&in->verdict);
+    ct_text_clear(&in->replay);
     if (!read_items(in, true, read_case_member))
         return false;
     if (!in->name.length || !in->verdict.length)
         return fail(in, "a case with a name and a verdict");
-    if (!strcmp(in->verdict.data, ct_verdict_name(CT_VERDICT_FAILED)))
-        ct_text_append(in->failures, in->name.data, in->name.length + 1);
+    if (strcmp(in->verdict.data, ct_verdict_name(CT_VERDICT_FAILED)) != 0)
+        return true;
+    ct_text_append(&in->run->failures, in->name.data, in->name.length + 1);
+    if (!in->run->first_replay.length)
+        ct_text_append(&in->run->first_replay, in->replay.data, in->replay.length);
     return true;
 }
 
@@ -151,6 +162,10 @@ static bool read_run_member(reader *in, const char *key)
         return read_word(in, &in->version);
     if (!strcmp(key, "seed"))
         return read_string(in, &in->seed);
+    if (!strcmp(key, "flags")) {
+        in->run->has_flags = true;
+        return read_string(in, &in->run->flags);
+    }
     if (strcmp(key, "cases") != 0)
         return pass_over(in, key);
     in->has_cases = true;
@@ -198,16 +213,25 @@ static void parse(reader *in, const char *path, const ct_text *content, uint64_t
         ct_text_printf(error, "%s: the seed is not a number", path);
 }
 
-bool ct_read_failures(const char *path, uint64_t *seed, ct_text *names, ct_text *error)
+bool ct_read_earlier_run(const char *path, ct_earlier_run *run, ct_text *error)
 {
     ct_text content = {0};
-    reader in = {.failures = names};
+    reader in = {.run = run};
+    *run = (ct_earlier_run){0};
     if (load(path, &content))
-        parse(&in, path, &content, seed, error);
+        parse(&in, path, &content, &run->seed, error);
     else
         ct_text_printf(error, "cannot read %s: %s", path, strerror(errno));
-    ct_text *const texts[] = {&content, &in.format, &in.version, &in.seed, &in.name, &in.verdict};
+    ct_text *const texts[] = {&content, &in.format,  &in.version, &in.seed,
+                              &in.name, &in.verdict, &in.replay};
     for (size_t i = 0; i < sizeof texts / sizeof texts[0]; ++i)
         ct_text_free(texts[i]);
     return !error->length;
+}
+
+void ct_earlier_run_free(ct_earlier_run *run)
+{
+    ct_text_free(&run->failures);
+    ct_text_free(&run->flags);
+    ct_text_free(&run->first_replay);
 }

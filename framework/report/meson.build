@@ -1,5 +1,6 @@
 framework_sources += files(
   'console.c',
+  'coverage.c',
   'escape.c',
   'json.c',
   'json_reader.c',

@@ -52,6 +52,11 @@ size_t ct_results_finished(const ct_results *results)
     return finished;
 }
 
+bool ct_results_any_ran(const ct_results *results)
+{
+    return ct_results_finished(results) > results->totals[CT_VERDICT_SKIPPED];
+}
+
 size_t ct_test_name_length(const char *name)
 {
     return strcspn(name, ",");

@@ -37,6 +37,9 @@ typedef struct {
     /* CT_VERDICT_NONE if the run ended first. Reports leave such a case out. */
     ct_verdict verdict;
     double seconds;
+    /* It passed without one check, assertion or launch. */
+    bool checked_nothing;
+    size_t excused_races;
     /* NULL until ct_result_edit is called. */
     ct_details *details;
 } ct_result;
@@ -46,6 +49,8 @@ typedef struct {
     /* "" if no case needed one. */
     char device[256];
     uint64_t seed;
+    /* The flags that --rerun-failed must repeat, quoted for a shell. */
+    const char *flags;
     /* The count is 0 in a run that is not sharded. */
     size_t shard_index, shard_count;
     /* Before sharding. */
@@ -58,6 +63,7 @@ typedef struct {
     ct_result *cases;
     size_t count;
     size_t totals[CT_VERDICT_COUNT];
+    size_t excused_races;
 } ct_results;
 
 const ct_details *ct_result_details(const ct_result *result);
@@ -69,6 +75,9 @@ const char *ct_verdict_name(ct_verdict verdict);
 
 /* How many cases have a verdict. */
 size_t ct_results_finished(const ct_results *results);
+
+/* Whether any case got a verdict other than a skip. */
+bool ct_results_any_ran(const ct_results *results);
 
 /* The length of the "suite/test" that starts a name. */
 size_t ct_test_name_length(const char *name);
@@ -89,7 +98,18 @@ void ct_write_tap(FILE *file, const ct_results *results);
 /* One line a case. */
 void ct_write_bare_tap(FILE *file, const ct_results *results);
 
-/* Reads a JSON result. Each failed case's name is appended with a NUL after it. */
-bool ct_read_failures(const char *path, uint64_t *seed, ct_text *names, ct_text *error);
+/* What --rerun-failed needs of a JSON result. */
+typedef struct {
+    uint64_t seed;
+    /* The names of the failed cases, each with a NUL after it. */
+    ct_text failures;
+    /* The first release wrote no flags, but each failure's replay command has them too. */
+    bool has_flags;
+    ct_text flags, first_replay;
+} ct_earlier_run;
+
+/* Free the run either way. */
+bool ct_read_earlier_run(const char *path, ct_earlier_run *run, ct_text *error);
+void ct_earlier_run_free(ct_earlier_run *run);
 
 #endif

@@ -44,7 +44,7 @@ static void write_comments(FILE *file, const ct_result *result)
 static void write_tap(FILE *file, const ct_results *results, bool explains)
 {
     fputs("TAP version 13\n", file);
-    if (!results->count) {
+    if (!results->count && !results->problems.length) {
         end_line_with(file, "1..0 " NOTHING_RAN ": ", results->why_empty,
                       strlen(results->why_empty));
         return;

@@ -1,4 +1,5 @@
-/* JUnit XML: one <testsuite> for the run, with each case's suite as its class name. */
+/* JUnit XML: one <testsuite> for the run, with each case's suite as its class name. It
+ * keeps to junit-10.xsd of Jenkins's xUnit plugin, which refuses any attribute it does not know. */
 #include "report/escape.h"
 #include "report/results.h"
 
@@ -45,8 +46,7 @@ static void write_case(FILE *file, const ct_result *result)
     fputs("<testcase", file);
     write_attribute(file, "classname", result->name, strcspn(result->name, "/"));
     write_attribute(file, "name", result->name, strlen(result->name));
-    write_attribute(file, "file", result->site.file, strlen(result->site.file));
-    fprintf(file, " line=\"%d\" time=\"%.6f\">", result->site.line, result->seconds);
+    fprintf(file, " time=\"%.6f\">", result->seconds);
     ct_text text = {0};
     if (result->verdict == CT_VERDICT_KNOWN_FAILURE)
         ct_text_printf(&text, "known failure: ");
@@ -68,17 +68,19 @@ static void write_totals(FILE *file, const ct_results *results)
     const size_t *totals = results->totals;
     int errors = results->problems.length != 0;
     write_attribute(file, "name", results->executable, strlen(results->executable));
-    fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" time=\"%.6f\">\n",
+    fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"%d\" time=\"%.3f\"",
             ct_results_finished(results) + (size_t)errors, totals[CT_VERDICT_FAILED], errors,
-            totals[CT_VERDICT_SKIPPED] + totals[CT_VERDICT_KNOWN_FAILURE], results->seconds);
+            results->seconds);
 }
 
 void ct_write_xml(FILE *file, const ct_results *results)
 {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites", file);
     write_totals(file, results);
-    fputs("<testsuite", file);
+    fputs(">\n<testsuite", file);
     write_totals(file, results);
+    fprintf(file, " skipped=\"%zu\">\n",
+            results->totals[CT_VERDICT_SKIPPED] + results->totals[CT_VERDICT_KNOWN_FAILURE]);
     fprintf(file, "<properties><property name=\"seed\" value=\"%" PRIu64 "\"/>", results->seed);
     write_property(file, "backend", results->backend);
     write_property(file, "device", results->device);

@@ -30,8 +30,10 @@ framework_sources += files(
   'executors/signals.c',
 )
 framework_sources += files(
+  'program/coverage_run.c',
   'program/outcome.c',
   'program/program.c',
+  'program/report_files.c',
   'program/run.c',
   'program/shrink.c',
 )

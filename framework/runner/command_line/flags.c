@@ -297,3 +297,6 @@ const ct_flag ct_flags[] = {
      MEMBER(coverage_libraries)},
     {0},
 };
+
+_Static_assert(sizeof ct_flags / sizeof ct_flags[0] <= 64,
+               "options.c keeps a set of flags in 64 bits");

@@ -3,15 +3,17 @@
 #include "backends/backend.h"
 #include "runner/command_line/flags.h"
 #include "runner/command_line/replay.h"
+#include "runner/records/record.h"
 #include "runner/records/sanitizers.h"
 #include "support/settings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_TIMEOUT = 60, SANITIZER_TIMEOUT = 3600, DEFAULT_SHRINK = 2 };
 
 typedef struct {
-    char **words;
+    const char *const *words;
     int next, count;
 } arguments;
 
@@ -67,6 +69,70 @@ static void apply(ct_options *options, const ct_flag *flag, const char *value, c
         ct_replay_add_flag(&options->replayed, flag->name, value);
 }
 
+/* A set of flags has this bit for each. */
+static uint64_t bit_of(const ct_flag *flag)
+{
+    return UINT64_C(1) << (flag - ct_flags);
+}
+
+static bool is_recorded(const ct_flag *flag)
+{
+    return flag->is_replayed || !strcmp(flag->name, "--at");
+}
+
+/* Applies the earlier run's flags, except those that the command line gives itself. */
+static void inherit_flags(ct_options *options, uint64_t given, ct_text *error)
+{
+    const ct_earlier_run *earlier = &options->earlier;
+    ct_text *all = &options->earlier_words;
+    ct_replay_split(all,
+                    ct_text_string(earlier->has_flags ? &earlier->flags : &earlier->first_replay));
+    const char **words = ct_reallocate(NULL, all->length * sizeof *words);
+    /* A replay command starts with the executable, and its --at is for one case only. */
+    arguments line = {words, !earlier->has_flags, 0};
+    for (const char *word = NULL; (word = ct_next_string(all, word));)
+        words[line.count++] = word;
+    ct_text refusal = {0};
+    while (line.next < line.count && !refusal.length) {
+        const char *value;
+        const ct_flag *flag = read_flag(&line, &value, &refusal);
+        if (flag && !(given & bit_of(flag)) &&
+            (earlier->has_flags ? is_recorded(flag) : flag->is_replayed) &&
+            !(options->no_fork && !strcmp(flag->name, "--isolate")))
+            apply(options, flag, value, &refusal);
+    }
+    if (refusal.length)
+        ct_text_printf(error, "%s: %s", options->rerun_failed, refusal.data);
+    ct_text_free(&refusal);
+    free(words);
+}
+
+static void record_flags(ct_options *options)
+{
+    ct_text flags = {0}, pins = {0};
+    ct_text_append(&flags, options->replayed.data, options->replayed.length);
+    ct_describe_iteration(&pins, &options->pins, ",");
+    if (pins.length)
+        ct_replay_add_flag(&flags, "--at", pins.data);
+    ct_text_printf(&options->recorded, "%s", flags.data + (flags.length != 0));
+    ct_text_free(&flags);
+    ct_text_free(&pins);
+}
+
+static void prepare_rerun(ct_options *options, uint64_t given, ct_text *error)
+{
+    if (!ct_read_earlier_run(options->rerun_failed, &options->earlier, error))
+        return;
+    if (!options->has_seed)
+        ct_run_settings.seed = options->earlier.seed;
+    const bool has_own_flags = options->replayed.length || options->pins.count;
+    inherit_flags(options, given, error);
+    record_flags(options);
+    options->repeats_earlier = ct_run_settings.seed == options->earlier.seed &&
+                               (!has_own_flags || !strcmp(options->recorded.data,
+                                                          ct_text_string(&options->earlier.flags)));
+}
+
 static const char *find_conflict(const ct_options *options)
 {
     if (options->isolate && options->no_fork)
@@ -95,13 +161,20 @@ bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error
     *options = (ct_options){.executable = argv[0], .device = -1, .shrink = DEFAULT_SHRINK};
     if (ct_asan_init)
         ct_run_settings.buffers = CT_BUFFERS_EXACT;
-    arguments line = {argv, 1, argc};
+    arguments line = {(const char *const *)argv, 1, argc};
+    uint64_t given = 0;
     while (line.next < line.count && !error->length) {
         const char *value;
         const ct_flag *flag = read_flag(&line, &value, error);
-        if (flag)
+        if (flag) {
             apply(options, flag, value, error);
+            given |= bit_of(flag);
+        }
     }
+    if (options->rerun_failed && !error->length)
+        prepare_rerun(options, given, error);
+    else
+        record_flags(options);
     ct_run_settings.no_fork = options->no_fork;
     ct_run_settings.covers_libraries = options->coverage_libraries;
     if (!options->has_timeout)
@@ -117,4 +190,7 @@ void ct_options_free(ct_options *options)
     ct_text_free(&options->filters);
     ct_text_free(&options->tags);
     ct_text_free(&options->replayed);
+    ct_text_free(&options->recorded);
+    ct_text_free(&options->earlier_words);
+    ct_earlier_run_free(&options->earlier);
 }

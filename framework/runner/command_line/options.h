@@ -3,6 +3,7 @@
 #define CT_RUNNER_COMMAND_LINE_OPTIONS_H
 
 #include "cases/case.h"
+#include "report/results.h"
 #include "support/text.h"
 
 #include <stdio.h>
@@ -18,6 +19,11 @@ typedef struct {
     /* Each value ends in a NUL. */
     ct_text filters, tags;
     const char *rerun_failed;
+    /* What that file holds, and the words of its flags, each with a NUL after it. */
+    ct_earlier_run earlier;
+    ct_text earlier_words;
+    /* The seed and flags are the earlier run's own, so a pass shows that a failure is mended. */
+    bool repeats_earlier;
     size_t shard_index, shard_count;
     bool has_seed;
     ct_iteration pins;
@@ -31,9 +37,12 @@ typedef struct {
     const char *reports[CT_FORMAT_COUNT];
     /* The flags that a replay must repeat, quoted, each after a space. */
     ct_text replayed;
+    /* The same with --at, as the JSON result keeps them. */
+    ct_text recorded;
 } ct_options;
 
-/* Free the options whether or not it succeeds. */
+/* --rerun-failed adds the seed and flags of its file. Free the options whether or not it succeeds.
+ */
 bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error);
 void ct_options_free(ct_options *options);
 

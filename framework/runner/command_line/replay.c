@@ -27,8 +27,23 @@ void ct_replay_add_flag(ct_text *command, const char *flag, const char *value)
         append_word(command, value, PLAIN "=");
 }
 
+void ct_replay_split(ct_text *words, const char *command)
+{
+    while (*(command += strspn(command, " "))) {
+        for (bool is_quoted = false; *command && (is_quoted || *command != ' '); ++command) {
+            if (*command == '\'') {
+                is_quoted = !is_quoted;
+                continue;
+            }
+            command += !is_quoted && *command == '\\' && command[1];
+            ct_text_append(words, command, 1);
+        }
+        ct_text_append(words, "", 1);
+    }
+}
+
 void ct_replay_command(ct_text *command, const ct_options *options, const char *name,
-                       const ct_iteration *iteration)
+                       const ct_iteration *iteration, ct_schedule schedule)
 {
     /* A shell would take a first word with a bare = for an assignment. */
     append_word(command, options->executable, PLAIN);
@@ -40,4 +55,6 @@ void ct_replay_command(ct_text *command, const ct_options *options, const char *
         ct_replay_add_flag(command, "--at", pins.data);
     ct_text_free(&pins);
     ct_text_append(command, options->replayed.data, options->replayed.length);
+    if (schedule != CT_SCHEDULE_MIXED)
+        ct_replay_add_flag(command, "--schedule", ct_schedule_name(schedule));
 }

@@ -7,8 +7,12 @@
 /* Appends " flag value", quoted. The value may be NULL. */
 void ct_replay_add_flag(ct_text *command, const char *flag, const char *value);
 
-/* Appends the command that runs one iteration of one case as this run did. */
+/* The reverse of that quoting: appends each word with a NUL after it. */
+void ct_replay_split(ct_text *words, const char *command);
+
+/* Appends the command that runs one iteration of one case as this run did, but under
+ * `schedule` unless that is CT_SCHEDULE_MIXED. */
 void ct_replay_command(ct_text *command, const ct_options *options, const char *name,
-                       const ct_iteration *iteration);
+                       const ct_iteration *iteration, ct_schedule schedule);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "report/results.h"
 #include "runner/command_line/tags.h"
-#include "support/settings.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -125,21 +124,15 @@ static void mark_tags(const chooser *choice, ct_text *error)
     }
 }
 
-static void mark_failures(const chooser *choice, ct_text *error)
+static void mark_failures(const chooser *choice)
 {
-    const char *path = choice->options->rerun_failed;
-    ct_text names = {0};
-    uint64_t seed;
-    if (ct_read_failures(path, &seed, &names, error)) {
-        if (!choice->options->has_seed)
-            ct_run_settings.seed = seed;
-        bool chose = false;
-        for (const char *name = NULL; (name = ct_next_string(&names, name));)
-            chose |= mark_name(choice, name, BY_RERUN);
-        if (!chose && !choice->idle->length)
-            ct_text_printf(choice->idle, "no case of this executable failed in %s", path);
-    }
-    ct_text_free(&names);
+    const ct_text *names = &choice->options->earlier.failures;
+    bool chose = false;
+    for (const char *name = NULL; (name = ct_next_string(names, name));)
+        chose |= mark_name(choice, name, BY_RERUN);
+    if (!chose && !choice->idle->length)
+        ct_text_printf(choice->idle, "no case of this executable failed in %s",
+                       choice->options->rerun_failed);
 }
 
 /* Deals the marked cases out in turn, so that each shard gets its share of each slow test. */
@@ -182,7 +175,7 @@ bool ct_select(ct_selection *selection, const ct_catalog *catalog, const ct_opti
     for (const char *filter = NULL; (filter = ct_next_string(filters, filter));)
         mark_filter(&choice, filter);
     if (options->rerun_failed && !error->length)
-        mark_failures(&choice, error);
+        mark_failures(&choice);
     if (!error->length) {
         collect(selection, &choice);
         explain(selection, &choice, error);

@@ -14,8 +14,8 @@ typedef struct {
 } ct_selection;
 
 /* Fails on a bad expression or file. A direct run also fails if a tag, a filter or the whole line
- * chooses nothing; under a harness they may be meant for another executable. --rerun-failed sets
- * the seed. Free the selection either way. */
+ * chooses nothing; under a harness they may be meant for another executable.
+ * Free the selection either way. */
 bool ct_select(ct_selection *selection, const ct_catalog *catalog, const ct_options *options,
                ct_text *error);
 void ct_selection_free(ct_selection *selection);

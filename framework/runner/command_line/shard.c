@@ -31,6 +31,16 @@ static bool read_array(part *array)
            id >= first && id <= last && (id - first) % step == 0;
 }
 
+/* A batch script has SLURM_PROCID=0 and the job's SLURM_NTASKS too. Only srun makes a step; Slurm
+ * gives its own steps numbers near 2^32. */
+static bool has_job_step(void)
+{
+    uint64_t id;
+    if (getenv("SLURM_STEP_ID"))
+        return read_variable("SLURM_STEP_ID", 0, &id);
+    return getenv("SLURM_STEP_NUM_TASKS") != NULL;
+}
+
 static const char *ask_slurm(part *shard)
 {
     part array = {0, 1}, task = {0, 1};
@@ -46,6 +56,9 @@ static const char *ask_slurm(part *shard)
     if (in_step && (!read_variable("SLURM_PROCID", 0, &task.index) ||
                     !read_variable(tasks, 1, &task.count) || task.index >= task.count))
         return "I/N where SLURM_PROCID is not a number below Slurm's count of tasks";
+    if (in_step && task.count > 1 && !task.index && !has_job_step())
+        return "I/N in a batch script with several tasks and no srun (one process would run only "
+               "its share of the cases)";
     *shard = (part){array.index * task.count + task.index, array.count * task.count};
     return NULL;
 }

@@ -70,7 +70,7 @@ void ct_hook_check(void)
 static void report_excused_races(size_t count)
 {
     pthread_mutex_lock(&record_lock);
-    if (current.record)
+    if (current.record && !current.record->is_running_again)
         current.record->excused_races += count;
     pthread_mutex_unlock(&record_lock);
 }

@@ -49,6 +49,20 @@ void ct_crew_note_device(ct_crew *crew, const ct_shared *shared)
     }
 }
 
+void ct_crew_note_interrupted(ct_crew *crew, const ct_record *record)
+{
+    if (record->request.entry >= crew->catalog->count)
+        return;
+    ct_text *text = &crew->interrupted;
+    const ct_position *position = &record->position;
+    ct_text_printf(text, "; %s was %s%s", crew->catalog->entries[record->request.entry].name,
+                   record->request.is_trial ? "being shrunk" : "running",
+                   position->iteration.count > 0 ? " at " : "");
+    ct_describe_iteration(text, &position->iteration, ",");
+    if (position->activity[0])
+        ct_text_printf(text, " %.*s", (int)sizeof position->activity, position->activity);
+}
+
 /* Until the first executor has reported, the number of devices is not known. */
 static int executor_limit(const ct_crew *crew)
 {
@@ -211,6 +225,8 @@ static void handle_exit(progress *plan, worker *owner)
      */
     bool is_blameless = owner->killed == ABANDONED ||
                         (owner->killed == TIMED_OUT && owner->killed_at != owner->received);
+    if (was_in_case && owner->killed == ABANDONED && ct_interruption())
+        ct_crew_note_interrupted(plan->crew, oldest_record(owner));
     if (!owner->is_ready && owner->process.shared->cannot_open)
         ct_crew_note_device(plan->crew, owner->process.shared);
     else if (was_in_case && !is_blameless)

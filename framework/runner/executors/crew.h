@@ -29,6 +29,8 @@ typedef struct {
     ct_text *problems;
     /* The rest starts as zeros. The device is the first one opened. */
     ct_device device;
+    /* Where the cases were when the run was interrupted. The crew's user frees it. */
+    ct_text interrupted;
     bool has_device, has_failed, in_sandbox;
     struct ct_worker *workers;
     int worker_count;
@@ -46,5 +48,8 @@ void ct_crew_run_in_process(ct_crew *crew, const ct_batch *batch);
 
 /* Takes note of what ct_shared_open_backend left. */
 void ct_crew_note_device(ct_crew *crew, const ct_shared *shared);
+
+/* Adds a case to `interrupted`. */
+void ct_crew_note_interrupted(ct_crew *crew, const ct_record *record);
 
 #endif

@@ -2,9 +2,14 @@
 
 #include "backends/backend.h"
 #include "buffers/pool.h"
+#include "cases/doubts.h"
 #include "runner/criterion/bridge.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static void run_body(const ct_entry *entry)
@@ -15,6 +20,35 @@ static void run_body(const ct_entry *entry)
 static void tear_down(const ct_entry *entry)
 {
     ct_case_tear_down(entry->test, entry->combination);
+}
+
+/* One write appends the whole text, so those of several executors cannot mix. */
+static bool append_to_spool(const char *text, size_t length)
+{
+    int spool = open(ct_run_settings.coverage_spool, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (spool < 0)
+        return false;
+    bool is_whole = write(spool, text, length) == (ssize_t)length;
+    return !close(spool) && is_whole;
+}
+
+/* Counts that are not wanted must still be taken, or they would go to the next case. */
+static void hand_over_coverage(const ct_entry *entry, ct_record *record, bool is_wanted)
+{
+    if (!ct_run_settings.coverage_path[0])
+        return;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+    if (file)
+        ct_backend_take_coverage(file);
+    bool is_taken = file && !fclose(file);
+    if (!is_taken || (is_wanted && length && !append_to_spool(text, length))) {
+        char message[256];
+        snprintf(message, sizeof message, "the case's coverage was lost: %s", strerror(errno));
+        ct_record_fail(record, entry->site, message);
+    }
+    free(text);
 }
 
 static void run_once(const ct_entry *entry, ct_record *record)
@@ -31,19 +65,42 @@ static void run_once(const ct_entry *entry, ct_record *record)
     ct_pool_trim();
 }
 
+static bool is_passing(const ct_record *record)
+{
+    return !record->failure_count && !record->skips && !ct_backend_broken();
+}
+
+static void run_again(const ct_entry *entry, ct_record *record)
+{
+    record->is_running_again = true;
+    ct_record_renew_deadline(record);
+    run_once(entry, record);
+}
+
+/* Follows a run, with a second one if a result looked like poison. */
+static void conclude_run(const ct_entry *entry, ct_record *record)
+{
+    const bool will_be_discarded = ct_backend_process_state() == CT_PROCESS_MISLEADING;
+    hand_over_coverage(entry, record, !record->request.is_trial && !will_be_discarded);
+    if (is_passing(record) && ct_doubts_begin_second_run()) {
+        run_again(entry, record);
+        hand_over_coverage(entry, record, false);
+    }
+    ct_doubts_forget();
+}
+
 /* A launch's schedule depends only on where it stands, so that --at can replay it. A case whose
  * launches all stand where some schedule has no turn runs once more, under that schedule. */
 static void run_missed_schedules(const ct_entry *entry, ct_record *record)
 {
     const unsigned missed = record->request.pins.count ? 0 : ct_case_missed_schedules();
     for (ct_schedule next = CT_SCHEDULE_FORWARD; next <= CT_SCHEDULE_SEEDED; ++next) {
-        if (record->failure_count || record->skips || ct_backend_broken() ||
-            ct_backend_process_state() != CT_PROCESS_CLEAN)
+        if (!is_passing(record) || ct_backend_process_state() != CT_PROCESS_CLEAN)
             return;
         if (missed >> next & 1) {
             ct_run_settings.schedule = record->forced_schedule = next;
-            ct_record_renew_deadline(record);
-            run_once(entry, record);
+            run_again(entry, record);
+            conclude_run(entry, record);
         }
     }
 }
@@ -70,8 +127,10 @@ void ct_execute(const ct_entry *entry, ct_record *record)
         ct_run_settings.dump_directory[0] = '\0';
     ct_record_start(record);
     run_once(entry, record);
+    conclude_run(entry, record);
     run_missed_schedules(entry, record);
     ct_run_settings.schedule = schedule;
+    record->is_running_again = false;
     judge_process(entry, record);
     fflush(stdout);
     fflush(stderr);

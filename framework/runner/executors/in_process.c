@@ -29,7 +29,9 @@ static void run_here(const ct_entry *entry, ct_record *record)
         record->needs_sandbox = true;
     } else {
         running = entry;
+        ct_signals_name_case(entry->name);
         ct_execute(entry, record);
+        ct_signals_name_case(NULL);
         running = NULL;
     }
     if (record->needs_sandbox) {
@@ -53,6 +55,8 @@ void ct_crew_run_in_process(ct_crew *crew, const ct_batch *batch)
         batch->describe(batch->context, job, &request);
         ct_record_reset(record, &request);
         run_here(&crew->catalog->entries[request.entry], record);
+        if (ct_interruption())
+            ct_crew_note_interrupted(crew, record);
         goes_on = batch->finish(batch->context, job, record) && !record->ends_executor;
         if (record->ends_executor && job + 1 < batch->count)
             ct_text_printf(crew->problems,

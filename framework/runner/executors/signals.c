@@ -1,7 +1,9 @@
 #include "runner/executors/signals.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -10,17 +12,38 @@ enum { HANDLED_COUNT = sizeof handled / sizeof handled[0] };
 
 static volatile sig_atomic_t interruption;
 static sigset_t waiting_mask;
+static const char *_Atomic case_in_runner;
+
+static bool say(const char *text)
+{
+    return write(STDERR_FILENO, text, strlen(text)) >= 0;
+}
 
 static void note_signal(int number)
 {
-    if (number != SIGCHLD)
-        interruption = number;
+    if (number == SIGCHLD || number == SIGPIPE)
+        return;
+    interruption = number;
+    const int error = errno;
+    const char *name = case_in_runner;
+    if (name && say("cuterion: waiting for ") && say(name))
+        say(" to end; a second signal ends the run at once\n");
+    errno = error;
+}
+
+void ct_signals_name_case(const char *name)
+{
+    case_in_runner = name;
 }
 
 void ct_signals_catch(bool has_executors)
 {
     struct sigaction action = {.sa_handler = note_signal};
     action.sa_flags = has_executors ? 0 : (int)(SA_RESETHAND | SA_RESTART);
+    /* A reader that has gone must not cost the reports. Unlike SIG_IGN, a handler does not pass to
+     * the programs that a case starts. */
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART},
+              NULL);
     sigset_t blocked;
     sigemptyset(&blocked);
     for (int i = 0; i < HANDLED_COUNT; ++i) {
@@ -63,6 +86,7 @@ void ct_signals_enter_child(pid_t parent)
         _exit(EXIT_FAILURE);
     /* In its own group, an executor does not take Ctrl-C for its case's crash. */
     setpgid(0, 0);
+    signal(SIGPIPE, SIG_DFL);
     for (int i = 0; i < HANDLED_COUNT; ++i) {
         /* Ignoring a signal discards it, should it have come before the new group. */
         signal(handled[i], SIG_IGN);

@@ -10,6 +10,9 @@
 /* With no executors there is no waiting: the first signal is noted at once, and a second kills. */
 void ct_signals_catch(bool has_executors);
 
+/* Under --no-fork: the case that an interruption must wait for, or NULL. */
+void ct_signals_name_case(const char *name);
+
 /* The SIGINT, SIGTERM or SIGHUP that arrived, or 0. */
 int ct_interruption(void);
 

@@ -36,32 +36,65 @@ static void fail(ct_result *result, const ct_entry *entry, const ct_record *reco
 {
     ct_details *details = ct_result_edit(result);
     result->verdict = CT_VERDICT_FAILED;
-    if (record->failure_count) {
-        describe_failures(&details->message, record, false);
-        describe_failures(&details->brief, record,
-                          ct_count_lines(details->message.data) > SHORT_MESSAGE_LINES);
-    } else {
-        ct_text_printf(&details->message, "%s:%d: passed, but is marked as a known failure: %s",
-                       entry->site.file, entry->site.line, entry->known_failure);
+    describe_failures(&details->message, record, false);
+    if (entry->known_failure)
+        ct_text_printf(&details->message, "\nCT_KNOWN_FAILURE does not excuse a wrong call");
+    if (ct_count_lines(details->message.data) > SHORT_MESSAGE_LINES)
+        describe_failures(&details->brief, record, true);
+    else
         ct_text_printf(&details->brief, "%s", details->message.data);
+    ct_replay_command(&details->replay, options, entry->name, &record->failed_at,
+                      record->forced_schedule);
+}
+
+/* Fails a case in which nothing failed, at the test's own line. */
+static void refuse(ct_result *result, const ct_options *options, const char *cause,
+                   const char *detail)
+{
+    ct_details *details = ct_result_edit(result);
+    result->verdict = CT_VERDICT_FAILED;
+    ct_text_printf(&details->message, "%s:%d: %s%s", result->site.file, result->site.line, cause,
+                   detail);
+    ct_text_printf(&details->brief, "%s", details->message.data);
+    ct_replay_command(&details->replay, options, result->name, &options->pins, CT_SCHEDULE_MIXED);
+}
+
+static void skip(ct_result *result, const ct_options *options, const char *reason,
+                 bool is_unsupported)
+{
+    if (is_unsupported && options->strict) {
+        refuse(result, options, "--strict fails a case that this backend cannot run: ", reason);
+        return;
     }
-    ct_replay_command(&details->replay, options, entry->name, &record->failed_at);
+    result->verdict = CT_VERDICT_SKIPPED;
+    ct_text_printf(&ct_result_edit(result)->message, "%s", reason);
+}
+
+void ct_judge_unrunnable(ct_result *result, const ct_entry *entry, const ct_options *options)
+{
+    /* A plain test is skipped because it is disabled, and a CT_TEST for want of a backend. */
+    skip(result, options, entry->skip, !entry->plain);
 }
 
 void ct_judge(ct_result *result, const ct_entry *entry, const ct_record *record,
               const ct_options *options)
 {
     result->seconds = record->seconds;
+    result->excused_races = record->excused_races;
     if (record->failure_count && entry->known_failure && !record->was_misused) {
         result->verdict = CT_VERDICT_KNOWN_FAILURE;
         ct_text_printf(&ct_result_edit(result)->message, "%s", entry->known_failure);
-    } else if (!record->failure_count && record->skips && record->skips >= record->runs) {
-        result->verdict = CT_VERDICT_SKIPPED;
-        ct_text_printf(&ct_result_edit(result)->message, "%s", record->reason);
-    } else if (record->failure_count || entry->known_failure) {
+    } else if (record->failure_count) {
         fail(result, entry, record, options);
+    } else if (record->skips && (record->skips >= record->runs || record->is_unsupported)) {
+        skip(result, options, record->reason, record->is_unsupported);
+    } else if (entry->known_failure) {
+        refuse(result, options, "passed, but is marked as a known failure: ", entry->known_failure);
+    } else if (!record->has_checked && options->strict) {
+        refuse(result, options, "--strict fails a case that checked nothing", "");
     } else {
         result->verdict = CT_VERDICT_PASSED;
+        result->checked_nothing = !record->has_checked;
     }
     if (record->notes_length)
         keep_notes(result, record);

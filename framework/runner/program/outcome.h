@@ -9,4 +9,7 @@
 void ct_judge(ct_result *result, const ct_entry *entry, const ct_record *record,
               const ct_options *options);
 
+/* For a case that the catalog marks as skipped. */
+void ct_judge_unrunnable(ct_result *result, const ct_entry *entry, const ct_options *options);
+
 #endif

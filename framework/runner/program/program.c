@@ -4,84 +4,13 @@
 #include "report/escape.h"
 #include "runner/criterion/bridge.h"
 #include "runner/executors/signals.h"
+#include "runner/program/report_files.h"
 #include "runner/program/run.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-typedef void report_writer(FILE *file, const ct_results *results);
-
-typedef struct {
-    const char *path;
-    report_writer *write;
-    FILE *file;
-} report;
-
-/* One for each format, and the harness's. */
-typedef struct {
-    report items[CT_FORMAT_COUNT + 1];
-    int count;
-    bool take_standard_output;
-} report_list;
-
-static void refuse_report(ct_text *error, const char *path)
-{
-    ct_text_printf(error, "cannot write %s: %s\n", strcmp(path, "-") ? path : "standard output",
-                   strerror(errno));
-}
-
-/* Sends everything else that is printed to standard error, where it cannot pass for the report. */
-static FILE *take_standard_output(void)
-{
-    int file = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (file < 0)
-        return NULL;
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    return fdopen(file, "w");
-}
-
-static void open_report(report_list *reports, const char *path, report_writer *write,
-                        ct_text *error)
-{
-    bool is_standard = !strcmp(path, "-");
-    FILE *file = is_standard ? take_standard_output() : fopen(path, "we");
-    reports->take_standard_output |= is_standard;
-    if (file)
-        reports->items[reports->count++] = (report){path, write, file};
-    else
-        refuse_report(error, path);
-}
-
-/* Before the run, so that a bad path costs no time and a killed run leaves no stale result. */
-static bool open_reports(report_list *reports, const ct_options *options, ct_text *error)
-{
-    static report_writer *const writers[] = {[CT_FORMAT_TAP] = ct_write_tap,
-                                             [CT_FORMAT_XML] = ct_write_xml,
-                                             [CT_FORMAT_JSON] = ct_write_json};
-    for (int format = 0; format < CT_FORMAT_COUNT && !error->length; ++format)
-        if (options->reports[format])
-            open_report(reports, options->reports[format], writers[format], error);
-    if (options->harness)
-        open_report(reports, "-", ct_write_bare_tap, error);
-    return !error->length;
-}
-
-/* With no results, only closes them. */
-static void write_reports(const report_list *reports, const ct_results *results, ct_text *error)
-{
-    for (int i = 0; i < reports->count; ++i) {
-        const report *item = &reports->items[i];
-        if (results)
-            item->write(item->file, results);
-        bool has_failed = ferror(item->file);
-        if (fclose(item->file) || has_failed)
-            refuse_report(error, item->path);
-    }
-}
 
 static ct_console make_console(const ct_options *options, FILE *file)
 {
@@ -92,35 +21,55 @@ static ct_console make_console(const ct_options *options, FILE *file)
                         .shows_progress = is_terminal && !options->quiet && !options->no_fork};
 }
 
+/* `cuterion sanitize` fails unless the program leaves a mark in this file. With no case to run
+ * here, a target of a harness or a shard has missed nothing. */
+static void answer_sanitize(const ct_options *options, const ct_results *results)
+{
+    const char *path = getenv("CUTERION_SANITIZE_MARK");
+    bool may_be_idle = options->harness || !results->count;
+    if (!path || strcmp(results->backend, "cuda") != 0 ||
+        !(ct_results_any_ran(results) || may_be_idle))
+        return;
+    FILE *file = fopen(path, "we");
+    if (file) {
+        fputs("reached CUDA\n", file);
+        fclose(file);
+    }
+}
+
 static int run_and_report(const ct_catalog *catalog, const ct_selection *selection,
                           const ct_options *options, double start, ct_text *error)
 {
-    report_list reports = {0};
-    if (!open_reports(&reports, options, error)) {
-        write_reports(&reports, NULL, error);
+    ct_report_files reports = {0};
+    ct_coverage_run coverage = {0};
+    if (!ct_report_files_open(&reports, options, error) ||
+        !ct_coverage_run_open(&coverage, options, error)) {
+        ct_report_files_close(&reports, options, NULL, error);
         return CT_EXIT_MISUSED;
     }
     ct_console console = make_console(options, reports.take_standard_output ? stderr : stdout);
     ct_results results = {.executable = options->executable,
                           .backend = ct_backend_name(),
                           .seed = ct_run_settings.seed,
+                          .flags = ct_text_string(&options->recorded),
                           .shard_index = options->shard_index,
                           .shard_count = options->shard_count,
                           .selected = selection->count_before_sharding,
                           .why_empty = ct_text_string(&selection->why_empty)};
     ct_signals_catch(!options->no_fork);
-    ct_run(catalog, selection, options, &console, &results);
+    bool found_loops = ct_run(catalog, selection, options, &console, &coverage, &results);
     results.seconds = ct_now() - start;
 
-    /* A reader that has gone must not cost the other reports. */
-    signal(SIGPIPE, SIG_IGN);
     bool has_failed = results.totals[CT_VERDICT_FAILED] || results.problems.length;
     if (has_failed || !options->quiet)
         ct_console_finish(&console, &results);
     fflush(console.file);
-    write_reports(&reports, &results, error);
+    ct_report_files_close(&reports, options, &results, error);
+    ct_coverage_run_close(&coverage, options, error);
+    answer_sanitize(options, &results);
+    bool is_misused = !found_loops && !results.totals[CT_VERDICT_FAILED];
     ct_results_free(&results);
-    return has_failed ? CT_EXIT_FAILED : EXIT_SUCCESS;
+    return is_misused ? CT_EXIT_MISUSED : has_failed ? CT_EXIT_FAILED : EXIT_SUCCESS;
 }
 
 static void list_cases(const ct_catalog *catalog, const ct_selection *selection, ct_text *error)
@@ -128,7 +77,7 @@ static void list_cases(const ct_catalog *catalog, const ct_selection *selection,
     for (size_t i = 0; i < selection->count; ++i)
         puts(catalog->entries[selection->entries[i]].name);
     if (fflush(stdout) || ferror(stdout))
-        refuse_report(error, "-");
+        ct_refuse_report(error, "-");
 }
 
 static int select_and_run(ct_options *options, ct_text *error)

@@ -5,21 +5,26 @@
 #include "runner/program/outcome.h"
 #include "runner/program/shrink.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* What the runner keeps of a case beside its result. */
 typedef struct {
     bool in_sandbox;
-    /* The loops at its first failure, or NULL. */
-    ct_iteration *failed_at;
+    /* Its first failure, if that lay in a loop; else NULL. */
+    ct_failure *failure;
 } case_state;
 
 typedef struct {
     const ct_selection *selection;
     const ct_console *console;
     ct_results *results;
+    ct_coverage_run *coverage;
     ct_crew crew;
+    /* A bit for each pin of --at that some case took, and whether one case took them all. */
+    unsigned pins_used;
+    bool all_pins_met;
     /* One for each selected case. */
     case_state *states;
     /* The selected case of each job in the current batch. */
@@ -48,6 +53,7 @@ static void describe_job(void *context, size_t job, ct_request *request)
 static void announce(run_state *run, const ct_result *result)
 {
     ++run->results->totals[result->verdict];
+    run->results->excused_races += result->excused_races;
     ct_console_case(run->console, result);
 }
 
@@ -62,15 +68,20 @@ static bool finish_job(void *context, size_t job, const ct_record *record)
     size_t index = run->jobs[job];
     ct_result *result = &run->results->cases[index];
     case_state *state = &run->states[index];
+    ct_coverage_run_gather(run->coverage);
     if (record->needs_sandbox && !state->in_sandbox) {
         state->in_sandbox = true;
         return true;
     }
     ct_judge(result, entry_of(run, index), record, run->crew.options);
     if (result->verdict == CT_VERDICT_FAILED && record->failed_at.count) {
-        state->failed_at = ct_reallocate(NULL, sizeof *state->failed_at);
-        *state->failed_at = record->failed_at;
+        state->failure = ct_reallocate(NULL, sizeof *state->failure);
+        *state->failure = (ct_failure){request_for(run, index, &record->failed_at),
+                                       record->failure_identity, state->in_sandbox};
+        state->failure->request.schedule = record->forced_schedule;
     }
+    run->pins_used |= record->position.pins_used;
+    run->all_pins_met |= record->position.pins_used == (1U << run->crew.options->pins.count) - 1;
     announce(run, result);
     return !fails_fast(run);
 }
@@ -107,8 +118,7 @@ static void prepare_case(run_state *run, size_t index)
     run->states[index] = (case_state){.in_sandbox = options->isolate ||
                                                     (entry->is_parameterized && !options->no_fork)};
     if (entry->skip) {
-        result->verdict = CT_VERDICT_SKIPPED;
-        ct_text_printf(&ct_result_edit(result)->message, "%s", entry->skip);
+        ct_judge_unrunnable(result, entry, options);
         announce(run, result);
     }
 }
@@ -121,19 +131,52 @@ static void shrink_failures(run_state *run)
     double end = ct_now() + run->crew.options->shrink;
     for (size_t i = 0; i < count; ++i) {
         const case_state *state = &run->states[chosen[i]];
-        if (!state->failed_at)
+        if (!state->failure)
             continue;
-        ct_request failure = request_for(run, chosen[i], state->failed_at);
         double now = ct_now();
-        ct_shrink(&run->crew, &failure, state->in_sandbox, now + (end - now) / (double)(count - i),
+        ct_shrink(&run->crew, state->failure, now + (end - now) / (double)(count - i),
                   &ct_result_edit(&run->results->cases[chosen[i]])->shrunk);
     }
 }
 
-void ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_options *options,
-            const ct_console *console, ct_results *results)
+/* Under a harness the loops may be another target's, as a filter may be. */
+static bool require_pins_met(const run_state *run)
 {
-    run_state run = {.selection = selection, .console = console, .results = results};
+    const ct_iteration *pins = &run->crew.options->pins;
+    ct_results *results = run->results;
+    if (!pins->count || run->all_pins_met || run->crew.options->harness || !results->count ||
+        ct_results_finished(results) < results->count)
+        return true;
+    for (int i = 0; i < pins->count; ++i) {
+        if (run->pins_used >> i & 1)
+            continue;
+        ct_text_printf(&results->problems,
+                       "--at: no chosen case reached a loop named %s that takes the value %" PRId64
+                       "\n",
+                       pins->values[i].name, pins->values[i].value);
+        return false;
+    }
+    ct_text_printf(&results->problems, "--at: no one chosen case has all of these loops\n");
+    return false;
+}
+
+static void note_problems(const run_state *run)
+{
+    ct_results *results = run->results;
+    if (ct_interruption())
+        ct_text_printf(&results->problems, "the run was stopped by a signal (%s)%s\n",
+                       strsignal(ct_interruption()), ct_text_string(&run->crew.interrupted));
+    const bool is_spare_shard = !results->count && results->selected;
+    if (run->crew.options->strict && !ct_results_any_ran(results) && !is_spare_shard &&
+        !results->problems.length)
+        ct_text_printf(&results->problems, "--strict fails a run in which no case ran\n");
+}
+
+bool ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_options *options,
+            const ct_console *console, ct_coverage_run *coverage, ct_results *results)
+{
+    run_state run = {
+        .selection = selection, .console = console, .results = results, .coverage = coverage};
     run.crew = (ct_crew){.catalog = catalog, .options = options, .problems = &results->problems};
     results->count = selection->count;
     results->cases = ct_reallocate(NULL, results->count * sizeof *results->cases);
@@ -148,12 +191,13 @@ void ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_o
         shrink_failures(&run);
     ct_crew_close(&run.crew);
 
-    if (ct_interruption())
-        ct_text_printf(&results->problems, "the run was stopped by a signal (%s)\n",
-                       strsignal(ct_interruption()));
+    const bool found_loops = require_pins_met(&run);
+    note_problems(&run);
     snprintf(results->device, sizeof results->device, "%s", run.crew.device.name);
     for (size_t i = 0; i < results->count; ++i)
-        free(run.states[i].failed_at);
+        free(run.states[i].failure);
     free(run.states);
     free(run.jobs);
+    ct_text_free(&run.crew.interrupted);
+    return found_loops;
 }

@@ -5,50 +5,74 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The search along one loop. Sizes are counted from the loop's least. */
+/* The least size of one loop at which something happened. */
+typedef struct {
+    bool was_seen;
+    int64_t size;
+} sighting;
+
 typedef struct {
     ct_crew *crew;
+    const ct_failure *failure;
     ct_batch batch;
-    /* Its pins are the smallest iteration known to fail. */
-    ct_request *best;
-    ct_loop_value *loop;
-    /* The size that job 0 of the batch tries. */
+    /* The smallest iteration known to fail in the same way. */
+    ct_iteration best;
+    /* The loop that is being searched: its depth, and its least size. */
+    int depth;
+    int64_t least;
+    /* The pins of a trial. The searched loop's is the first. */
+    ct_iteration pins;
+    /* The size that job 0 of the batch tries, counted from `least`. */
     uint64_t first;
+    /* For each depth: a trial that failed in another way, and one that tested nothing. */
+    sighting other_failures[CT_MAX_LOOPS], skips[CT_MAX_LOOPS];
 } search;
 
 static uint64_t best_size(const search *state)
 {
-    return (uint64_t)state->loop->value - (uint64_t)state->loop->least;
+    return (uint64_t)state->best.values[state->depth].value - (uint64_t)state->least;
 }
 
 static int64_t value_of(const search *state, size_t job)
 {
-    return (int64_t)((uint64_t)state->loop->least + state->first + job);
+    return (int64_t)((uint64_t)state->least + state->first + job);
 }
 
 static void describe_trial(void *context, size_t job, ct_request *request)
 {
     const search *state = context;
-    *request = *state->best;
-    request->pins.values[state->loop - state->best->pins.values].value = value_of(state, job);
+    *request = state->failure->request;
+    request->is_trial = true;
+    request->pins = state->pins;
+    request->pins.values[0].value = value_of(state, job);
 }
 
-/* A failure outside the loop says nothing about its size. */
-static bool failed_in_loop(const search *state, const ct_record *record)
+static void note_sighting(sighting *least, int64_t size)
 {
-    for (int i = 0; record->failure_count && i < record->failed_at.count; ++i)
-        if (!strncmp(record->failed_at.values[i].name, state->loop->name, CT_LOOP_NAME_SIZE))
-            return true;
-    return false;
+    if (!least->was_seen || size < least->size)
+        *least = (sighting){true, size};
 }
 
 static bool finish_trial(void *context, size_t job, const ct_record *record)
 {
     search *state = context;
-    bool failed = failed_in_loop(state, record);
-    if (failed && value_of(state, job) < state->loop->value)
-        state->loop->value = value_of(state, job);
-    return !failed;
+    const int64_t size = value_of(state, job);
+    const ct_iteration *at = &record->failed_at;
+    const bool failed_in_loop = at->count > state->depth &&
+                                at->values[state->depth].value == size &&
+                                !strcmp(at->values[state->depth].name, state->pins.values[0].name);
+    if (failed_in_loop && record->failure_identity == state->failure->identity) {
+        if (size < state->best.values[state->depth].value)
+            state->best = *at;
+        return false;
+    }
+    /* A failure after the loop may only be due to the iterations that the pins left out. */
+    const bool reached_loop = record->position.pins_used & 1;
+    if (at->count || (record->failure_count && !reached_loop))
+        note_sighting(&state->other_failures[state->depth], size);
+    else if (record->skips && (reached_loop || record->needs_sandbox))
+        note_sighting(&state->skips[state->depth], size);
+    return true;
 }
 
 /* Tries `count` sizes upwards, up to the first that fails. False if it was cut short. */
@@ -59,10 +83,24 @@ static bool try_sizes(search *state, uint64_t first, uint64_t count)
     return ct_crew_run(state->crew, &state->batch);
 }
 
+/* Pins the searched loop and the sizes around it, and perhaps the other loops too. The values that
+ * an inner loop takes may depend on the size, so its pin is optional. */
+static void choose_pins(search *state, bool holds_others)
+{
+    state->pins = (ct_iteration){1, {state->best.values[state->depth]}};
+    for (int i = 0; i < state->best.count; ++i) {
+        ct_loop_value pin = state->best.values[i];
+        pin.is_optional = i > state->depth;
+        if (i != state->depth && (holds_others || (i < state->depth && pin.is_size)))
+            state->pins.values[state->pins.count++] = pin;
+    }
+}
+
 /* Doubling and then bisecting finds a threshold quickly. Only trying every size from the least
  * finds a failure that, say, one size in 32 has. True if every smaller size was tried. */
-static bool shrink_loop(search *state)
+static bool shrink_with_others_held(search *state)
 {
+    choose_pins(state, true);
     uint64_t above_passed = 0;
     for (uint64_t size = 0; size < best_size(state); size = 2 * size + 1) {
         if (!try_sizes(state, size, 1))
@@ -78,35 +116,102 @@ static bool shrink_loop(search *state)
     return try_sizes(state, 0, best_size(state));
 }
 
-void ct_shrink(ct_crew *crew, const ct_request *failure, bool in_sandbox, double deadline,
-               ct_text *report)
+/* A smaller size may fail with another seed or another draw. */
+static bool shrink_with_others_free(search *state)
 {
-    ct_request best = *failure;
-    best.is_trial = true;
-    search state = {.crew = crew, .best = &best};
+    choose_pins(state, false);
+    return state->pins.count == state->best.count || try_sizes(state, 0, best_size(state));
+}
+
+static bool same_iteration(const ct_iteration *one, const ct_iteration *other)
+{
+    for (int i = 0; i < one->count && i < other->count; ++i)
+        if (one->values[i].value != other->values[i].value)
+            return false;
+    return one->count == other->count;
+}
+
+/* Shrinks each size, outermost first, and gives their number. -1 if it was cut short. */
+static int shrink_each_size(search *state, bool (*shrink)(search *))
+{
+    int sizes = 0;
+    for (state->depth = 0; state->depth < state->best.count; ++state->depth) {
+        if (!state->best.values[state->depth].is_size)
+            continue;
+        ++sizes;
+        state->least = state->best.values[state->depth].least;
+        if (!shrink(state))
+            return -1;
+    }
+    return sizes;
+}
+
+/* One smaller size may let another shrink further, so nested sizes go round until none changes. */
+static bool shrink_fully(search *state)
+{
+    for (;;) {
+        const ct_iteration before = state->best;
+        const int sizes = shrink_each_size(state, shrink_with_others_held);
+        if (sizes < 0 || shrink_each_size(state, shrink_with_others_free) < 0)
+            return false;
+        if (sizes < 2 || same_iteration(&before, &state->best))
+            return true;
+    }
+}
+
+/* Appends the first sighting that lies below the smallest failing size, if there is one. */
+static bool describe_smaller(ct_text *report, const search *state, const sighting *sightings,
+                             const char *event)
+{
+    for (int i = 0; i < state->best.count; ++i) {
+        const ct_loop_value *loop = &state->best.values[i];
+        if (sightings[i].was_seen && sightings[i].size < loop->value) {
+            ct_text_printf(report, "%s=%" PRId64 " %s", loop->name, sightings[i].size, event);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void describe_claim(ct_text *report, const search *state, bool is_complete)
+{
+    ct_text_printf(report, " (");
+    const bool has_caveat =
+        describe_smaller(report, state, state->other_failures, "fails too, but in another way") ||
+        describe_smaller(report, state, state->skips, "is smaller, but was skipped");
+    if (!is_complete)
+        ct_text_printf(report, "%sthe search was cut short; --shrink gives it longer",
+                       has_caveat ? "; " : "");
+    else if (!has_caveat)
+        ct_text_printf(report, "no smaller size fails");
+    ct_text_printf(report, ")");
+}
+
+void ct_shrink(ct_crew *crew, const ct_failure *failure, double deadline, ct_text *report)
+{
+    const ct_iteration *start = &failure->request.pins;
+    bool can_shrink = false;
+    for (int i = 0; i < start->count; ++i)
+        can_shrink |= start->values[i].is_size && start->values[i].value > start->values[i].least;
+    if (!can_shrink)
+        return;
+    search state = {.crew = crew, .failure = failure, .best = *start};
     state.batch = (ct_batch){.context = &state,
                              .describe = describe_trial,
                              .finish = finish_trial,
-                             .in_sandbox = in_sandbox,
+                             .in_sandbox = failure->in_sandbox,
                              .deadline = deadline};
-    bool is_complete = true, has_shrunk = false;
-    for (int i = 0; i < best.pins.count; ++i) {
-        state.loop = &best.pins.values[i];
-        if (!state.loop->is_size || state.loop->value <= state.loop->least)
-            continue;
-        is_complete &= shrink_loop(&state);
-        has_shrunk |= state.loop->value != failure->pins.values[i].value;
-        ct_text_printf(report, "%s%.*s=%" PRId64,
-                       report->length ? ", " : "smallest failing size: ", CT_LOOP_NAME_SIZE,
-                       state.loop->name, state.loop->value);
-    }
-    if (report->length)
-        ct_text_printf(report, is_complete
-                                   ? " (no smaller size fails)"
-                                   : " (the search was cut short; --shrink gives it longer)");
-    if (has_shrunk) {
+    const bool is_complete = shrink_fully(&state);
+    for (int i = 0; i < state.best.count; ++i)
+        if (state.best.values[i].is_size)
+            ct_text_printf(report, "%s%s=%" PRId64,
+                           report->length ? ", " : "smallest failing size: ",
+                           state.best.values[i].name, state.best.values[i].value);
+    describe_claim(report, &state, is_complete);
+    if (!same_iteration(start, &state.best)) {
         ct_text_printf(report, "\nreplay the smallest: ");
-        ct_replay_command(report, crew->options, crew->catalog->entries[best.entry].name,
-                          &best.pins);
+        ct_replay_command(report, crew->options,
+                          crew->catalog->entries[failure->request.entry].name, &state.best,
+                          failure->request.schedule);
     }
 }

@@ -114,6 +114,8 @@ void ct_record_skip(ct_record *record, const char *reason)
 
 void ct_record_note(ct_record *record, const char *note)
 {
+    if (record->is_running_again)
+        return;
     size_t length = strnlen(note, sizeof record->notes / 4);
     if (record->notes_length >= sizeof record->notes - length) {
         ++record->notes_dropped;

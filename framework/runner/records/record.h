@@ -42,6 +42,8 @@ typedef struct {
     _Atomic bool has_checked;
     /* A failure lay in the test's own calls, and a skip was for want of a backend. */
     bool was_misused, is_unsupported;
+    /* The case has passed once, so its notes and its excused races are already here. */
+    bool is_running_again;
     /* Not CT_SCHEDULE_MIXED while the case runs again for a schedule that it had missed. */
     ct_schedule forced_schedule;
     size_t excused_races;

@@ -22,6 +22,28 @@ class Merging(ReportTest):
             (0, "page.html: 9 passed, 1 failed, 1 skipped, 1 known to fail\n"),
         )
 
+    def test_the_totals_tell_of_unchecked_cases_and_excused_races(self):
+        cases = [case("a/b", checked_nothing=True), case("a/c", excused_races=2)]
+        _, output = self.report(results(cases))
+        self.assertIn("0 skipped; 1 case checked nothing; 2 races were excused\n", output)
+
+    def test_coverage_files_are_summed(self):
+        one = b"TN:\r\nSF:k.inl\r\nDA:1,0\r\nDA:2,0\r\nBRDA:1,0,0,-\r\nend_of_record\r\n"
+        other = b"SF:k.inl\nFN:1,k\nDA:1,3\nBRDA:1,0,0,3\nLF:1\nend_of_record\n"
+        self.assertEqual(
+            self.report(one, other), (0, "page.html: 1 of 2 lines and 1 of 1 branches ran\n")
+        )
+
+    def test_a_bad_coverage_file_is_refused(self):
+        for text, words in [
+            (b"SF:k.inl\nDA:1,x\nend_of_record\n", "0.json:2: not a record"),
+            (b"TN:\nDA:1,1\n", "0.json:2: not a record"),
+            (b"SF:k.inl\nDA:1,1\n", "0.json: it is cut off"),
+        ]:
+            status, output = self.report(text)
+            self.assertEqual(status, 2)
+            self.assertIn(words, output)
+
     def test_shards_are_whole_only_if_each_comes_once(self):
         draw = random.Random(1)
         for _ in range(100):

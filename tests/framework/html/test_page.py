@@ -55,6 +55,29 @@ class Page(ReportTest):
         self.assert_texts("#slowest tbody tr:first-child td", ["2.50 s", "plain/slow"])
         self.assertEqual(self.browser.each("#problems", "node.hidden"), [True])
 
+    def test_coverage_shows_the_source_as_text_with_what_never_ran(self):
+        source = self.folder / "<b>kernel.inl"
+        source.write_bytes(f"\ufeff// a kernel\r\nif (a)\r\n\t{MARKUP}\r\nend\r\n".encode())
+        shard = (
+            f"TN:\nSF:{source}\nBRDA:2,0,0,0\nBRDA:2,0,1,4\nDA:2,4\nDA:3,0\nDA:4,4\nend_of_record\n"
+        )
+        gone = b"SF:/gone.inl\nDA:7,1\nend_of_record\n"
+        for documents in ([], [results(CASES)]):
+            self.show(*documents, shard.encode(), shard.encode(), gone)
+            rows = self.browser.each(".source tr", "[...node.cells].map((c) => c.textContent)")
+            self.assertEqual(
+                rows,
+                [
+                    ["1", "", "", "// a kernel"],
+                    ["2", "8", "1 of 2 branches", "if (a)"],
+                    ["3", "0", "never ran", f"\t{MARKUP}"],
+                    ["4", "8", "", "end"],
+                ],
+            )
+            self.assert_texts("#coverage summary code", [str(source), "/gone.inl"])
+            self.assert_texts("#coverage small", ["3 of 4 lines and 1 of 2 branches ran"])
+            self.assertIn("cannot be read", self.browser.each("#coverage p")[0])
+
     def test_the_page_loads_nothing_else(self):
         self.show(results(CASES))
         requests = self.browser.seen("Network.requestWillBeSent")

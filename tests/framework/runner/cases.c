@@ -24,6 +24,7 @@ CT_TEST(choose, sum_twice, "[scan][device]", CT_AXIS(T, int32_t, float))
 CT_TEST(choose, sort, "[device][large]")
 {
     cr_log_info("pid %d", (int)getpid());
+    cr_assert_gt(getpid(), 1);
 }
 
 CT_TEST(settings, show, "")
@@ -32,12 +33,13 @@ CT_TEST(settings, show, "")
     cr_log_info("seed=%llu seeds=%d repeat=%d fence=%d schedule=%d buffers=%d limit=%zu dump=%s",
                 (unsigned long long)s->seed, s->seeds, s->repeat, s->fence, s->schedule, s->buffers,
                 s->memory_limit, s->dump_directory);
+    cr_log_info("unchecked=%s same_value=%d", s->unchecked, s->reports_same_value);
 }
 
 CT_TEST(process, identity, "", CT_AXIS(A, DIGITS))
 {
     cr_log_info("%d %d", (int)getpid(), (int)getppid());
-    usleep(5000);
+    cr_assert_eq(usleep(5000), 0);
 }
 
 CT_TEST(known, failure, "", CT_AXIS(A, 0, 1, 2, 3), CT_KNOWN_FAILURE(A > 0, "carries are lost"))

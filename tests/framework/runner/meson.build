@@ -17,9 +17,20 @@ if backend == 'host'
       '-Wl,--wrap=ct_backend_broken',
     ],
   )
+  fake_counting = declare_dependency(
+    link_args: ['-Wl,--wrap=ct_backend_name', '-Wl,--wrap=ct_backend_take_coverage'],
+  )
   leak_args = meson.get_compiler('c').get_supported_link_arguments('-fsanitize=leak')
 
   cuterion_suites += {
+    'runner_assertions': {'source': files('assertions.c'), 'args': ['-O0'], 'test': false},
+    'runner_coverage': {
+      'source': files('coverage.c'),
+      'args': runner_internals,
+      'dependencies': fake_counting,
+      'test': false,
+    },
+    'runner_verdicts': {'source': files('verdicts.c'), 'args': runner_internals, 'test': false},
     'runner_cases': {'source': files('cases.c'), 'args': runner_internals, 'test': false},
     'runner_crowd': {'source': files('crowd.c'), 'test': false},
     'runner_devices': {
@@ -36,6 +47,13 @@ if backend == 'host'
     'runner_twins': {'source': files('twins.c'), 'test': false},
   }
   script_tests += {
+    'runner_coverage_files': {'script': files('test_coverage.py'), 'needs': ['runner_coverage']},
+    'runner_probe': {'script': files('test_probe.py'), 'needs': []},
+    'runner_sanitize': {'script': files('test_sanitize.py'), 'needs': ['runner_coverage']},
+    'runner_true_verdicts': {
+      'script': files('test_verdicts.py'),
+      'needs': ['runner_assertions', 'runner_verdicts'],
+    },
     'runner_executors': {
       'script': files('test_executors.py'),
       'needs': ['runner_cases', 'runner_devices', 'runner_leak'],

@@ -52,6 +52,18 @@ class Parsing(running.WithFolder):
         self.assertIn(start, failure.text)
         self.assertIn(start, failure.get("message"))
 
+    def test_xml_has_only_what_jenkins_s_schema_allows(self):
+        """The attributes are those of junit-10.xsd in its xUnit plugin."""
+        totals = {"name", "time", "tests", "failures", "errors"}
+        allowed = {"testsuites": totals, "testsuite": totals | {"skipped"}}
+        allowed |= {"testcase": {"name", "time", "classname"}, "property": {"name", "value"}}
+        allowed |= {"failure": {"message"}, "skipped": {"message"}}
+        allowed |= {"properties": set(), "system-out": set()}
+        for element in ElementTree.fromstring(self.report("xml").encode()).iter():
+            self.assertEqual(set(element.attrib), allowed[element.tag])
+            if element.tag.startswith("testsuite"):
+                self.assertRegex(element.get("time"), r"^\d+\.\d{3}$")
+
     def test_tap(self):
         if not shutil.which("perl") or harness.run("perl", "-MTAP::Parser", "-e1").returncode:
             self.skipTest("Perl's TAP::Parser is not installed")
@@ -108,6 +120,22 @@ class Writing(running.WithFolder):
         result = harness.run("sh", "-c", script, harness.fixture("runner_cases"), path)
         self.assertEqual(result.returncode, 0)
         self.assertEqual(len(json.loads(path.read_text())["cases"]), 9)
+
+    def test_a_closed_pipe_still_leaves_the_reports(self):
+        path = self.folder / "result.json"
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        command = [
+            harness.fixture("runner_cases"),
+            "--filter=choose/*",
+            "--verbose",
+            "--json",
+            path,
+        ]
+        for mode in ("-j1", "--no-fork"):
+            subprocess.run([*command, mode], stdout=writer, stderr=writer, check=True)
+            self.assertEqual(len(json.loads(path.read_text())["cases"]), 9)
 
     def test_a_terminal_shows_progress(self):
         ours, theirs = pty.openpty()

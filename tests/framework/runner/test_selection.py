@@ -102,6 +102,9 @@ class Shards(Refusals):
         tasks = {"SLURM_PROCID": 1, "SLURM_NTASKS": 2}
         for variables, shard in [
             (tasks, "1/2"),
+            ({**tasks, "SLURM_PROCID": 0, "SLURM_STEP_ID": 0}, "0/2"),
+            ({**tasks, "SLURM_PROCID": 0, "SLURM_STEP_NUM_TASKS": 2}, "0/2"),
+            ({"SLURM_PROCID": 0, "SLURM_NTASKS": 1}, "0/1"),
             (array(ID=0, COUNT=3), "0/3"),
             (array(ID=9, COUNT=3, MIN=5, MAX=9, STEP=2), "2/3"),
             ({**array(ID=1, COUNT=3), **tasks}, "1/3"),
@@ -109,6 +112,8 @@ class Shards(Refusals):
         ]:
             self.assertEqual(listed("--shard=auto", **variables), listed("--shard", shard))
         self.refuses(["--shard=auto"], "outside Slurm")
+        for step in ({}, {"SLURM_STEP_ID": 4294967290}):
+            self.refuses(["--shard=auto"], "no srun", SLURM_PROCID=0, SLURM_NTASKS=4, **step)
         self.refuses(["--shard=auto"], "evenly spaced", **array(ID=1, COUNT=3, MIN=1, MAX=7))
         self.refuses(["--shard=auto"], "SLURM_PROCID", SLURM_PROCID=2, SLURM_NTASKS=2)
 
@@ -127,6 +132,14 @@ class Flags(Refusals):
             self.assertEqual(self.settings(mode, *flags.split()), expected)
         other = self.settings("--sanitizer=racecheck", "--fence=end", "--memory-limit=5k")
         self.assertEqual((other["buffers"], other["fence"], other["limit"]), ("1", "1", "5120"))
+
+    def test_the_simulator_s_switches_reach_the_case_and_its_replay(self):
+        flags = "--no-check races,sync --no-check bounds,races --check same-value"
+        for mode in ("-j1", "--isolate"):
+            cases = run_json("--filter=@(settings|loops)/*", *flags.split(), mode).cases
+            note = cases["settings/show"]["notes"][1]
+            self.assertEqual(note, "unchecked=races,sync,bounds same_value=1")
+            self.assertIn(flags, cases["loops/fail"]["replay"])
 
     def test_the_seed_is_fixed_unless_random(self):
         self.assertEqual(self.settings()["seed"], "1")
@@ -148,6 +161,8 @@ class Flags(Refusals):
             "--dump": ["", "x" * 5000],
             "--at": ["", "n", "n=", "n=1,", "=1", "n=1x", "x" * 48 + "=1", ",".join(["n=1"] * 9)],
             "--shard": ["2/2", "0/0", "1", "-1/2", "a/b"],
+            "--no-check": ["", "race", "races,", "races,,sync"],
+            "--check": ["races"],
             "--filter": [""],
             "--json": [""],
             "--list": ["yes"],

@@ -86,7 +86,9 @@ class Signals(running.WithFolder):
             runner, processes = self.start(*flags)
             # To the whole group, as a terminal does.
             os.killpg(runner.pid, number)
-            self.assertIn("2 passed, 0 failed", runner.communicate(timeout=30)[0])
+            text = runner.communicate(timeout=30)[0]
+            self.assertIn("2 passed, 0 failed", text)
+            self.assertIn("; stop/hang,a=2 was running\n", text)
             self.assertEqual(runner.returncode, -number)
             wait_until(lambda pids=processes: not any(map(is_alive, pids)))
             self.assertFalse(Path(f"/tmp/criterion_{processes[1]}.sock").exists())
@@ -104,7 +106,8 @@ class Signals(running.WithFolder):
     def test_no_fork_reports_too(self):
         runner, _ = self.start("--no-fork")
         runner.send_signal(signal.SIGTERM)
-        self.assertIn("1 of 4 cases did not run", runner.communicate(timeout=30)[0])
+        text = runner.communicate(timeout=30)[0]
+        self.assertIn("; stop/hang,a=2 was running\n1 of 4 cases did not run", text)
         self.assertFalse(json.loads((self.folder / "report.json").read_text())["complete"])
 
     def test_no_executor_outlives_a_killed_runner(self):

@@ -1,4 +1,4 @@
-"""`cuterion report`: turns result files into one self-contained HTML page."""
+"""`cuterion report`: turns result and coverage files into one self-contained HTML page."""
 
 from __future__ import annotations
 
@@ -11,18 +11,20 @@ from collections import Counter
 from pathlib import Path
 from string import Template
 
+from . import report_coverage
+from .report_coverage import Counts
 from .report_results import VERDICTS, ResultError, Results, find_problems, read
 
 _ASSETS = Path(__file__).with_name("report_assets")
-_SCRIPTS = ("elements.js", "grid.js", "page.js")
+_SCRIPTS = ("elements.js", "grid.js", "coverage.js", "page.js")
 
 
 def main(argv: list[str]) -> int:
     options = _parse_arguments(argv)
     try:
-        files = [read(path) for path in options.results]
+        files, coverage = _read_all(options.results)
         problems = find_problems(files)
-        options.output.write_text(_page(files, problems), encoding="utf-8")
+        options.output.write_text(_page(files, problems, coverage or {}), encoding="utf-8")
     except ResultError as error:
         print(error, file=sys.stderr)
         return 2
@@ -31,19 +33,38 @@ def main(argv: list[str]) -> int:
         return 2
     for problem in problems:
         print(problem, file=sys.stderr)
-    print(f"{options.output}: {_totals(files)}{'; INCOMPLETE' if problems else ''}")
+    summary = [_totals(files), *_remarks(files)] if files else []
+    summary += [] if coverage is None else [report_coverage.totals(coverage)]
+    summary += ["INCOMPLETE"] if problems else []
+    print(f"{options.output}: {'; '.join(summary)}")
     return 1 if problems else 0
+
+
+def _read_all(paths: list[Path]) -> tuple[list[Results], dict[str, Counts] | None]:
+    """The coverage is None if no file holds any. A coverage file that is given twice counts once."""
+    files = []
+    coverage: dict[str, Counts] = {}
+    summed = set()
+    for path in paths:
+        if not report_coverage.is_coverage(path):
+            files.append(read(path))
+        elif path.resolve() not in summed:
+            summed.add(path.resolve())
+            report_coverage.add_file(path, coverage)
+    return files, coverage if summed else None
 
 
 def _parse_arguments(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="cuterion report",
-        description="Turn result files, or the shards of a run, into one HTML page.",
+        description="Turn result files, the shards of a run, and coverage files into one HTML page.",
         epilog="Exit status: 0 if the results are whole, whatever their verdicts; 1 if a shard is "
         "missing, repeated or mismatched or a run stopped early (the page is still written); "
         "2 if a file cannot be read or written.",
     )
-    parser.add_argument("results", nargs="+", type=Path, metavar="FILE", help="a result file")
+    parser.add_argument(
+        "results", nargs="+", type=Path, metavar="FILE", help="a result file, or a coverage file"
+    )
     parser.add_argument(
         "-o",
         "--output",
@@ -55,7 +76,7 @@ def _parse_arguments(argv: list[str]) -> argparse.Namespace:
     options = parser.parse_args(argv)
     # `-o *.json` is an easy slip, and would destroy the first shard.
     inputs = {path.resolve() for path in options.results}
-    if options.output.suffix == ".json" or options.output.resolve() in inputs:
+    if options.output.suffix in (".json", ".info") or options.output.resolve() in inputs:
         parser.error(f"{options.output} names a result file; -o takes the page to write")
     return options
 
@@ -67,9 +88,25 @@ def _totals(files: list[Results]) -> str:
     return f"{totals}, {known} known to fail" if known else totals
 
 
-def _page(files: list[Results], problems: list[str]) -> str:
+def _remarks(files: list[Results]) -> list[str]:
+    cases = [case for results in files for case in results.cases]
+    remarks = []
+    if unchecked := sum(case.checked_nothing for case in cases):
+        remarks.append(f"{unchecked} case{'s' if unchecked > 1 else ''} checked nothing")
+    if races := sum(case.excused_races for case in cases):
+        remarks.append(f"{races} {'races were' if races > 1 else 'race was'} excused")
+    return remarks
+
+
+def _page(files: list[Results], problems: list[str], coverage: dict[str, Counts]) -> str:
     script = "".join(_asset(name) for name in _SCRIPTS)
-    data = json.dumps(_page_data(files, problems), separators=(",", ":"))
+    content = {
+        **_page_data(files, problems),
+        "remarks": _remarks(files),
+        "coverage": report_coverage.page_data(coverage),
+        "coverageTotals": report_coverage.totals(coverage),
+    }
+    data = json.dumps(content, separators=(",", ":"))
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
         script=script,

@@ -17,7 +17,7 @@ _NAMED_AT_MOST = 8
 
 
 class ResultError(Exception):
-    """A file that cannot be read as results; the text names the file and the cause."""
+    """A file that cannot be read as results or coverage; the text names the file and the cause."""
 
 
 class Case(NamedTuple):
@@ -30,6 +30,8 @@ class Case(NamedTuple):
     message: str
     replay: str
     notes: list[str]
+    checked_nothing: bool
+    excused_races: int
 
 
 class Shard(NamedTuple):
@@ -120,6 +122,8 @@ def _case(number: int, record: Any) -> Case:
             message=_text(record, "message"),
             replay=_text(record, "replay"),
             notes=_texts(record, "notes"),
+            checked_nothing=record.get("checked_nothing") is True,
+            excused_races=_whole({"excused_races": 0, **record}, "excused_races"),
         )
     except ValueError as error:
         raise ValueError(f"case {number}: {error}") from None

@@ -118,8 +118,13 @@ function drawHeader() {
   const counts = countVerdicts(allCases);
   const [className, textContent] = outcome(counts);
   Object.assign(byId("outcome"), { className, textContent });
-  document.title = `${textContent} · ${document.title}`;
+  document.title = `${data.runs.length ? textContent : "Coverage"} · ${document.title}`;
   byId("facts").append(...["executable", "backend", "device", "seed"].map(fact));
+  byId("remarks").textContent = data.remarks.join("; ");
+  // A page of coverage alone has no cases to count or to filter.
+  for (const part of document.querySelectorAll("#outcome, #facts, #totals, nav")) {
+    if (!data.runs.length) part.style.display = "none";
+  }
   byId("problems").hidden = !data.problems.length;
   paged(byId("problems"), data.problems, (problem) => element("div", {}, problem), 10);
   for (const verdict of READING_ORDER) {
@@ -135,5 +140,6 @@ function drawHeader() {
 
 drawHeader();
 drawCases();
+drawSection("coverage", "Kernel coverage", data.coverage, sourceList, data.coverageTotals);
 drawSection("runs", "Result files", data.runs, runTable);
 byId("search").oninput = drawCases;
