@@ -57,7 +57,7 @@ static int run_and_report(const ct_catalog *catalog, const ct_selection *selecti
                           .selected = selection->count_before_sharding,
                           .why_empty = ct_text_string(&selection->why_empty)};
     ct_signals_catch(!options->no_fork);
-    bool found_loops = ct_run(catalog, selection, options, &console, &coverage, &results);
+    ct_run(catalog, selection, options, &console, &coverage, &results);
     results.seconds = ct_now() - start;
 
     bool has_failed = results.totals[CT_VERDICT_FAILED] || results.problems.length;
@@ -67,9 +67,8 @@ static int run_and_report(const ct_catalog *catalog, const ct_selection *selecti
     ct_report_files_close(&reports, options, &results, error);
     ct_coverage_run_close(&coverage, options, error);
     answer_sanitize(options, &results);
-    bool is_misused = !found_loops && !results.totals[CT_VERDICT_FAILED];
     ct_results_free(&results);
-    return is_misused ? CT_EXIT_MISUSED : has_failed ? CT_EXIT_FAILED : EXIT_SUCCESS;
+    return has_failed ? CT_EXIT_FAILED : EXIT_SUCCESS;
 }
 
 static void list_cases(const ct_catalog *catalog, const ct_selection *selection, ct_text *error)

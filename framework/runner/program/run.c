@@ -140,13 +140,13 @@ static void shrink_failures(run_state *run)
 }
 
 /* Under a harness the loops may be another target's, as a filter may be. */
-static bool require_pins_met(const run_state *run)
+static void require_pins_met(const run_state *run)
 {
     const ct_iteration *pins = &run->crew.options->pins;
     ct_results *results = run->results;
     if (!pins->count || run->all_pins_met || run->crew.options->harness || !results->count ||
         ct_results_finished(results) < results->count)
-        return true;
+        return;
     for (int i = 0; i < pins->count; ++i) {
         if (run->pins_used >> i & 1)
             continue;
@@ -154,10 +154,9 @@ static bool require_pins_met(const run_state *run)
                        "--at: no chosen case reached a loop named %s that takes the value %" PRId64
                        "\n",
                        pins->values[i].name, pins->values[i].value);
-        return false;
+        return;
     }
     ct_text_printf(&results->problems, "--at: no one chosen case has all of these loops\n");
-    return false;
 }
 
 static void note_problems(const run_state *run)
@@ -172,7 +171,7 @@ static void note_problems(const run_state *run)
         ct_text_printf(&results->problems, "--strict fails a run in which no case ran\n");
 }
 
-bool ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_options *options,
+void ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_options *options,
             const ct_console *console, ct_coverage_run *coverage, ct_results *results)
 {
     run_state run = {
@@ -191,7 +190,7 @@ bool ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_o
         shrink_failures(&run);
     ct_crew_close(&run.crew);
 
-    const bool found_loops = require_pins_met(&run);
+    require_pins_met(&run);
     note_problems(&run);
     snprintf(results->device, sizeof results->device, "%s", run.crew.device.name);
     for (size_t i = 0; i < results->count; ++i)
@@ -199,5 +198,4 @@ bool ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_o
     free(run.states);
     free(run.jobs);
     ct_text_free(&run.crew.interrupted);
-    return found_loops;
 }

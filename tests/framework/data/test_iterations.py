@@ -95,6 +95,7 @@ class Data(results.Verdicts):
     def test_at_with_a_value_that_no_loop_takes_does_not_pass(self):
         result = results.run("data_cases", "--filter", NESTED, "--at", "shift=6")
         self.expect(result, NESTED, "skipped", "no loop named shift takes the value 6")
+        self.assertEqual(result.returncode, 1)
 
 
 class Failures(results.Verdicts):

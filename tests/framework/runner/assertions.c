@@ -24,7 +24,8 @@
         cr_assert(not(__VA_ARGS__)); \
     }
 
-static const double half = 0.5;
+static double half = 0.5;
+static long long high_bit = 1LL << 32;
 static int low[] = {1, 2}, high[] = {2, 3};
 static const struct cr_mem a = {"a", 1}, b = {"b", 1};
 
@@ -44,7 +45,7 @@ FAILS(equal_memory, gt(mem, a, a))
 HOLDS(greater_array, gt(int[2], high, low))
 FAILS(equal_array, gt(int[2], low, low))
 HOLDS(a_fraction_is_true, half)
-HOLDS(a_high_bit_is_true, 1LL << 32)
+HOLDS(a_high_bit_is_true, high_bit)
 HOLDS(all_true, all(true, true))
 HOLDS(any_first, any(true, false))
 FAILS(any_of_none, any(false, false))

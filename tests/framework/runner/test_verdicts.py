@@ -90,7 +90,7 @@ class At(unittest.TestCase):
             ("shift=1,next=1", "no one chosen case has all"),
         ]:
             result = run("--filter=loops/*", "--quiet", "--at", pins)
-            self.assertEqual(result.returncode, 2)
+            self.assertEqual(result.returncode, 1)
             self.assertIn(words, result.stdout)
 
     def test_one_case_that_has_them_is_enough(self):
