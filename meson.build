@@ -7,6 +7,7 @@ project(
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
+builds_tests = get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
 subdir('tools')
 
 framework_sources = []
@@ -16,7 +17,7 @@ if not meson.is_subproject()
   subdir('packaging')
 endif
 
-if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+if builds_tests
   cuterion_suites = {}
   script_tests = {}
   subdir('examples')

@@ -1,7 +1,7 @@
 # cuterion_add_suite(NAME SOURCE [LIBRARIES target...])
 #
 # Adds an executable and a test for each %PARAM% variant of SOURCE, with its tags as labels. The
-# include paths and macros of the folder and of LIBRARIES reach the templates too.
+# flags that SOURCE is compiled with, wherever they come from, reach the templates too.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   message(FATAL_ERROR "Cuterion needs CMake 3.20 or later")
@@ -65,10 +65,14 @@ function(_cuterion_add_variant target source variant)
   get_target_property(suffix Cuterion::Cuterion CUTERION_KERNELS_SUFFIX)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}")
 
-  set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-  set(macros "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-  file(GENERATE OUTPUT "${stem}.$<CONFIG>.flags" CONTENT
-    "-I$<JOIN:${folders},\n-I>\n$<$<NOT:$<STREQUAL:${macros},>>:-D$<JOIN:${macros},\n-D>\n>")
+  # Flags come from variables, build types, properties and other targets. Only CMake knows the sum.
+  set(database "${CMAKE_BINARY_DIR}/compile_commands.json")
+  add_custom_command(
+    OUTPUT "${stem}.$<CONFIG>.flags"
+    COMMAND "${command}" flags "${database}" "${stem}.tests.c" "${stem}.$<CONFIG>.flags" "$<CONFIG>"
+    DEPENDS "${database}" "${command}"
+    COMMENT ""
+    VERBATIM)
 
   add_custom_command(
     OUTPUT "${stem}.tests.c"
@@ -77,8 +81,9 @@ function(_cuterion_add_variant target source variant)
       "--variant=${variant}" "--flags=${stem}.$<CONFIG>.flags"
     # The step leaves an unchanged file alone, and Make would then run it at every build.
     COMMAND "${CMAKE_COMMAND}" -E touch "${stem}.tests.c"
-    DEPENDS "${source}" "${command}"
+    DEPENDS "${source}" "${command}" "${stem}.$<CONFIG>.flags"
     DEPFILE "${stem}.d"
     VERBATIM)
   add_executable("${target}" "${stem}.tests.c" "${stem}.kernels.${suffix}")
+  set_target_properties("${target}" PROPERTIES EXPORT_COMPILE_COMMANDS ON UNITY_BUILD OFF)
 endfunction()

@@ -75,6 +75,12 @@ ct_plan = run_command(
 if ct_plan.returncode() != 0
   error(ct_plan.stderr().strip())
 endif
+# `watch` starts this list if it cannot add the plan to build.ninja. Meson reconfigures after an
+# edit to any file that was an argument of run_command().
+if ct_fs.exists(ct_plan_path + '.sources')
+  ct_watched = run_command('cat', ct_plan_path + '.sources', check: true).stdout().splitlines()
+  run_command('true', ct_watched, check: true)
+endif
 custom_target(
   'suites.plan',
   output: 'suites.plan',
@@ -112,8 +118,9 @@ foreach ct_line : ct_plan.stdout().splitlines()
     ct_target,
     ct_stamped,
     dependencies: ct_links,
-    # The host backend finds a kernel's shared memory by its section, which LTO would lose.
-    override_options: ['b_lto=false'],
+    # The host backend finds a kernel's shared memory by its section, which LTO would lose. The
+    # two units each have static names that the other has, and `watch` looks for each by name.
+    override_options: ['b_lto=false', 'unity=off'],
     build_by_default: ct_is_test,
     kwargs: ct_options[ct_fields[0]],
   )
@@ -135,7 +142,7 @@ foreach ct_line : ct_plan.stdout().splitlines()
       # The runner times each case.
       timeout: 0,
       # Contexts that share a GPU take longer together than in turn.
-      is_parallel: ct_backend == 'host',
+      is_parallel: ct_backend != 'cuda',
     )
   endif
 endforeach

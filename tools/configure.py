@@ -12,7 +12,9 @@ import os
 import platform
 import re
 import shutil
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +23,15 @@ from cuterion.toolchain import Toolchain
 
 TOOLS = Path(__file__).resolve().parent
 ROOT_VARIABLES = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT")
+NO_NVCC = "-Dct_backend={} needs nvcc: put it on PATH, or set CUDA_HOME or CUDACXX"
+
+SIM_ARCHITECTURES = ("80", "86", "87", "89", "90", "90a")
+NO_COMPRESSION = ("--no-compress", "-Xfatbin=-compress=false")
+PROBE = """#if __CUDACC_VER_MAJOR__ < 12
+#error it is older than CUDA 12
+#endif
+extern "C" __global__ void probe(int *out) { *out = 1; }
+"""
 
 COMMAND = """#!{python}
 \"\"\"Cuterion's build and report tools, with the toolchain that the library was built for.\"\"\"
@@ -35,9 +46,14 @@ from cuterion.cli import main
 from cuterion.toolchain import Toolchain
 
 toolchain = {toolchain!r}
-toolchain.include_flags.insert(0, "-I" + os.path.normpath(os.path.join(HERE, {include!r})))
+include = os.path.normpath(os.path.join(HERE, {include!r}))
+toolchain.include_flags[:0] = ["-I" + include, "-I" + include + "/cuterion/internal/mended"]
 sys.exit(main(sys.argv[1:], toolchain))
 """
+
+
+class Unusable(Exception):
+    """Why a backend cannot be built here."""
 
 
 class Toolkit(NamedTuple):
@@ -45,13 +61,17 @@ class Toolkit(NamedTuple):
     include: Path
     library: Path
 
+    def folders(self) -> dict[str, str]:
+        return {"cuda_include": str(self.include), "cuda_library": str(self.library)}
+
 
 def find_nvcc(memory: Path) -> Path | None:
     """Meson also reconfigures by itself, in another environment, so the first choice is kept."""
     if memory.exists() and os.access(kept := memory.read_text(), os.X_OK):
         return Path(kept)
     if named := os.environ.get("CUDACXX"):
-        found = shutil.which(named) or sys.exit(f"CUDACXX is '{named}', which is not a program")
+        if not (found := shutil.which(named)):
+            raise Unusable(f"CUDACXX is '{named}', which is not a program")
         return Path(found).absolute()
     folders = [f"{os.environ[name]}/bin" for name in ROOT_VARIABLES if os.environ.get(name)]
     folders += os.get_exec_path()
@@ -75,7 +95,7 @@ def find_toolkit(memory: Path) -> Toolkit | None:
                 if has_runtime and (base / "include/cuda_runtime_api.h").exists():
                     memory.write_text(str(nvcc))
                     return Toolkit(nvcc, base / "include", library)
-    sys.exit(f"{found} has no cuda_runtime_api.h and libcudart_static.a near it")
+    raise Unusable(f"{found} has no cuda_runtime_api.h and libcudart_static.a near it")
 
 
 def gpu_architectures() -> list[str]:
@@ -96,14 +116,42 @@ def gpu_architectures() -> list[str]:
     return sorted(found)
 
 
-def nvcc_command(toolkit: Toolkit, architectures: list[str], extra: list[str]) -> list[str]:
+def nvcc_command(toolkit: Toolkit, flags: list[str], options: argparse.Namespace) -> list[str]:
     command = [str(toolkit.nvcc), "-std=c++17", "-O3", "-Xcompiler=-fPIC,-Wno-psabi"]
-    command += [] if "-G" in extra else ["-lineinfo"]
     # A typo in a template is an error in every instantiation.
     command += ["-Xcudafe=--error_limit=1", "-D__NV_NO_VECTOR_DEPRECATION_DIAG"]
-    command += [f"-gencode=arch=compute_{name},code=sm_{name}" for name in architectures]
+    return [*command, *flags, *(["-Werror=all-warnings"] if options.werror else [])]
+
+
+def with_line_information(extra: list[str]) -> list[str]:
+    """Debugging code has it already, and nvcc warns if it is asked for both."""
+    return extra if {"-G", "--device-debug"} & set(extra) else ["-lineinfo", *extra]
+
+
+def gpu_flags(architectures: list[str], extra: list[str]) -> list[str]:
+    flags = [f"-gencode=arch=compute_{name},code=sm_{name}" for name in architectures]
     # With no GPU to ask: the first that runs every type, as PTX too, for later ones.
-    return [*command, *([] if architectures else ["-arch=sm_80"]), *extra]
+    return [*(flags or ["-arch=sm_80"]), *with_line_information(extra)]
+
+
+def sim_flags(toolkit: Toolkit, architecture: str, extra: list[str]) -> list[str]:
+    """The flags with which this nvcc embeds PTX as text. Compiling a kernel shows which they are."""
+    target = f"-gencode=arch=compute_{architecture},code=compute_{architecture}"
+    with tempfile.TemporaryDirectory() as scratch:
+        source, image = Path(scratch, "probe.cu"), Path(scratch, "probe.fatbin")
+        source.write_text(PROBE)
+        for spelling in NO_COMPRESSION:
+            flags = ["-cudart=none", spelling, target, *with_line_information(extra)]
+            command = [str(toolkit.nvcc), *flags, "-fatbin", str(source), "-o", str(image)]
+            try:
+                result = subprocess.run(command, capture_output=True, errors="replace", check=False)
+            except OSError as error:
+                raise Unusable(f"{toolkit.nvcc} does not run: {error.strerror}") from None
+            if result.returncode == 0 and b".entry probe(" in image.read_bytes():
+                return flags
+    said = re.search(r"(?:error|fatal) *: *(.*)", result.stderr)
+    cause = said[1] if said else "it compresses its PTX whatever it is asked"
+    raise Unusable(f"{toolkit.nvcc} cannot compile for sim: {cause}")
 
 
 def write_command(path: Path, toolchain: Toolchain, tools: str, include: str) -> None:
@@ -119,7 +167,9 @@ def write_command(path: Path, toolchain: Toolchain, tools: str, include: str) ->
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--backend", choices=("auto", "cuda", "host"), required=True)
+    parser.add_argument("--backend", choices=("auto", "cuda", "host", "sim"), required=True)
+    parser.add_argument("--offer-sim", action="store_true", help="set it up beside any backend")
+    parser.add_argument("--werror", action="store_true")
     parser.add_argument("--build", type=Path, required=True)
     for name in ("bindir", "datadir", "includedir"):
         parser.add_argument(f"--{name}", required=True, help="where to install; absolute")
@@ -128,30 +178,73 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def main() -> None:
-    options = parse_arguments()
+def choose_backend(options: argparse.Namespace) -> dict[str, str]:
+    """Gives the backend and the reason for it, and for `cuda` the toolkit and nvcc's command."""
+    present = gpu_architectures() if options.backend in ("auto", "cuda") else []
+    if options.backend != "cuda" and not present:
+        if options.backend == "auto":
+            return {"backend": "host", "reason": "no usable GPU was found"}
+        return {"backend": options.backend, "reason": "as asked"}
+    toolkit = find_toolkit(options.build / "nvcc-path")
+    if not toolkit and options.backend == "cuda":
+        raise Unusable(NO_NVCC.format("cuda"))
+    if not toolkit:
+        return {"backend": "host", "reason": "there is a GPU, but no nvcc"}
+    flags = gpu_flags(options.architecture or present, options.nvcc_flag)
+    return {
+        "backend": "cuda",
+        "reason": f"found sm_{', sm_'.join(present)}" if present else "as asked; no GPU is usable",
+        "nvcc": "\t".join(nvcc_command(toolkit, flags, options)),
+        **toolkit.folders(),
+    }
+
+
+def set_up_sim(options: argparse.Namespace) -> dict[str, str]:
+    """-Dgpu_arch is for the backend, so beside another one the simulator takes its default."""
+    asked = options.architecture if options.backend == "sim" else []
+    architecture = ",".join(asked) or SIM_ARCHITECTURES[0]
+    if architecture not in SIM_ARCHITECTURES:
+        known = ", ".join(SIM_ARCHITECTURES)
+        raise Unusable(f"on sim, -Dgpu_arch takes one of {known}, not '{architecture}'")
+    toolkit = find_toolkit(options.build / "nvcc-path")
+    if not toolkit:
+        raise Unusable(NO_NVCC.format("sim"))
+    flags = sim_flags(toolkit, architecture, options.nvcc_flag)
+    return {
+        "sim_nvcc": "\t".join(nvcc_command(toolkit, flags, options)),
+        "sim_nvcc_flags": "\t".join(flags),
+        **toolkit.folders(),
+    }
+
+
+def settle(options: argparse.Namespace) -> dict[str, str]:
     for name in options.architecture:
         if not re.fullmatch(r"\d{2,3}[af]?", name):
-            sys.exit(f"-Dgpu_arch takes numbers such as 80,90a, not '{name}'")
-    present = gpu_architectures() if options.backend != "host" else []
-    wants_cuda = options.backend == "cuda" or present
-    toolkit = find_toolkit(options.build / "nvcc-path") if wants_cuda else None
-    if options.backend == "cuda" and not toolkit:
-        sys.exit("-Dct_backend=cuda needs nvcc: put it on PATH, or set CUDA_HOME or CUDACXX")
+            raise Unusable(f"-Dgpu_arch takes numbers such as 80,90a, not '{name}'")
+    settled = choose_backend(options)
+    if options.backend == "sim":
+        settled.update(set_up_sim(options))
+        settled["nvcc"] = settled["sim_nvcc"]
+    elif options.offer_sim:
+        try:
+            settled.update(set_up_sim(options))
+        except Unusable as error:
+            settled["no_sim"] = str(error)
+    return settled
 
-    toolchain = Toolchain("host", [*options.cc, "-std=gnu11"], options.include_flag, [])
-    reason = "as asked" if options.backend != "auto" else "no usable GPU was found"
-    if toolkit:
-        nvcc = nvcc_command(toolkit, options.architecture or present, options.nvcc_flag)
-        include_flags = [*options.include_flag, f"-I{toolkit.include}"]
-        toolchain = Toolchain("cuda", toolchain.cc, include_flags, nvcc)
-        reason = f"found sm_{', sm_'.join(present)}" if present else "as asked; no GPU is usable"
-        print(f"cuda_include={toolkit.include}\ncuda_library={toolkit.library}")
-        print("nvcc=" + "\t".join(nvcc))
-    elif present:
-        reason = "there is a GPU, but no nvcc"
-    print(f"backend={toolchain.backend}\nreason={reason}")
 
+def main() -> None:
+    options = parse_arguments()
+    try:
+        settled = settle(options)
+    except Unusable as error:
+        sys.exit(str(error))
+    print("".join(f"{name}={value}\n" for name, value in settled.items()), end="")
+
+    toolchain = Toolchain(settled["backend"], options.cc, options.include_flag, [])
+    if toolchain.backend != "host":
+        toolchain.include_flags.append(f"-I{settled['cuda_include']}")
+        toolchain.nvcc.extend(settled["nvcc"].split("\t"))
     source_include = str(TOOLS.parent / "framework/include")
     write_command(options.build / "bin/cuterion", toolchain, str(TOOLS), source_include)
     installed_tools = os.path.relpath(f"{options.datadir}/cuterion", options.bindir)

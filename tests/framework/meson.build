@@ -12,3 +12,6 @@ foreach area : [
 ]
   subdir(area)
 endforeach
+if has_sim and import('fs').exists('sim/meson.build')
+  subdir('sim')
+endif

@@ -10,12 +10,12 @@ foreach name, script : script_tests
     name,
     python,
     args: [files('../framework/harness.py'), script['script']],
-    env: {'CT_BUILD_DIR': meson.project_build_root(), 'CT_BACKEND': backend},
-    depends: [needs, libcuterion, libcuterion_main],
+    env: {'CT_BUILD_DIR': meson.project_build_root(), 'CT_BACKEND': backend} + script.get('env', {}),
+    depends: [needs, script.get('depends', []), libcuterion, libcuterion_main],
     protocol: 'tap',
     suite: ['scripts'] + script.get('suite', []),
     timeout: 900,
-    is_parallel: backend == 'host',
+    is_parallel: backend != 'cuda',
   )
 endforeach
 

@@ -3,6 +3,7 @@
   stamp     expand a test source into its cases and kernels
   plan      list the variants and tags of test sources, for a build system
   watch     make Meson reconfigure when that list changes
+  flags     save a test unit's flags from a compilation database, for stamp
   sanitize  run tests under compute-sanitizer
   report    turn result files into an HTML page
 
@@ -17,12 +18,14 @@ import sys
 from param_expand import ParamError
 
 from .errors import BuildError
+from .planning import compile_flags
 from .toolchain import Toolchain
 
 _MODULES = {
     "stamp": "stamping.stamp",
     "plan": "planning.plan",
     "watch": "planning.plan",
+    "flags": "planning.compile_flags",
     "sanitize": "sanitize",
     "report": "reporting.report",
 }
@@ -42,6 +45,8 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
         print(module.__doc__, end="")
         return 0
     try:
+        if command == "stamp":
+            toolchain = compile_flags.with_compiler(toolchain, arguments)
         if command in ("stamp", "sanitize"):
             return int(module.main(arguments, toolchain))
         return int((module.watch if command == "watch" else module.main)(arguments))

@@ -13,13 +13,13 @@ import harness
 _scratch = tempfile.TemporaryDirectory(prefix="cuterion user ")
 SCRATCH = Path(_scratch.name)
 
-on_host_only = unittest.skipIf(harness.BACKEND == "cuda", "the backend does not change this")
+on_host_only = unittest.skipIf(harness.BACKEND != "host", "the backend does not change this")
 
 
 def succeed(*command, **options):
     result = harness.run(*command, timeout=600, **options)
     if result.returncode:
-        raise AssertionError(f"{command} exited with {result.returncode}:\n{result.output}")
+        raise AssertionError(f"{command} exited with {result.returncode}:\n{result.output[-8000:]}")
     return result.output
 
 

@@ -14,6 +14,6 @@ foreach name : ['scale', 'later']
   }
 endforeach
 
-foreach area : ['examples', 'interface', 'routes', 'toolkit']
+foreach area : ['examples', 'interface', 'nvcc_flags', 'routes', 'toolkit']
   script_tests += {'integration_' + area: {'script': files(f'test_@area@.py')}}
 endforeach

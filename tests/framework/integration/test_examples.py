@@ -63,7 +63,7 @@ class PlantedBugs(unittest.TestCase):
         result = run_with_bug("transpose", "transpose.c", "transpose.inl", "[x][y]", "[y][x]")
         self.assert_caught(result, "0 passed, 8 failed", "T=pixel")
 
-    @unittest.skipUnless(harness.BACKEND == "cuda", "it is CUDA C++, which needs the cuda backend")
+    @unittest.skipUnless(harness.BACKEND != "host", "it is CUDA C++, which needs cuda or sim")
     def test_argmax_that_takes_the_last_of_equals(self):
         old, new = "values[first] < values[second]", "values[first] <= values[second]"
         self.assert_caught(run_with_bug("argmax", "argmax.c", "search.cuh", old, new), "T=int8_t")

@@ -5,8 +5,9 @@
 with the suite's name, the variant's number, its target's name and its tags, between tabs.
 
 `watch` makes Meson reconfigure when PLAN changes. Meson could watch the sources themselves, but
-would then reconfigure after every edit to a body, which takes longer than the rebuild. It also
-saves each variant's include paths and macros, for `cuterion stamp --flags`.
+would then reconfigure after every edit to a body, which takes longer than the rebuild. That is
+what it falls back to with a Meson whose build.ninja it does not know. It also saves each variant's
+flags, for `cuterion stamp --flags`.
 """
 
 from __future__ import annotations
@@ -40,9 +41,16 @@ def main(argv: list[str]) -> int:
             lines.append(f"{name}\t{number}\t{target}\t{found}\n")
     c_text.write_if_changed(plan, "".join(lines))
     depfile.write(Path(argv[1]), plan, inputs)
+    if _fallback_list(plan).exists():
+        c_text.write_if_changed(_fallback_list(plan), "".join(f"{path}\n" for path in inputs))
     if is_printed:
         print("".join(lines), end="")
     return 0
+
+
+def _fallback_list(plan: Path) -> Path:
+    """While this file exists, suites/meson.build has Meson watch the sources that it lists."""
+    return plan.with_name(f"{plan.name}.sources")
 
 
 def watch(argv: list[str]) -> int:
@@ -51,10 +59,18 @@ def watch(argv: list[str]) -> int:
         raise BuildError("cuterion watch", "it needs BUILD_DIR and PLAN")
     manifest = Path(argv[0]) / "build.ninja"
     text = c_text.read(manifest)
-    if _REGENERATE not in text:
-        raise BuildError(str(manifest), "cannot find the rule by which Meson reconfigures")
-    plan = os.path.relpath(argv[1], argv[0])
-    escaped = plan.replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
-    c_text.write_if_changed(manifest, text.replace(_REGENERATE, f"{_REGENERATE}{escaped} "))
+    fallback_list = _fallback_list(Path(argv[1]))
+    if _REGENERATE in text:
+        plan = os.path.relpath(argv[1], argv[0])
+        escaped = plan.replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
+        c_text.write_if_changed(manifest, text.replace(_REGENERATE, f"{_REGENERATE}{escaped} "))
+        fallback_list.unlink(missing_ok=True)
+    elif not fallback_list.exists():
+        print(
+            "Cuterion does not know this Meson, which will reconfigure after each edit to a test."
+        )
+        fallback_list.touch()
+        # It is too late for this run of Meson. An old manifest makes the next build run it again.
+        os.utime(manifest, (1, 1))
     compile_flags.save(Path(argv[0]), Path(argv[1]).parent)
     return 0

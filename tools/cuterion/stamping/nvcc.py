@@ -1,4 +1,4 @@
-"""Turns a kernel unit into an object, on the CUDA backend.
+"""Turns a kernel unit into an object, on the cuda and sim backends.
 
 A third of nvcc's time goes to compiling a unit again for the host, where a unit of plain kernels
 has nothing to run. Such a unit is compiled for the GPU alone, and a few lines of C embed the result
@@ -9,18 +9,50 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
 from .. import c_text
-from ..planning import depfile
+from ..planning import compile_flags, depfile
 from ..toolchain import Toolchain
 
-_CODE_SECTION = re.compile(rb"\.text\.(_ZL?(\d+))?(\w+)")
+# A section of machine code, or an entry of PTX.
+_KERNEL_NAME = re.compile(rb"(?:\.text\.|\.entry )(_ZL?(\d+))?(\w+)")
+
+# The flags of a C compiler that also mean something to nvcc's own host compiler.
+_FOR_HOST_COMPILER = re.compile(r"-(pthread|fopenmp|f(no-)?(un)?signed-char)")
 
 
 class CompileError(Exception):
     """The compiler has said why."""
+
+
+def command(toolchain: Toolchain, flags: list[str]) -> list[str]:
+    """nvcc, with the include paths and macros among a C compiler's flags."""
+    words, macros = list(toolchain.nvcc), {}
+    for option, value in compile_flags.options([*toolchain.include_flags, *flags]):
+        if option in ("-D", "-U"):
+            # nvcc puts every -U before every -D, so only the last word on a macro is passed.
+            macros[re.split("[=(]", value)[0]] = option + _listed(_for_shell(value))
+        elif option in ("-I", "-isystem", "-include", "-imacros"):
+            # -imacros is -include less the declarations, and nvcc has only the latter.
+            words += [option.replace("-imacros", "-include"), f'"{value}"']
+        elif option in ("-iquote", "-idirafter"):
+            words.append(f"-Xcompiler={option},{_listed(shlex.quote(value))}")
+        elif match := _FOR_HOST_COMPILER.fullmatch(option.partition("=")[0]):
+            words.append(f"-Xcompiler={match[0]}")
+    return [*words, *macros.values()]
+
+
+def _for_shell(text: str) -> str:
+    """nvcc hands values to a shell, between double quotes."""
+    return re.sub(r"([\\$`])", r"\\\1", text)
+
+
+def _listed(text: str) -> str:
+    """nvcc reads a value as a list, and cuts it at each comma."""
+    return re.sub(r'([\\,"])', r"\\\1", text)
 
 
 def build(
@@ -31,19 +63,19 @@ def build(
     `kernels` maps each instance's symbol to its kernel's name; None if there are host functions.
     """
     unit_path, headers_path = output.with_suffix(".cu"), output.with_suffix(".headers")
-    command = [*toolchain.nvcc, *toolchain.include_flags, *flags, "-MD", "-MF", str(headers_path)]
-    c_text.write_if_changed(unit_path, f"// {command!r}\n{unit}")
+    nvcc = [*command(toolchain, flags), "-MD", "-MF", str(headers_path)]
+    c_text.write_if_changed(unit_path, f"// {nvcc!r}\n{unit}")
     if not _is_fresh(output, headers_path):
         output.unlink(missing_ok=True)
         image = output.with_suffix(".fatbin")
         if kernels:
-            _run([*command, "-fatbin", "--no-compress", str(unit_path), "-o", str(image)])
+            _run([*nvcc, "-fatbin", "--no-compress", str(unit_path), "-o", str(image)])
         elif kernels is not None:
             image.write_bytes(b"")
             depfile.write(headers_path, output, [unit_path])
         glue = None if kernels is None else _embedding(image, kernels)
         if glue is None:
-            _run([*command, "-c", str(unit_path), "-o", str(output)])
+            _run([*nvcc, "-c", str(unit_path), "-o", str(output)])
         else:
             _run(
                 [*toolchain.cc, *toolchain.include_flags, "-xc", "-c", "-", "-o", str(output)], glue
@@ -69,7 +101,7 @@ def _embedding(image: Path, kernels: dict[str, str]) -> str | None:
     """None if the image does not show each kernel's mangled name, as for one in a namespace."""
     mangled = {
         rest[: int(length or len(rest))].decode(): (prefix + rest).decode()
-        for prefix, length, rest in set(_CODE_SECTION.findall(image.read_bytes()))
+        for prefix, length, rest in set(_KERNEL_NAME.findall(image.read_bytes()))
     }
     if not set(kernels.values()) <= mangled.keys():
         return None
