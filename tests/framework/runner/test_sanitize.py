@@ -1,4 +1,4 @@
-"""`cuterion sanitize`, with a stand-in for compute-sanitizer that treats its log as the real one."""
+"""`cuterion sanitize`, with a stand-in for compute-sanitizer that truncates its log file."""
 
 import json
 import subprocess

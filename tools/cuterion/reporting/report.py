@@ -41,7 +41,7 @@ def main(argv: list[str]) -> int:
 
 
 def _read_all(paths: list[Path]) -> tuple[list[Results], dict[str, Counts] | None]:
-    """The coverage is None if no file holds any. A coverage file that is given twice counts once."""
+    """The coverage is None if no file holds any. One that is given twice counts once."""
     files = []
     coverage: dict[str, Counts] = {}
     summed = set()
@@ -57,7 +57,7 @@ def _read_all(paths: list[Path]) -> tuple[list[Results], dict[str, Counts] | Non
 def _parse_arguments(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="cuterion report",
-        description="Turn result files, the shards of a run, and coverage files into one HTML page.",
+        description="Turn result files, shards and coverage files into one HTML page.",
         epilog="Exit status: 0 if the results are whole, whatever their verdicts; 1 if a shard is "
         "missing, repeated or mismatched or a run stopped early (the page is still written); "
         "2 if a file cannot be read or written.",
