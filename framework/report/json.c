@@ -2,6 +2,8 @@
 #include "report/escape.h"
 #include "report/results.h"
 
+#include <cuterion/version.h>
+
 #include <inttypes.h>
 #include <string.h>
 

@@ -64,9 +64,8 @@ def _run(sanitizer: list[str], program: list[str], environment: dict[str, str]) 
     relay.start()
     path = f"/proc/{os.getpid()}/fd/{for_sanitizer}"
     with subprocess.Popen([*sanitizer, "--log-file", path, *program], env=environment) as process:
-        # Ctrl-C reaches the whole group by itself. The runner needs time to write its reports.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        for number in (signal.SIGTERM, signal.SIGHUP):
+        # The log must be passed on until the tool has ended.
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda received, _: process.send_signal(received))
     os.close(for_sanitizer)
     relay.join(_LOG_SECONDS)

@@ -7,6 +7,8 @@
 #include "runner/program/report_files.h"
 #include "runner/program/run.h"
 
+#include <cuterion/version.h>
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
