@@ -14,6 +14,7 @@
  * the length below which a case is shorter than the runner's delay in handing out the next. */
 static const double TICK = 0.02, LONGEST_WAIT = 300, QUICK_CASE = 0.0005;
 
+/* What the runner knows of one executor. */
 typedef struct ct_worker {
     ct_process process;
     /* The jobs in the ring, and how many have gone in and come out. */

@@ -13,7 +13,7 @@ typedef struct {
     int shared_file, output_file, socket;
     /* Runs one case, through Criterion's sandbox, and opens no device itself. */
     bool is_sandbox;
-    /* A tool is watching, and reports when the process exits. */
+    /* A sanitizer reports when the process exits, so the exit handlers must run. */
     bool is_watched;
 } ct_executor_setup;
 

@@ -88,7 +88,7 @@ void ct_signals_enter_child(pid_t parent)
     setpgid(0, 0);
     signal(SIGPIPE, SIG_DFL);
     for (int i = 0; i < HANDLED_COUNT; ++i) {
-        /* Ignoring a signal discards it, should it have come before the new group. */
+        /* Ignoring a signal discards one that was sent to the old group and is still pending. */
         signal(handled[i], SIG_IGN);
         signal(handled[i], SIG_DFL);
     }

@@ -22,7 +22,8 @@ void ct_signals_wait(struct pollfd *files, size_t count, double seconds);
 /* In a new executor: restores the signals, and ties its life to its parent's. */
 void ct_signals_enter_child(pid_t parent);
 
-/* Dies of the interruption, if there was one, so that a shell's loop stops too. */
+/* Ends the process by the interrupting signal, if there was one, so that a shell's loop stops too.
+ */
 void ct_signals_pass_on(void);
 
 #endif

@@ -100,7 +100,8 @@ static int select_and_run(ct_options *options, ct_text *error)
     return status;
 }
 
-/* Were one closed, a report or a socket would take its number and get what is printed. */
+/* If a standard file were closed, a report or a socket would take its number and get all that is
+ * printed. */
 static void occupy_standard_files(void)
 {
     int file;

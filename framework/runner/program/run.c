@@ -123,7 +123,7 @@ static void prepare_case(run_state *run, size_t index)
     }
 }
 
-/* The failures shown in full share the time, and each passes on what it does not use. */
+/* The failures shown in full share the time of --shrink. What one leaves goes to the later ones. */
 static void shrink_failures(run_state *run)
 {
     size_t chosen[CT_FAILURES_IN_FULL];
