@@ -1,0 +1,156 @@
+/* The checks' switches, their reports until someone takes them, and excuses. */
+#include "sim/checks/reports.h"
+
+#include "support/hash.h"
+
+/* One fault often shows at many lines, and the first reports are the ones to read. */
+enum { MOST_REPORTS_SHOWN = 8 };
+
+/* Stands where a check would, in a key for an excused pair. */
+enum { EXCUSED = CT_SIM_CHECK_COUNT };
+
+ct_sim_check_settings ct_sim_checks;
+uint64_t ct_sim_report_round;
+
+static ct_text waiting;
+static size_t waiting_count, excused_count;
+static ct_sim_table seen_texts, seen_pairs;
+
+typedef struct {
+    /* A file if `line` is not 0, else a function. */
+    char *name;
+    long line;
+} excuse;
+
+static CT_SIM_LIST(excuse) excuses;
+
+bool ct_sim_turn_off(const char *list)
+{
+    static const char *const names[CT_SIM_CHECK_COUNT] = {"races", "bounds", "undefined", "sync",
+                                                          "streams"};
+    ct_sim_check_settings settings = ct_sim_checks;
+    while (*list) {
+        const ct_sim_word word = {list, strcspn(list, ",")};
+        bool is_known = false;
+        for (int check = 0; check < CT_SIM_CHECK_COUNT; ++check)
+            if (ct_sim_is(word, names[check]) || ct_sim_is(word, "all"))
+                is_known = settings.is_off[check] = true;
+        if (!is_known)
+            return false;
+        list += word.length + (list[word.length] == ',');
+    }
+    ct_sim_checks = settings;
+    return true;
+}
+
+static bool is_first(ct_sim_table *seen, uint64_t first, uint64_t second)
+{
+    return (*ct_sim_table_at(seen, (ct_sim_key){.first = first, .second = second}))++ == 0;
+}
+
+void ct_sim_report(ct_sim_check check, const char *format, ...)
+{
+    if (ct_sim_checks.is_off[check])
+        return;
+    ct_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ct_text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    if (is_first(&seen_texts, ct_hash_string(0, ct_text_string(&text)), text.length) &&
+        ++waiting_count <= MOST_REPORTS_SHOWN)
+        ct_text_printf(&waiting, "%s%s", waiting_count > 1 ? "\n" : "", ct_text_string(&text));
+    ct_text_free(&text);
+}
+
+size_t ct_sim_take_reports(ct_text *text)
+{
+    const size_t count = waiting_count;
+    if (count)
+        ct_text_append(text, waiting.data, waiting.length);
+    if (count > MOST_REPORTS_SHOWN)
+        ct_text_printf(text, "\nand %zu more, at other lines", count - MOST_REPORTS_SHOWN);
+    ct_text_clear(&waiting);
+    waiting_count = 0;
+    return count;
+}
+
+static uint64_t hash_line(const ct_sim_place *place)
+{
+    return place ? ct_hash((uintptr_t)place->file, (uint64_t)place->line) : 0;
+}
+
+static bool is_first_pair(unsigned kind, const ct_sim_place *one, const ct_sim_place *other)
+{
+    const uint64_t a = hash_line(one), b = hash_line(other);
+    return is_first(&seen_pairs, ct_hash(a < b ? a : b, kind), a < b ? b : a);
+}
+
+bool ct_sim_is_first_report(ct_sim_check check, const ct_sim_place *one, const ct_sim_place *other)
+{
+    return !ct_sim_checks.is_off[check] && is_first_pair(check, one, other);
+}
+
+void ct_sim_reset_checks(void)
+{
+    while (excuses.count)
+        free(excuses.items[--excuses.count].name);
+    ct_sim_table_free(&seen_texts);
+    ct_sim_table_free(&seen_pairs);
+    ct_sim_report_round += 1;
+}
+
+void ct_sim_excuse(const char *place)
+{
+    const char *colon = strrchr(place, ':');
+    const bool has_line = colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")];
+    /* Places know a function by its last name alone. */
+    if (colon && !has_line)
+        place = colon + 1;
+    ct_text name = {0};
+    ct_text_printf(&name, "%.*s", (int)(has_line ? (size_t)(colon - place) : strlen(place)), place);
+    *CT_SIM_ADD(excuses) = (excuse){name.data, has_line ? strtol(colon + 1, NULL, 10) : 0};
+}
+
+/* "scan.cu" and "src/scan.cu" both name /work/src/scan.cu, and "can.cu" does not. */
+static bool names_file(const char *name, const char *path)
+{
+    while (strncmp(name, "./", 2) == 0 || strncmp(name, "../", 3) == 0)
+        name = strchr(name, '/') + 1;
+    const size_t length = strlen(name), path_length = strlen(path);
+    if (length > path_length || strcmp(path + path_length - length, name) != 0)
+        return false;
+    return length == path_length || path[path_length - length - 1] == '/';
+}
+
+static bool covers(const excuse *given, const ct_sim_place *place)
+{
+    if (given->line)
+        return place->file && place->line == given->line && names_file(given->name, place->file);
+    return place->function && strcmp(place->function, given->name) == 0;
+}
+
+bool ct_sim_is_excused(const ct_sim_place *place)
+{
+    for (bool is_certain = true; place; place = place->caller) {
+        for (size_t index = 0; index < excuses.count; ++index)
+            if (covers(&excuses.items[index], place))
+                return true;
+        if (!is_certain)
+            break;
+        is_certain = !place->caller_may_be_twin;
+    }
+    return false;
+}
+
+void ct_sim_count_excused(const ct_sim_place *one, const ct_sim_place *other)
+{
+    excused_count += is_first_pair(EXCUSED, one, other);
+}
+
+size_t ct_sim_take_excused(void)
+{
+    const size_t count = excused_count;
+    excused_count = 0;
+    return count;
+}
