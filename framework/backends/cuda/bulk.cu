@@ -15,8 +15,8 @@ unsigned blocks_for(uint64_t items)
     for (uint64_t index = (begin) + (uint64_t)blockIdx.x * THREADS + threadIdx.x; index < (end); \
          index += (uint64_t)gridDim.x * THREADS)
 
-// Adds a value from each thread to a total. Atomics on one address queue, so a block makes one, and
-// none if it has nothing to add.
+// Adds a value from each thread to a total. Atomics on one address wait for each other, so a block
+// makes only one, and none if it has nothing to add.
 template <class Combine, class Atomic>
 __device__ void add_to(ct_tally *total, ct_tally value, ct_tally nothing, Combine combine,
                        Atomic atomic)
@@ -97,7 +97,7 @@ __global__ void copy_batch(ct_copy_batch batch)
     }
 }
 
-// The first pass, and the second for the lanes that `filter` flags.
+// Fills the array with random bytes, then makes finite the lanes that `filter` flags.
 __global__ void generate_bytes(ct_recipe recipe, char *data, float_filter filter)
 {
     const uint64_t bytes = recipe.count * recipe.size;
@@ -142,7 +142,7 @@ struct comparison_totals {
     ct_tally bytes_differ;
 };
 
-// Equal bytes that `filter` does not flag are equal by value too.
+// The quick pass. Equal bytes that `filter` does not flag are equal by value too.
 __global__ void compare_bytes(const char *a, const char *b, uint64_t bytes, float_filter filter,
                               ct_tally *differ)
 {
@@ -217,12 +217,19 @@ ct_tally *zeroed_tally()
     return &tallies[used++ % COUNT];
 }
 
+// cudaGetLastError would also give an error that the test has caused and expects.
+template <class... Parameters, class... Arguments>
+void start_kernel(void (*kernel)(Parameters...), dim3 grid, Arguments... arguments)
+{
+    const cudaLaunchConfig_t config = {grid, THREADS, 0, CT_OWN_STREAM, nullptr, 0};
+    ct_cuda_note(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
 template <class... Parameters, class... Arguments>
 void run(void (*kernel)(Parameters...), uint64_t items, Arguments... arguments)
 {
     ct_transfers_flush();
-    kernel<<<blocks_for(items), THREADS>>>(arguments...);
-    ct_cuda_note(cudaGetLastError());
+    start_kernel(kernel, blocks_for(items), arguments...);
 }
 } // namespace
 
@@ -231,8 +238,7 @@ void ct_cuda_run_batch(const ct_copy_batch *batch)
     size_t longest = 0;
     for (unsigned index = 0; index < batch->count; ++index)
         longest = max(longest, batch->copies[index].bytes);
-    copy_batch<<<dim3(blocks_for(longest / 16), batch->count), THREADS>>>(*batch);
-    ct_cuda_note(cudaGetLastError());
+    start_kernel(copy_batch, dim3(blocks_for(longest / 16), batch->count), *batch);
 }
 
 void ct_bulk_generate(const ct_recipe *recipe, void *device)
@@ -253,8 +259,7 @@ void ct_bulk_checksum(const void *device, size_t bytes, uint64_t *checksum)
 {
     ct_tally *total = zeroed_tally();
     ct_transfers_flush_uploads();
-    sum_words<<<blocks_for(bytes / 64), THREADS>>>((const char *)device, bytes, total);
-    ct_cuda_note(cudaGetLastError());
+    start_kernel(sum_words, blocks_for(bytes / 64), (const char *)device, bytes, total);
     ct_memory_download(checksum, total, sizeof *total);
 }
 

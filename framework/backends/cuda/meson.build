@@ -1,4 +1,26 @@
-framework_sources += files('backend.c', 'driver.c', 'memory.c', 'transfers.c')
+framework_sources += files(
+  'backend.c',
+  'driver.c',
+  'leftovers.c',
+  'memory.c',
+  'status.c',
+  'transfers.c',
+  'variables.c',
+)
+
+# The calls that leftovers.c intercepts.
+foreach call : [
+  '__cudaRegisterFatBinary',
+  'cudaDeviceReset',
+  'cudaDeviceSetLimit',
+  'cudaFuncSetAttribute',
+  'cudaGetErrorString',
+  'cudaGetLastError',
+  'cudaPeekAtLastError',
+]
+  backend_link_args += '-Wl,--wrap=' + call
+endforeach
+
 framework_sources += custom_target(
   input: 'bulk.cu',
   output: 'bulk.o',

@@ -2,7 +2,7 @@
 #ifndef CT_BACKENDS_CUDA_STATUS_H
 #define CT_BACKENDS_CUDA_STATUS_H
 
-#include <cuterion/internal/common.h>
+#include "backends/backend.h"
 
 #include <cuda_runtime_api.h>
 
@@ -10,6 +10,14 @@ CT_BEGIN_C_
 
 /* True on success. */
 bool ct_cuda_note(cudaError_t status);
+
+/* The first error noted since the last call. */
+cudaError_t ct_cuda_take_noted(void);
+
+/* True on success. Otherwise the fault's text is `context` and the error. */
+bool ct_cuda_describe(cudaError_t status, const char *context, ct_fault *fault);
+
+void ct_cuda_mark_broken(void);
 
 CT_END_C_
 

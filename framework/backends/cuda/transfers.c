@@ -11,7 +11,7 @@ static size_t staged_bytes;
 static ct_copy_batch batch;
 static bool batch_is_upload;
 
-/* From the staging area to the caller's memory, once the device is done. */
+/* Copies from the staging area to the caller's memory, to be made once the device is done. */
 static ct_cuda_copy deliveries[MOST_DELIVERIES];
 static size_t delivery_count;
 
@@ -36,7 +36,7 @@ void ct_transfers_flush_uploads(void)
 void ct_transfers_complete(void)
 {
     ct_transfers_flush();
-    if (ct_cuda_note(cudaStreamSynchronize(NULL)))
+    if (ct_cuda_note(cudaStreamSynchronize(CT_OWN_STREAM)))
         for (size_t index = 0; index < delivery_count; ++index)
             memcpy(deliveries[index].to, deliveries[index].from, deliveries[index].bytes);
     delivery_count = 0;
@@ -49,6 +49,14 @@ static bool goes_directly(size_t bytes)
     return bytes > LARGEST_STAGED || ct_run_settings.buffers != CT_BUFFERS_GUARDED;
 }
 
+static void copy_directly(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
+{
+    ct_transfers_flush();
+    ct_cuda_note(cudaMemcpyAsync(to, from, bytes, kind, CT_OWN_STREAM));
+    ct_cuda_note(cudaStreamSynchronize(CT_OWN_STREAM));
+}
+
+/* Room in the staging area, as far from a 16-byte boundary as `device` is. */
 static char *stage(const void *device, size_t bytes)
 {
     if (staged_bytes + bytes + 32 > STAGING_BYTES || delivery_count == MOST_DELIVERIES)
@@ -73,8 +81,7 @@ static void enqueue(ct_cuda_copy copy, bool is_upload)
 void ct_memory_upload(void *device, const void *host, size_t bytes)
 {
     if (bytes && goes_directly(bytes)) {
-        ct_transfers_flush();
-        ct_cuda_note(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice));
+        copy_directly(device, host, bytes, cudaMemcpyHostToDevice);
     } else if (bytes) {
         enqueue((ct_cuda_copy){device, memcpy(stage(device, bytes), host, bytes), bytes}, true);
     }
@@ -83,8 +90,7 @@ void ct_memory_upload(void *device, const void *host, size_t bytes)
 void ct_memory_download(void *host, const void *device, size_t bytes)
 {
     if (bytes && goes_directly(bytes)) {
-        ct_transfers_flush();
-        ct_cuda_note(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost));
+        copy_directly(host, device, bytes, cudaMemcpyDeviceToHost);
     } else if (bytes) {
         char *place = stage(device, bytes);
         enqueue((ct_cuda_copy){place, device, bytes}, false);
@@ -95,11 +101,11 @@ void ct_memory_download(void *host, const void *device, size_t bytes)
 void ct_memory_copy(void *to, const void *from, size_t bytes)
 {
     ct_transfers_flush();
-    ct_cuda_note(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, NULL));
+    ct_cuda_note(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, CT_OWN_STREAM));
 }
 
 void ct_memory_fill(void *device, uint8_t byte, size_t bytes)
 {
     ct_transfers_flush();
-    ct_cuda_note(cudaMemsetAsync(device, byte, bytes, NULL));
+    ct_cuda_note(cudaMemsetAsync(device, byte, bytes, CT_OWN_STREAM));
 }
