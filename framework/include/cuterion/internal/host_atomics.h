@@ -41,8 +41,25 @@
 /* Integer sums wrap, as on a GPU. */
 #define CT_WRAPPING_OLD_ _Generic(ct_old_, int : (unsigned)ct_old_, default : ct_old_)
 
-#define atomicAdd(pointer, value) \
-    CT_ATOMIC_(CT_ADDABLE_, true, pointer, value, CT_WRAPPING_OLD_ + ct_operand_)
+CT_BUILTIN_ float ct_flushed_(float value)
+{
+    return __builtin_fabsf(value) < __FLT_MIN__ ? __builtin_copysignf(0, value) : value;
+}
+
+/* In global memory, a GPU's atomic sum of floats takes and gives subnormals as zero. */
+CT_BUILTIN_ float ct_atomic_sum_(const void *target, float old, float operand)
+{
+    return ct_host_is_shared_(target) ? old + operand
+                                      : ct_flushed_(ct_flushed_(old) + ct_flushed_(operand));
+}
+
+// clang-format off
+#define atomicAdd(pointer, value)                                                              \
+    CT_ATOMIC_(CT_ADDABLE_, true, pointer, value,                                              \
+               _Generic(ct_old_,                                                               \
+                        float: ct_atomic_sum_(ct_target_, (float)ct_old_, (float)ct_operand_), \
+                        default: CT_WRAPPING_OLD_ + ct_operand_))
+// clang-format on
 #define atomicSub(pointer, value) \
     CT_ATOMIC_(CT_32_BITS_, true, pointer, value, CT_WRAPPING_OLD_ - ct_operand_)
 #define atomicInc(pointer, limit) \

@@ -23,6 +23,8 @@ typedef struct ct_call_site_ {
 /* The built-in variables of the running thread, under names that no axis macro takes. */
 typedef struct ct_place_ {
     ct_dim3 thread_, block_, block_size_, grid_size_;
+    /* Whether the launch is over the limit if its kernel uses all of its template's variables. */
+    bool counts_shared_;
 } ct_place_;
 
 extern ct_place_ ct_host_place_;
@@ -42,7 +44,7 @@ typedef enum ct_sync_ {
     CT_BARRIER_OR_
 } ct_sync_;
 
-/* One lane's part in a shuffle. */
+/* One thread's part in a shuffle. */
 typedef struct ct_shuffle_ {
     ct_sync_ kind;
     unsigned mask, operand, width;
@@ -60,11 +62,24 @@ unsigned ct_host_active_mask_(ct_call_site_ site);
  * has no address. */
 void ct_host_poll_(ct_call_site_ site, const volatile void *address);
 
-/* Comes after an atomic or a releasing store that changed memory. One that `counts` may be
- * handing out tickets. */
+/* Comes after an atomic or a releasing store that changed memory. `counts` is true for one that
+ * adds or subtracts, which is how blocks often number themselves. */
 void ct_host_changed_(const volatile void *address, bool counts);
 
-void *ct_host_dynamic_shared_(void);
+/* Every `extern __shared__` array starts CT_DYNAMIC_ALIGNMENT_ bytes into this. */
+#define CT_DYNAMIC_ALIGNMENT_ 1024
+extern char ct_host_dynamic_area_[];
+#define CT_DYNAMIC_SHARED_ ((void *)(ct_host_dynamic_area_ + CT_DYNAMIC_ALIGNMENT_))
+
+bool ct_host_is_shared_(const volatile void *address);
+
+/* Each refuses the launch if it is over a limit of the running kernel. */
+void ct_host_charge_shared_(int variable, size_t bytes);
+void ct_host_require_bound_(unsigned most_threads);
+
+/* Names a stretch of a kernel unit's own variables, which a case may change. */
+void ct_host_watch_(const char *begin, const char *end);
+
 CT_NORETURN_ void ct_host_trap_(ct_call_site_ site);
 
 /* The errors that the host can give, with CUDA's numbers. */
@@ -72,6 +87,7 @@ typedef enum ct_error_ {
     CT_SUCCESS_ = 0,
     CT_INVALID_VALUE_ = 1,
     CT_INVALID_CONFIGURATION_ = 9,
+    CT_ILLEGAL_ADDRESS_ = 700,
     CT_LAUNCH_FAILURE_ = 719
 } ct_error_;
 

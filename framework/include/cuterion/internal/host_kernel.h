@@ -12,8 +12,14 @@
 #include <string.h>
 
 #ifdef CT_KERNEL_UNIT_
+#include <cuterion/internal/host_overloads.h>
+
+/* Before C23, `auto` would make every variable an int. */
+#define auto __auto_type
+
 /* A call outside the subset must not wait for the linker to complain. */
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
+#pragma GCC diagnostic error "-Wimplicit-int"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 /* Everyday CUDA: `#pragma unroll`, and `threadIdx.x < count` with a signed count. */
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
@@ -33,6 +39,8 @@
 #define __constant__
 #define __forceinline__ inline __attribute__((always_inline))
 #define __launch_bounds__(...)
+#define CT_BOUND_(...) ct_host_require_bound_(CT_FIRST_(__VA_ARGS__, ))
+#define CT_FIRST_(first, ...) first
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 /* Shared memory
@@ -55,6 +63,11 @@
 
 #define __shared__ \
     static __attribute__((section(CT_SHARED_SECTION_(CT_INSTANCE_)))) CT_SHARED_ATTRIBUTES_
+
+/* What the rewriting of a template adds to its declarations. */
+#define CT_AT_DYNAMIC_SHARED_ __attribute__((unused)) = CT_DYNAMIC_SHARED_
+#define CT_USES_SHARED_(variable) \
+    (ct_host_place_.counts_shared_ ? ct_host_charge_shared_(__COUNTER__, sizeof(variable)) : (void)0)
 
 /* The assembler puts subsection 1 after all that the compiler adds to the section. */
 // clang-format off
@@ -79,6 +92,23 @@
 
 #ifdef CT_KERNEL_UNIT_
 CT_DECLARE_SHARED_(common)
+
+/* The unit's `__device__` and `static` variables lie between these labels. */
+// clang-format off
+#define CT_BRACKET_(name)                                                                        \
+    __asm__(".pushsection ." #name "\nct_" #name "_begin_:\n"                                    \
+            ".subsection 2\nct_" #name "_end_:\n.popsection");                                   \
+    extern __attribute__((visibility("hidden"))) const char ct_##name##_begin_[],                \
+                                                            ct_##name##_end_[];
+// clang-format on
+CT_BRACKET_(data)
+CT_BRACKET_(bss)
+
+__attribute__((constructor)) static void ct_watch_variables_(void)
+{
+    ct_host_watch_(ct_data_begin_, ct_data_end_);
+    ct_host_watch_(ct_bss_begin_, ct_bss_end_);
+}
 #endif
 
 /* Built-in variables */
@@ -170,6 +200,9 @@ CT_BUILTIN_ ct_config ct_chevrons_(dim3 grid, dim3 block, size_t shared_bytes, c
     return (ct_config){.grid = grid, .block = block, .shared_bytes = shared_bytes};
 }
 
+#define CT_STARTER_(kernel) CT_PASTE_(ct_start_, kernel)
+#define CT_THREE_SIZES_(...) CT_FIRST_THREE_(__VA_ARGS__, 1, 1, )
+#define CT_FIRST_THREE_(first, second, third, ...) first, second, third
 #define CT_DIM3_(size) _Generic((size), dim3 : ct_dim3_of_dim3_, default : ct_dim3_of_count_)(size)
 #define CT_CHEVRONS_(...) CT_FOUR_CHEVRONS_(__VA_ARGS__, 0, 0, )
 #define CT_FOUR_CHEVRONS_(grid, block, shared_bytes, stream, ...) \

@@ -1,4 +1,5 @@
-/* CUDA's arithmetic intrinsics for a C compiler. The fast, approximate ones are the C library's. */
+/* CUDA's arithmetic intrinsics for a C compiler. The fast ones take a GPU's steps, with the C
+ * library in place of its approximating instructions. */
 #ifndef CUTERION_INTERNAL_HOST_MATH_H
 #define CUTERION_INTERNAL_HOST_MATH_H
 
@@ -63,26 +64,70 @@ CT_BUILTIN_ unsigned long long ct_reverse_bits_(unsigned long long bits)
 
 /* Floating point */
 
-#define rsqrt(value) (1.0 / sqrt(value))
-#define rsqrtf(value) ((float)rsqrt((double)(float)(value)))
-#define __expf(value) expf(value)
-#define __exp10f(value) powf(10.0F, value)
-#define __logf(value) logf(value)
-#define __log2f(value) log2f(value)
-#define __log10f(value) log10f(value)
-#define __powf(base, exponent) powf(base, exponent)
-#define __sinf(angle) sinf(angle)
-#define __cosf(angle) cosf(angle)
-#define __tanf(angle) tanf(angle)
-#define __saturatef(value) fminf(fmaxf(value, 0.0F), 1.0F)
-#define __fdividef(left, right) __fdiv_rn(left, right)
-#define __fadd_rn(left, right) ((float)(left) + (float)(right))
-#define __fsub_rn(left, right) ((float)(left) - (float)(right))
-#define __fmul_rn(left, right) ((float)(left) * (float)(right))
-#define __fdiv_rn(left, right) ((float)(left) / (float)(right))
+/* A GPU's float arithmetic has one NaN. */
+CT_BUILTIN_ float ct_one_nan_(float value)
+{
+    return value == value ? value : CT_BIT_CAST_(unsigned, float, 0x7fffffff);
+}
+
+/* The compiler cannot fuse the operation that made `value` with the next. */
+CT_BUILTIN_ float ct_rounded_(float value)
+{
+    volatile float stored = value;
+    return ct_one_nan_(stored);
+}
+
+/* A GPU first turns radians into revolutions, in a float that it rounds toward zero. */
+CT_BUILTIN_ double ct_fast_angle_(float angle)
+{
+    const double exact = (double)angle * 0.15915494F;
+    const float nearest = (float)exact;
+    const double turns = fabs((double)nearest) > fabs(exact) ? nextafterf(nearest, 0) : nearest;
+    return (turns - rint(turns)) * 6.283185307179586;
+}
+
+/* It multiplies by the reciprocal, which is zero where that would be subnormal. */
+CT_BUILTIN_ float ct_fast_divide_(float left, float right)
+{
+    return ct_one_nan_(fabsf(right) > 0x1p126F ? left * copysignf(0, right) : left / right);
+}
+
+CT_BUILTIN_ float ct_saturate_(float value)
+{
+    return value > 1 ? 1 : value > 0 ? value : 0;
+}
+
+#define rsqrtf(value) ct_one_nan_((float)(1 / sqrt((double)(float)(value))))
+#define rsqrt(value) \
+    _Generic((value), float : ct_rsqrt_float_, default : ct_rsqrt_double_)(value)
+CT_BUILTIN_ float ct_rsqrt_float_(float value)
+{
+    return rsqrtf(value);
+}
+
+CT_BUILTIN_ double ct_rsqrt_double_(double value)
+{
+    return 1 / sqrt(value);
+}
+
+#define __expf(value) ct_one_nan_(exp2f((float)(value) * 1.44269504F))
+#define __exp10f(value) ct_one_nan_(exp2f((float)(value) * 3.32192809F))
+#define __log2f(value) ct_one_nan_(log2f(value))
+#define __logf(value) ct_one_nan_(log2f(value) * 0.693147181F)
+#define __log10f(value) ct_one_nan_(log2f(value) * 0.301029996F)
+#define __powf(base, exponent) ct_one_nan_(exp2f((float)(exponent) * log2f(base)))
+#define __sinf(angle) ct_one_nan_((float)sin(ct_fast_angle_(angle)))
+#define __cosf(angle) ct_one_nan_((float)cos(ct_fast_angle_(angle)))
+#define __tanf(angle) ct_one_nan_((float)tan(ct_fast_angle_(angle)))
+#define __saturatef(value) ct_saturate_(value)
+#define __fdividef(left, right) ct_fast_divide_(left, right)
+#define __fadd_rn(left, right) ct_rounded_(ct_rounded_(left) + ct_rounded_(right))
+#define __fsub_rn(left, right) ct_rounded_(ct_rounded_(left) - ct_rounded_(right))
+#define __fmul_rn(left, right) ct_rounded_((float)(left) * (float)(right))
+#define __fdiv_rn(left, right) ct_rounded_((float)(left) / (float)(right))
 #define __frcp_rn(value) __fdiv_rn(1, value)
-#define __fsqrt_rn(value) sqrtf(value)
-#define __fmaf_rn(left, right, addend) fmaf(left, right, addend)
+#define __fsqrt_rn(value) ct_one_nan_(sqrtf(value))
+#define __fmaf_rn(left, right, addend) ct_one_nan_(fmaf(left, right, addend))
 
 // NOLINTEND(bugprone-reserved-identifier)
 
