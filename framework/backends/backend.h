@@ -46,8 +46,6 @@ bool ct_backend_broken(void);
 /* Called around each case, however it ends. The backend undoes what the case has left behind. */
 void ct_backend_begin_case(const char *name);
 void ct_backend_end_case(void);
-#define ct_backend_range_begin ct_backend_begin_case
-#define ct_backend_range_end ct_backend_end_case
 
 /* What a case that has ended means for its process. */
 typedef enum {

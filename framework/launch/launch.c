@@ -8,6 +8,7 @@
 #include "support/hash.h"
 
 #include <cuterion/check.h>
+#include <cuterion/internal/call_site.h>
 
 #include <limits.h>
 #include <stdio.h>
@@ -31,7 +32,7 @@ typedef struct {
     size_t audit_count;
 } launch;
 
-ct_config ct_grid(size_t blocks, size_t threads)
+ct_config(ct_grid)(size_t blocks, size_t threads)
 {
     if (blocks > UINT_MAX || threads > UINT_MAX)
         ct_misuse("ct_grid: no launch has %td blocks of %td threads", (ptrdiff_t)blocks,
@@ -57,8 +58,8 @@ static bool is_buffer(const ct_argument_ *argument)
 static void require_type(const launch *self, const ct_argument_ *argument, const ct_type *given)
 {
     if (argument->type && (!given || !ct_type_same(argument->type, given)))
-        ct_fail(self->site, "`%s` of %s is %s in this case, and was given %s", argument->name,
-                self->name, argument->type->name, given ? given->name : "no value");
+        ct_misuse_at(self->site, "`%s` of %s is %s in this case, and was given %s", argument->name,
+                     self->name, argument->type->name, given ? given->name : "no value");
 }
 
 static void admit(launch *self, const ct_argument_ *argument)
@@ -103,32 +104,82 @@ static void blame_buffer(const launch *self, const char *address, ct_text *messa
                    storage->buffer.count, storage->buffer.type->name);
 }
 
-CT_NORETURN_ static void fail_with_fault(const launch *self, const ct_fault *fault)
+static void describe_fault(const launch *self, const ct_fault *fault, ct_text *message)
 {
-    if (fault->is_skip)
-        ct_skip("%s: %s", self->name, fault->text);
-    ct_text message = {0};
-    ct_text_printf(&message, "%s failed: %s", self->name, fault->text);
+    ct_text_printf(message, "%s failed: %s", self->name, fault->text);
     if (fault->address) {
-        blame_buffer(self, fault->address, &message);
+        blame_buffer(self, fault->address, message);
     } else if (ct_run_settings.fence != CT_FENCE_NONE && ct_backend_broken()) {
         /* A GPU does not say which address it refused. */
-        ct_text_printf(&message, "\n  a fence lies at the %s of:",
+        ct_text_printf(message, "\n  a fence lies at the %s of:",
                        ct_run_settings.fence == CT_FENCE_END ? "end" : "start");
         for (size_t audit = 0; audit < self->audit_count; ++audit)
-            ct_text_printf(&message, " `%s`", self->audits[audit].name);
+            ct_text_printf(message, " `%s`", self->audits[audit].name);
     }
+}
+
+/* The launch that the backend is running. */
+static const launch *running;
+
+/* Says where the case is, and what has gone wrong, for the runner to read if the process dies. */
+static void note_activity(const launch *self, const char *trouble)
+{
+    snprintf(ct_current.position->activity, sizeof ct_current.position->activity,
+             "in %s, launched at %s:%d%s%s", self->name, self->site.file, self->site.line,
+             trouble[0] ? "\n" : "", trouble);
+}
+
+static void skip_if_unsupported(const launch *self, const ct_fault *fault)
+{
+    if (!fault->is_skip)
+        return;
+    ct_current.position->activity[0] = '\0';
+    ct_skip_unsupported("%s: %s", self->name, fault->text);
+}
+
+static void announce(const ct_fault *fault)
+{
+    skip_if_unsupported(running, fault);
+    ct_text message = {0};
+    describe_fault(running, fault, &message);
+    note_activity(running, ct_text_string(&message));
+    ct_text_free(&message);
+}
+
+CT_NORETURN_ static void fail_with_fault(const launch *self, const ct_fault *fault)
+{
+    skip_if_unsupported(self, fault);
+    ct_text message = {0};
+    describe_fault(self, fault, &message);
     ct_fail_with(self->site, &message);
+}
+
+/* A comparison may follow several launches, so the line names as many of the latest as fit. */
+static void name_schedule(const launch *self)
+{
+    char *line = ct_current.position->last_launch, earlier[sizeof ct_current.position->last_launch];
+    const size_t size = sizeof earlier;
+    memcpy(earlier, line, size);
+    const size_t length = (size_t)snprintf(line, size, "%.100s ran under --schedule %s", self->name,
+                                           ct_schedule_name(self->request.schedule));
+    static const char separator[] = ", after ";
+    while (earlier[0] && length + strlen(separator) + strlen(earlier) >= size) {
+        char *oldest = strrchr(earlier, ',');
+        *(oldest ? oldest : earlier) = '\0';
+    }
+    if (earlier[0]) {
+        memcpy(line + length, separator, strlen(separator));
+        memcpy(line + length + strlen(separator), earlier, strlen(earlier) + 1);
+    }
 }
 
 static void choose_schedule(launch *self, int repetition)
 {
-    const ct_scope *scope = ct_current_scope();
     const uint64_t run = (uint64_t)repetition + (uint64_t)ct_current.repetition;
-    self->request.seed = ct_hash(ct_hash(scope->key, ~self->ordinal), run);
-    self->request.schedule = ct_run_settings.schedule;
-    if (self->request.schedule == CT_SCHEDULE_MIXED)
-        self->request.schedule = CT_SCHEDULE_FORWARD + (scope->turn + self->ordinal + run) % 3;
+    self->request.seed = ct_hash(ct_hash(ct_current_scope()->key, ~self->ordinal), run);
+    self->request.schedule = ct_choose_schedule(self->ordinal, repetition);
+    if (!ct_on_gpu())
+        name_schedule(self);
 }
 
 static void run_once(launch *self, int repetition)
@@ -155,16 +206,17 @@ static void run_once(launch *self, int repetition)
     choose_schedule(self, repetition);
     ct_launch_request request = self->request;
     request.arguments = addresses;
+    request.announce = announce;
 
-    char *activity = ct_current.position->activity;
-    snprintf(activity, sizeof ct_current.position->activity, "in %s, launched at %s:%d", self->name,
-             self->site.file, self->site.line);
+    running = self;
+    note_activity(self, "");
     ct_fault fault = {0}, later_fault = {0};
     const bool started = ct_backend_launch(&request, &fault);
     for (ct_audit *audit = self->audits; started && audit < audits_end; ++audit)
         ct_audit_collect(audit);
     const bool finished = ct_backend_finish(&later_fault);
-    activity[0] = '\0';
+    running = NULL;
+    ct_current.position->activity[0] = '\0';
     if (!started || !finished)
         fail_with_fault(self, started ? &later_fault : &fault);
 
@@ -219,12 +271,17 @@ static void run_repeatedly(launch *self)
 void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config config,
                       const ct_argument_ *arguments, size_t argument_count)
 {
+    if ((unsigned)config.route > CT_ROUTE_GRAPH)
+        ct_misuse_at(site, "the launch of %s has route %d, which is no ct_route", name,
+                     (int)config.route);
     const ct_instance_ *const *instances = ct_current.combination->instances;
     if (!instances || !instances[entry])
-        ct_fail(site, "this test launches %s, so it needs CT_RUNS(%s)", name, name);
+        ct_misuse_at(site, "this test launches %s, so it needs CT_RUNS(%s)", name, name);
     config.grid = fill_in(config.grid);
     config.block = fill_in(config.block);
 
+    /* Misuse that the buffers or the backend find from here on is this call's. */
+    const ct_site_ outer_site = ct_enter_call_(site.file, site.line);
     launch self = {.site = site,
                    .name = name,
                    .request = {.instance = instances[entry], .config = config},
@@ -240,5 +297,6 @@ void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config c
         run_repeatedly(&self);
     else
         run_once(&self, 0);
+    ct_leave_call_(&outer_site);
     ct_pass();
 }

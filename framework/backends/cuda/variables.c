@@ -60,7 +60,8 @@ static void save_variables_of(unit *owner, const char *elf)
             const Elf64_Sym *symbol = &symbols[index];
             const char *name = elf + sections[table->sh_link].sh_offset + symbol->st_name;
             if (symbol->st_shndx < header->e_shnum && holds_state(name, symbol->st_size) &&
-                !strncmp(section_names + sections[symbol->st_shndx].sh_name, global, strlen(global)))
+                !strncmp(section_names + sections[symbol->st_shndx].sh_name, global,
+                         strlen(global)))
                 save_variable(owner, name);
         }
     }

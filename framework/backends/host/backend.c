@@ -13,8 +13,10 @@ static struct {
     const ct_launch_request *request;
     ct_fault *fault;
     uint64_t start_count;
-    bool failed;
-    ct_error_ last_error;
+    /* A kernel's fault is sticky. A refused launch is not, and the function may deal with it. */
+    ct_error_ sticky_error, last_error;
+    /* The last error that `fault` describes. */
+    ct_error_ described_error;
 } function;
 
 const char *ct_backend_name(void)
@@ -47,23 +49,9 @@ const ct_device *ct_backend_device(void)
     return &device;
 }
 
-void ct_backend_begin_case(const char *name)
-{
-    (void)name;
-}
-
-ct_process_state ct_backend_process_state(void)
-{
-    return CT_PROCESS_CLEAN;
-}
-
 void ct_backend_take_coverage(FILE *file)
 {
     (void)file;
-}
-
-void ct_backend_end_case(void)
-{
 }
 
 static ct_dim3 with_defaults(ct_dim3 size)
@@ -71,48 +59,58 @@ static ct_dim3 with_defaults(ct_dim3 size)
     return (ct_dim3){size.x, size.y ? size.y : 1, size.z ? size.z : 1};
 }
 
-static ct_error_ run_kernel(ct_launch_request request, void (*enter)(void **), size_t shared_limit,
-                            ct_fault *fault)
+static ct_error_ run_kernel(const ct_launch_request *request, void (*enter)(void **),
+                            size_t shared_limit, ct_fault *fault)
 {
-    request.config.grid = with_defaults(request.config.grid);
-    request.config.block = with_defaults(request.config.block);
-    if (!ct_host_accepts(&request, shared_limit, fault))
-        return CT_INVALID_CONFIGURATION_;
-    return ct_host_run_grid(&request, enter, fault) ? CT_SUCCESS_ : CT_LAUNCH_FAILURE_;
+    if (!ct_host_accepts(request, shared_limit, fault))
+        return CT_INVALID_VALUE_;
+    return ct_host_run_grid(request, enter, shared_limit, fault);
+}
+
+/* The function's fault describes the error. */
+static ct_error_ raise_error(ct_error_ error)
+{
+    function.last_error = function.described_error = error;
+    if (error != CT_INVALID_VALUE_)
+        function.sticky_error = error;
+    if (function.request->announce)
+        function.request->announce(function.fault);
+    return error;
 }
 
 void ct_host_start_(void (*enter)(void **), void **arguments, ct_config config)
 {
-    /* The launch has failed already, and the first cause is the one to report. */
-    if (function.failed)
+    if (function.sticky_error)
         return;
     ct_launch_request request = *function.request;
     request.config = config;
     request.arguments = arguments;
     request.seed = ct_hash(request.seed, function.start_count++);
     /* More shared memory takes cudaFuncSetAttribute, which is outside the subset. */
-    ct_error_ error = run_kernel(request, enter, CT_MAX_STATIC_SHARED, function.fault);
-    if (error != CT_SUCCESS_) {
-        function.last_error = error;
-        function.failed = true;
-    }
+    ct_error_ error = run_kernel(&request, enter, CT_MAX_STATIC_SHARED, function.fault);
+    if (error != CT_SUCCESS_)
+        raise_error(error);
 }
 
 ct_error_ ct_host_last_error_(bool clear)
 {
     ct_error_ error = function.last_error;
     if (clear)
-        function.last_error = CT_SUCCESS_;
+        function.last_error = function.sticky_error;
     return error;
 }
 
 ct_error_ ct_host_memset_(void *memory, int byte, size_t count, ct_stream_ stream)
 {
     (void)stream;
-    if (count == 0)
-        return CT_SUCCESS_;
-    if (!memory)
-        return function.last_error = CT_INVALID_VALUE_;
+    if (count == 0 || function.sticky_error)
+        return function.sticky_error;
+    if (!memory || ct_host_overruns_allocation(memory, count)) {
+        snprintf(function.fault->text, sizeof function.fault->text,
+                 "cudaMemsetAsync of %zu bytes %s (cudaErrorInvalidValue)", count,
+                 memory ? "leaves its allocation" : "at NULL");
+        return raise_error(CT_INVALID_VALUE_);
+    }
     memset(memory, byte, count);
     return CT_SUCCESS_;
 }
@@ -135,10 +133,10 @@ static bool call_function(const ct_launch_request *request, ct_fault *fault)
 {
     function = (__typeof__(function)){.request = request, .fault = fault};
     int returned = request->instance->call(NULL, request->arguments);
-    if (function.failed)
+    if (function.sticky_error)
         return false;
     int error = returned ? returned : (int)function.last_error;
-    if (error)
+    if (error && error != (int)function.described_error)
         snprintf(fault->text, sizeof fault->text, "the function %s %s (%d)",
                  returned ? "returned" : "ignored", error_name(error), error);
     return !error;
@@ -149,7 +147,10 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
     fault->address = NULL;
     if (request->instance->call)
         return call_function(request, fault);
-    return run_kernel(*request, request->instance->enter, CT_MAX_SHARED, fault) == CT_SUCCESS_;
+    ct_launch_request whole = *request;
+    whole.config.grid = with_defaults(request->config.grid);
+    whole.config.block = with_defaults(request->config.block);
+    return run_kernel(&whole, request->instance->enter, CT_MAX_SHARED, fault) == CT_SUCCESS_;
 }
 
 /* Each launch has ended by the time that ct_backend_launch returns. */

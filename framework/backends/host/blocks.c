@@ -7,19 +7,18 @@
 
 #include <stdlib.h>
 
-/* Enough blocks for a look-back to cross two windows of 32. Each stack takes two of the 65,530
- * memory mappings that Linux allows a process, which limits the threads. */
-enum { MAX_RESIDENT_BLOCKS = 72, MAX_RESIDENT_THREADS = 20 * 1024 };
+/* Enough blocks for a look-back to cross two windows of 32. */
+enum { MAX_RESIDENT_BLOCKS = 72, MAX_RESIDENT_THREADS = CT_MOST_FIBERS };
 
 /* A deadlock is this many sweeps, and this many polls in all, without a sign of progress. */
 enum { DEADLOCK_SWEEPS = 1024, DEADLOCK_POLLS = 1 << 22 };
 
 typedef struct {
     uint64_t number;
-    /* Rises with each admission and each ticket. */
+    /* Its age for the schedule: when it became resident, or took its ticket if it has one. */
     uint64_t arrival;
     /* NULL before its first turn and after its last. */
-    ct_block *block;
+    ct_host_block *block;
 } resident;
 
 static struct {
@@ -27,11 +26,11 @@ static struct {
     resident residents[MAX_RESIDENT_BLOCKS];
     unsigned resident_count, turn;
     /* The state of a block that has ended is reused first, while it is in the cache. */
-    ct_block *spare[MAX_RESIDENT_BLOCKS];
+    ct_host_block *spare[MAX_RESIDENT_BLOCKS];
     unsigned spare_count, used_count;
 } queue;
 
-static ct_block storage[MAX_RESIDENT_BLOCKS];
+static ct_host_block storage[MAX_RESIDENT_BLOCKS];
 
 void ct_host_begin_blocks(void)
 {
@@ -106,9 +105,9 @@ static void begin_sweep(void)
     queue.turn = 0;
 }
 
-static ct_block *start_block(uint64_t number)
+static ct_host_block *start_block(uint64_t number)
 {
-    ct_block *block =
+    ct_host_block *block =
         queue.spare_count ? queue.spare[--queue.spare_count] : &storage[queue.used_count++];
     ct_dim3 size = ct_host_place_.grid_size_;
     block->index = (ct_dim3){(unsigned)(number % size.x), (unsigned)(number / size.x % size.y),
@@ -119,7 +118,7 @@ static ct_block *start_block(uint64_t number)
 }
 
 /* Returns the block if it has more to do. */
-static ct_block *end_turn(ct_block *block)
+static ct_host_block *end_turn(ct_host_block *block)
 {
     ct_host_check_shared();
     resident *ending = &queue.residents[queue.turn++];
@@ -132,7 +131,7 @@ static ct_block *end_turn(ct_block *block)
 
 bool ct_host_next_block(void)
 {
-    ct_block *paused = ct_host.block ? end_turn(ct_host.block) : NULL;
+    ct_host_block *paused = ct_host.block ? end_turn(ct_host.block) : NULL;
     if (queue.turn == queue.resident_count)
         begin_sweep();
     if (queue.resident_count == 0)

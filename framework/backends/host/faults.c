@@ -18,6 +18,13 @@ static label label_of(ct_dim3 index)
     return made;
 }
 
+void ct_host_abandon(ct_error_ error)
+{
+    ct_host.error = error;
+    ct_fiber_switch(NULL);
+    abort();
+}
+
 void ct_host_fail(const ct_thread *thread, const char *format, ...)
 {
     char *text = ct_host.fault->text;
@@ -28,9 +35,7 @@ void ct_host_fail(const ct_thread *thread, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text + length, size - (size_t)length, format, arguments);
     va_end(arguments);
-    ct_host.failed = true;
-    ct_fiber_switch(NULL);
-    abort();
+    ct_host_abandon(ct_host.error ? ct_host.error : CT_LAUNCH_FAILURE_);
 }
 
 const char *ct_host_sync_name(ct_sync_ kind)
@@ -66,16 +71,16 @@ void ct_host_fail_mask(const ct_thread *waiter, const ct_thread *other)
                  ct_host_sync_name(other->kind), other->site.file, other->site.line, other_mask);
 }
 
-/* A barrier completes once every live thread is at it, so some lane is in a warp-level call. */
+/* A barrier completes once every live thread is at it, so some member is in a warp-level call. */
 void ct_host_fail_stuck(void)
 {
     const ct_warp *warp = ct_host.block->warps;
     while (!warp->waiting)
         ++warp;
-    const ct_thread *waiter = ct_first_lane(warp, warp->waiting), *other = waiter;
+    const ct_thread *waiter = ct_first_member(warp, warp->waiting), *other = waiter;
     for (uint32_t rest = waiter->mask & warp->live;
          other->kind == waiter->kind && other->mask == waiter->mask; rest &= rest - 1)
-        other = ct_first_lane(warp, rest);
+        other = ct_first_member(warp, rest);
     ct_host_fail_mask(waiter, other);
 }
 
@@ -85,7 +90,7 @@ void ct_host_fail_spinning(unsigned resident_count, uint64_t unstarted_count)
     if (unstarted_count)
         snprintf(unstarted, sizeof unstarted, ", and %llu more cannot start until one ends",
                  (unsigned long long)unstarted_count);
-    const ct_block *block = ct_host.block;
+    const ct_host_block *block = ct_host.block;
     ct_host_fail(block->poller,
                  "deadlock: it spins at %s:%d, and no thread is left to end the wait "
                  "(%u %s waiting%s)",
@@ -113,10 +118,11 @@ static void on_signal(int number, siginfo_t *details, void *context)
     is_broken = true;
     if (number == SIGFPE)
         ct_host_fail(ct_host.thread, "integer division by zero, or one that overflows (SIGFPE)");
+    ct_host.error = CT_ILLEGAL_ADDRESS_;
     ct_host.fault->address = details->si_addr;
     if (ct_fiber_overflowed(details->si_addr))
-        ct_host_fail(ct_host.thread, "stack overflow: a thread has %d KB",
-                     CT_FIBER_STACK_BYTES / 1024);
+        ct_host_fail(ct_host.thread, "stack overflow: this thread has %zu KB",
+                     ct_fiber_stack_bytes() / 1024);
     if (details->si_code == SI_KERNEL)
         ct_host_fail(ct_host.thread, "illegal address: a wild or misaligned pointer");
     ct_host_fail(ct_host.thread, "illegal address 0x%llx (%s)",

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #if defined(__x86_64__) && !defined(CT_PORTABLE_FIBERS)
@@ -66,28 +67,55 @@ struct ct_fiber {
     ct_fiber *next_idle, *next_made;
     const void *stack;
     size_t stack_size;
+    bool is_small;
 };
 
-static ct_fiber process, *running = &process, *idle, *made;
+static ct_fiber process, *running = &process, *made;
 static size_t made_count;
 
-/* As large as the stack, so that a large frame cannot step over it. */
-enum { GUARD_BYTES = CT_FIBER_STACK_BYTES };
+/* Those with a whole stack, and those with a small one. */
+static ct_fiber *idle[2];
+
+/* Kernels are compiled to touch each page of a large frame, so none steps over the guard. */
+#ifdef __x86_64__
+enum { GUARD_BYTES = 16 * 1024 };
+#else
+enum { GUARD_BYTES = 64 * 1024 };
+#endif
 
 /* Stacks that all began at one offset in their pages would compete for a few cache sets. */
 enum { STAGGER_STEP = 7 * 64, STAGGER_RANGE = 4096 };
 
+enum { ALWAYS_WHOLE_STACKS = 1024, LEAST_STACK_BYTES = 16 * 1024 };
+
+/* Under `ulimit -v`, the stacks past the first block's share a third of the address space. */
+static size_t stack_bytes(bool is_small)
+{
+    static size_t small_bytes;
+    if (is_small && !small_bytes) {
+        struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+        getrlimit(RLIMIT_AS, &limit);
+        const rlim_t share = limit.rlim_cur / 3 / CT_MOST_FIBERS;
+        small_bytes = CT_FIBER_STACK_BYTES;
+        while (small_bytes > LEAST_STACK_BYTES && small_bytes + GUARD_BYTES > share)
+            small_bytes -= LEAST_STACK_BYTES;
+    }
+    return is_small ? small_bytes : CT_FIBER_STACK_BYTES;
+}
+
 /* An odd number of pages, which spreads the stacks over the TLB's sets as well. */
-static size_t mapping_size(void)
+static size_t mapping_size(bool is_small)
 {
     size_t page = (size_t)getpagesize();
-    size_t bytes = GUARD_BYTES + CT_FIBER_STACK_BYTES + STAGGER_RANGE + sizeof(ct_fiber);
+    size_t bytes = GUARD_BYTES + stack_bytes(is_small) + STAGGER_RANGE + sizeof(ct_fiber);
     return ((bytes + page - 1) / page | 1) * page;
 }
 
 static ct_fiber *make_fiber(void (*work)(void))
 {
-    size_t size = mapping_size();
+    const bool is_small =
+        made_count >= ALWAYS_WHOLE_STACKS && stack_bytes(true) < CT_FIBER_STACK_BYTES;
+    size_t size = mapping_size(is_small);
     char *mapping =
         mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED)
@@ -100,7 +128,8 @@ static ct_fiber *make_fiber(void (*work)(void))
     size_t stagger = made_count++ * STAGGER_STEP % STAGGER_RANGE;
     size_t stack_size = (size - GUARD_BYTES - stagger - sizeof(ct_fiber)) / 16 * 16;
     ct_fiber *fiber = (ct_fiber *)(stack + stack_size);
-    *fiber = (ct_fiber){.next_made = made, .stack = stack, .stack_size = stack_size};
+    *fiber = (ct_fiber){
+        .next_made = made, .stack = stack, .stack_size = stack_size, .is_small = is_small};
     make_context(&fiber->saved, stack, stack_size, work);
     made = fiber;
     return fiber;
@@ -108,10 +137,10 @@ static ct_fiber *make_fiber(void (*work)(void))
 
 ct_fiber *ct_fiber_take(void (*work)(void))
 {
-    ct_fiber *fiber = idle;
+    ct_fiber *fiber = idle[false] ? idle[false] : idle[true];
     if (!fiber)
         return make_fiber(work);
-    idle = fiber->next_idle;
+    idle[fiber->is_small] = fiber->next_idle;
     return fiber;
 }
 
@@ -159,8 +188,8 @@ void ct_fiber_switch(ct_fiber *next)
 
 void ct_fiber_retire(ct_fiber *next)
 {
-    running->next_idle = idle;
-    idle = running;
+    running->next_idle = idle[running->is_small];
+    idle[running->is_small] = running;
     ct_fiber_switch(next);
 }
 
@@ -169,13 +198,19 @@ bool ct_fiber_overflowed(const void *address)
     return running != &process && (uintptr_t)running->stack - 1 - (uintptr_t)address < GUARD_BYTES;
 }
 
+size_t ct_fiber_stack_bytes(void)
+{
+    return stack_bytes(running->is_small);
+}
+
 void ct_fiber_free_all(void)
 {
     while (made) {
         ct_fiber *fiber = made;
         made = fiber->next_made;
         ASAN_UNPOISON_MEMORY_REGION(fiber->stack, fiber->stack_size);
-        munmap((char *)fiber->stack - GUARD_BYTES, mapping_size());
+        munmap((char *)fiber->stack - GUARD_BYTES, mapping_size(fiber->is_small));
     }
-    idle = NULL;
+    idle[false] = idle[true] = NULL;
+    made_count = 0;
 }

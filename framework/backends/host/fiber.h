@@ -4,8 +4,10 @@
 #define CT_BACKENDS_HOST_FIBER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
-enum { CT_FIBER_STACK_BYTES = 256 * 1024 };
+/* Each stack takes two of the 65,530 memory mappings that Linux allows a process. */
+enum { CT_FIBER_STACK_BYTES = 256 * 1024, CT_MOST_FIBERS = 20 * 1024 };
 
 typedef struct ct_fiber ct_fiber;
 
@@ -21,6 +23,9 @@ void ct_fiber_retire(ct_fiber *next);
 
 /* Whether a fault at `address` means that the running fiber has overflowed its stack. */
 bool ct_fiber_overflowed(const void *address);
+
+/* The running fiber's. It is less than CT_FIBER_STACK_BYTES only where address space is short. */
+size_t ct_fiber_stack_bytes(void);
 
 /* Frees every fiber, idle or not. Call it from the process's own stack. */
 void ct_fiber_free_all(void);

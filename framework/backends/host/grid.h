@@ -30,11 +30,12 @@ typedef struct {
     /* Its predicate on the way into a vote, and the result on the way out. */
     unsigned vote;
     const ct_shuffle_ *shuffle;
-    /* How much it has polled since it last gave way. */
-    unsigned impatience;
+    /* The cost of its polls since it last let other threads run. */
+    unsigned poll_cost;
 } ct_thread;
 
-/* Sets of lanes. A live lane that is in no other set is running, or is at the block's barrier. */
+/* A warp's threads are its members, and a set of them has a bit for each. A live member that is in
+ * no other set is running, or is at the block's barrier. */
 typedef struct {
     uint32_t live, ready;
     /* Ready at the block's next turn. */
@@ -43,13 +44,13 @@ typedef struct {
     uint32_t waiting;
     /* In __activemask. */
     uint32_t gathering;
-    ct_thread *lanes;
+    ct_thread *members;
 } ct_warp;
 
 typedef struct {
     ct_dim3 index;
     unsigned live_count;
-    /* The warp that runs until it cannot, or NULL; then the others that have a ready lane. */
+    /* The warp that runs until it cannot, or NULL; then the others that have a ready member. */
     ct_warp *warp;
     uint32_t ready_warps;
     struct {
@@ -57,28 +58,31 @@ typedef struct {
         unsigned arrived, votes;
         int result;
     } barrier;
-    /* Its latest poll, if any. */
+    /* Its latest poll, if any. A poll is any call that a waiting loop could make. */
     const ct_thread *poller;
     ct_call_site_ polled_at;
     unsigned syncs_since_poll;
     /* A seeded schedule ends a turn after `turn_left` polls and barriers. */
     unsigned turn_count, turn_left;
+    /* Whether it has made its first counting atomic, by which blocks often number themselves. */
     bool has_ticket;
     /* Its shared memory, while another block runs. */
     char *saved_shared;
     size_t saved_capacity;
     ct_warp warps[CT_MAX_BLOCK_THREADS / CT_WARP_SIZE];
     ct_thread threads[CT_MAX_BLOCK_THREADS];
-} ct_block;
+} ct_host_block;
 
 typedef struct {
     /* No dimension in its configuration is 0. */
     ct_launch_request request;
     void (*enter)(void **arguments);
     ct_fault *fault;
-    bool failed;
+    ct_error_ error;
+    /* The most shared memory that the launch may have. */
+    size_t shared_limit;
     unsigned block_threads, block_warps;
-    ct_block *block;
+    ct_host_block *block;
     ct_thread *thread;
     uint64_t draw_count;
     /* Since the last sign of progress. */
@@ -98,7 +102,7 @@ static inline void ct_host_note_progress(void)
     ct_host.idle_polls = ct_host.idle_sweeps = 0;
 }
 
-static inline uint32_t ct_lane_bit(const ct_thread *thread)
+static inline uint32_t ct_member_bit(const ct_thread *thread)
 {
     return UINT32_C(1) << thread->number % CT_WARP_SIZE;
 }
@@ -108,25 +112,38 @@ static inline ct_warp *ct_host_warp(void)
     return &ct_host.block->warps[ct_host.thread->number / CT_WARP_SIZE];
 }
 
-/* The first of a set of lanes, which must not be empty. */
-static inline ct_thread *ct_first_lane(const ct_warp *warp, uint32_t lanes)
+/* The first of a set of members, which must not be empty. */
+static inline ct_thread *ct_first_member(const ct_warp *warp, uint32_t members)
 {
-    return &warp->lanes[__builtin_ctz(lanes)];
+    return &warp->members[__builtin_ctz(members)];
 }
 
 /* limits.c */
 
-/* Whether a GPU would take the launch, given the most shared memory that it may have. */
+/* Whether a GPU would take the launch, as far as is known before it runs. */
 bool ct_host_accepts(const ct_launch_request *request, size_t shared_limit, ct_fault *fault);
+/* Prepares the checks that the kernel itself makes as it runs. */
+void ct_host_begin_limits(void);
+
+/* memory.c */
+
+/* Whether the bytes start in an allocation and end beyond it. */
+bool ct_host_overruns_allocation(const void *memory, size_t bytes);
+
+/* leftovers.c */
+
+/* Asks for a new process after this case, as memory that outlives it may have been written. */
+void ct_host_spend_process(void);
 
 /* threads.c: which thread of a block runs */
 
-bool ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **), ct_fault *fault);
-void ct_host_start_threads(ct_block *block);
+ct_error_ ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **),
+                           size_t shared_limit, ct_fault *fault);
+void ct_host_start_threads(ct_host_block *block);
 /* Runs other threads until the running one is ready and its turn has come. */
 void ct_host_suspend(void);
-/* Lets lanes of the running warp go on from a warp-level call. */
-void ct_host_release_lanes(ct_warp *warp, uint32_t lanes);
+/* Lets members of the running warp go on from a warp-level call. */
+void ct_host_release_members(ct_warp *warp, uint32_t members);
 /* Lets every thread of the running block go on from a barrier. */
 void ct_host_release_block(void);
 
@@ -142,7 +159,7 @@ void ct_host_requeue_block(void);
 
 /* Completes whatever was waiting only for the running thread, which has just exited. */
 void ct_host_stop_waiting_for_thread(void);
-/* Answers the earliest __activemask of a warp that has no ready lane. */
+/* Answers the earliest __activemask of a warp that has no ready member. */
 void ct_host_gather(ct_warp *warp);
 
 /* shared.c */
@@ -150,11 +167,10 @@ void ct_host_gather(ct_warp *warp);
 void ct_host_begin_shared(void);
 void ct_host_end_shared(void);
 void ct_host_poison_shared(uint64_t block_number);
-void ct_host_save_shared(ct_block *block);
-void ct_host_restore_shared(const ct_block *block);
+void ct_host_save_shared(ct_host_block *block);
+void ct_host_restore_shared(const ct_host_block *block);
 /* Fails if the running block has written beside its shared memory. */
 void ct_host_check_shared(void);
-bool ct_host_is_shared(uintptr_t address);
 /* Fills memory with bytes that depend on the seed and the key, none of them zero. */
 void ct_host_poison(void *memory, size_t size, uint64_t key);
 
@@ -164,6 +180,8 @@ void ct_host_poison(void *memory, size_t size, uint64_t key);
 void ct_host_catch_signals(void);
 void ct_host_restore_signals(void);
 
+/* Leaves the grid, whose fault has been described. */
+CT_NORETURN_ void ct_host_abandon(ct_error_ error);
 /* A thread of NULL blames the running block as a whole. */
 CT_NORETURN_ CT_PRINTF_(2) void ct_host_fail(const ct_thread *thread, const char *format, ...);
 CT_NORETURN_ void ct_host_fail_barrier(const ct_thread *first, const ct_thread *other);

@@ -4,6 +4,7 @@ framework_sources += files(
   'blocks.c',
   'faults.c',
   'fiber.c',
+  'leftovers.c',
   'limits.c',
   'memory.c',
   'shared.c',

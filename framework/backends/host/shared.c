@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { GUARD = CT_SHARED_GUARD_, DYNAMIC_ALIGNMENT = 1024 };
+enum { GUARD = CT_SHARED_GUARD_ };
 
 /* Each has a guard zone on both sides. */
 typedef struct {
@@ -19,11 +19,8 @@ static region regions[3];
 static size_t region_count;
 static char guard_pattern[GUARD];
 
-void *ct_host_dynamic_shared_(void)
-{
-    static _Alignas(DYNAMIC_ALIGNMENT) char memory[DYNAMIC_ALIGNMENT + CT_MAX_SHARED + GUARD];
-    return memory + DYNAMIC_ALIGNMENT;
-}
+_Alignas(CT_DYNAMIC_ALIGNMENT_) char ct_host_dynamic_area_[CT_DYNAMIC_ALIGNMENT_ + CT_MAX_SHARED +
+                                                           GUARD];
 
 void ct_host_poison(void *memory, size_t size, uint64_t key)
 {
@@ -60,7 +57,7 @@ void ct_host_begin_shared(void)
     region_count = 0;
     add_section(instance->shared_begin, instance->shared_end);
     add_section(instance->common_begin, instance->common_end);
-    add_region("dynamic", ct_host_dynamic_shared_(), ct_host.request.config.shared_bytes);
+    add_region("dynamic", CT_DYNAMIC_SHARED_, ct_host.request.config.shared_bytes);
 }
 
 void ct_host_end_shared(void)
@@ -75,7 +72,7 @@ void ct_host_poison_shared(uint64_t block_number)
         ct_host_poison(regions[i].bytes, regions[i].size, ct_hash(block_number, i));
 }
 
-void ct_host_save_shared(ct_block *block)
+void ct_host_save_shared(ct_host_block *block)
 {
     size_t total = 1;
     for (size_t i = 0; i < region_count; ++i)
@@ -89,7 +86,7 @@ void ct_host_save_shared(ct_block *block)
         memcpy(saved, regions[i].bytes, regions[i].size);
 }
 
-void ct_host_restore_shared(const ct_block *block)
+void ct_host_restore_shared(const ct_host_block *block)
 {
     const char *saved = block->saved_shared;
     for (size_t i = 0; i < region_count; saved += regions[i++].size)
@@ -99,9 +96,12 @@ void ct_host_restore_shared(const ct_block *block)
 static void check_guard(const region *part, const char *guard, const char *side)
 {
     ASAN_UNPOISON_MEMORY_REGION(guard, GUARD);
-    if (memcmp(guard, guard_pattern, GUARD) != 0)
+    if (memcmp(guard, guard_pattern, GUARD) != 0) {
+        /* The write may have gone on into the program's other variables. */
+        ct_host_spend_process();
         ct_host_fail(NULL, "wrote %s its %zu bytes of %s shared memory", side, part->size,
                      part->name);
+    }
     ASAN_POISON_MEMORY_REGION(guard, GUARD);
 }
 
@@ -113,10 +113,10 @@ void ct_host_check_shared(void)
     }
 }
 
-bool ct_host_is_shared(uintptr_t address)
+bool ct_host_is_shared_(const volatile void *address)
 {
     for (size_t i = 0; i < region_count; ++i)
-        if (address - (uintptr_t)regions[i].bytes < regions[i].size)
+        if ((uintptr_t)address - (uintptr_t)regions[i].bytes < regions[i].size)
             return true;
     return false;
 }

@@ -5,16 +5,18 @@
  * in one order under one schedule and in the other order under the other. */
 #include "backends/host/grid.h"
 
+#include <fenv.h>
 #include <stdio.h>
 
 ct_grid_state ct_host;
 ct_place_ ct_host_place_;
 
-/* A thread gives way after 4 polls that change nothing or 1,024 that do. Giving way at once would
- * put its later accesses behind those of other threads under both priorities. */
-enum { PATIENCE = 1024, IDLE_POLL_COST = 256 };
+/* A thread lets others run after 4 polls that change nothing, or 1,024 that do. Doing so at once
+ * would put its later accesses behind those of other threads under both priorities. */
+enum { POLL_BUDGET = 1024, IDLE_POLL_COST = 256 };
 
-/* A loop of barriers or votes alone may be waiting on a volatile load. */
+/* A loop of barriers or votes alone may be waiting on a volatile load, so it lets other blocks run
+ * now and then. */
 enum { SYNCS_BEFORE_GIVING_WAY = 1024 };
 
 static bool is_seeded(void)
@@ -39,7 +41,7 @@ static inline unsigned take_first(uint32_t *set)
     return member;
 }
 
-void ct_host_start_threads(ct_block *block)
+void ct_host_start_threads(ct_host_block *block)
 {
     ct_dim3 size = ct_host_place_.block_size_, index = {0, 0, 0};
     for (unsigned number = 0; number < ct_host.block_threads; ++number) {
@@ -47,7 +49,7 @@ void ct_host_start_threads(ct_block *block)
         thread->fiber = NULL;
         thread->index = index;
         thread->number = number;
-        thread->sync_count = thread->impatience = 0;
+        thread->sync_count = thread->poll_cost = 0;
         if (++index.x == size.x) {
             index.x = 0;
             if (++index.y == size.y) {
@@ -58,9 +60,9 @@ void ct_host_start_threads(ct_block *block)
     }
     for (unsigned first = 0; first < ct_host.block_threads; first += CT_WARP_SIZE) {
         unsigned count = ct_host.block_threads - first;
-        uint32_t lanes = count < CT_WARP_SIZE ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
+        uint32_t members = count < CT_WARP_SIZE ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
         block->warps[first / CT_WARP_SIZE] =
-            (ct_warp){.live = lanes, .yielded = lanes, .lanes = &block->threads[first]};
+            (ct_warp){.live = members, .yielded = members, .members = &block->threads[first]};
     }
     block->live_count = ct_host.block_threads;
     block->warp = NULL;
@@ -72,7 +74,7 @@ void ct_host_start_threads(ct_block *block)
 }
 
 /* Seeded turns start short, to interleave blocks, and grow, to keep long kernels quick. */
-static void begin_turn(ct_block *block)
+static void begin_turn(ct_host_block *block)
 {
     for (unsigned i = 0; i < ct_host.block_warps; ++i) {
         ct_warp *warp = &block->warps[i];
@@ -89,8 +91,8 @@ static void begin_turn(ct_block *block)
     block->turn_left = is_seeded() ? 1 + ct_host_draw() % (4U << block->turn_count) : 0;
 }
 
-/* A warp of the running block that has a ready lane, or NULL. */
-static ct_warp *find_ready_warp(ct_block *block)
+/* A warp of the running block that has a ready member, or NULL. */
+static ct_warp *find_ready_warp(ct_host_block *block)
 {
     if (is_seeded() && block->turn_left == 0)
         return NULL;
@@ -104,9 +106,9 @@ static ct_warp *find_ready_warp(ct_block *block)
     return block->warp;
 }
 
-static inline void choose_lane(ct_warp *warp)
+static inline void choose_member(ct_warp *warp)
 {
-    ct_host.thread = &warp->lanes[take_first(&warp->ready)];
+    ct_host.thread = &warp->members[take_first(&warp->ready)];
     ct_host_place_.thread_ = ct_host.thread->index;
 }
 
@@ -120,7 +122,7 @@ static bool choose_thread(bool end_turn)
         begin_turn(ct_host.block);
         warp = find_ready_warp(ct_host.block);
     }
-    choose_lane(warp);
+    choose_member(warp);
     return true;
 }
 
@@ -131,7 +133,7 @@ static void run_threads(void)
     for (;;) {
         ct_host.enter(ct_host.request.arguments);
         ct_fiber *fiber = ct_host.thread->fiber;
-        ct_host_warp()->live &= ~ct_lane_bit(ct_host.thread);
+        ct_host_warp()->live &= ~ct_member_bit(ct_host.thread);
         --ct_host.block->live_count;
         ct_host_note_progress();
         ct_host_stop_waiting_for_thread();
@@ -161,43 +163,51 @@ void ct_host_suspend(void)
     /* Most switches stay in the warp. */
     ct_warp *warp = ct_host.block->warp;
     if (warp && warp->ready)
-        choose_lane(warp);
+        choose_member(warp);
     else
         choose_thread(false);
     switch_to_chosen();
 }
 
-bool ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **), ct_fault *fault)
+ct_error_ ct_host_run_grid(const ct_launch_request *request, void (*enter)(void **),
+                           size_t shared_limit, ct_fault *fault)
 {
     ct_fiber *first = ct_fiber_take(run_threads);
     if (!first) {
         snprintf(fault->text, sizeof fault->text, no_stack);
-        return false;
+        return CT_LAUNCH_FAILURE_;
     }
     ct_dim3 size = request->config.block;
     unsigned threads = size.x * size.y * size.z;
     ct_host = (ct_grid_state){.request = *request,
                               .enter = enter,
                               .fault = fault,
+                              .shared_limit = shared_limit,
                               .block_threads = threads,
                               .block_warps = (threads + CT_WARP_SIZE - 1) / CT_WARP_SIZE,
                               .lowest_polled = UINTPTR_MAX};
     ct_host_place_ = (ct_place_){.block_size_ = size, .grid_size_ = request->config.grid};
+    ct_host_begin_limits();
     ct_host_begin_shared();
     ct_host_begin_blocks();
     choose_thread(true);
     ct_host.thread->fiber = first;
     ct_host_catch_signals();
+    /* A GPU does not inherit the test's rounding mode, or -ffast-math's flushing to zero. */
+    fenv_t environment;
+    fegetenv(&environment);
+    fesetenv(FE_DFL_ENV);
     ct_fiber_switch(first);
+    fesetenv(&environment);
     ct_host_restore_signals();
     ct_host_end_shared();
-    if (ct_host.failed)
+    if (ct_host.error)
         ct_fiber_free_all();
-    return !ct_host.failed;
+    return ct_host.error;
 }
 
 /* Under a seeded schedule, half of the time, lets any warp of the block run next. */
-static bool reshuffle_warps(ct_block *block, const ct_warp *warp)
+static bool reshuffle_warps(ct_host_block *block, const ct_warp *warp)
 {
     if (!is_seeded() || ct_host_draw() % 2)
         return false;
@@ -206,13 +216,13 @@ static bool reshuffle_warps(ct_block *block, const ct_warp *warp)
     return true;
 }
 
-static void shorten_turn(ct_block *block)
+static void shorten_turn(ct_host_block *block)
 {
     if (block->turn_left)
         --block->turn_left;
 }
 
-static bool has_synced_for_long(ct_block *block)
+static bool has_synced_for_long(ct_host_block *block)
 {
     if (++block->syncs_since_poll % SYNCS_BEFORE_GIVING_WAY)
         return false;
@@ -220,19 +230,19 @@ static bool has_synced_for_long(ct_block *block)
     return true;
 }
 
-void ct_host_release_lanes(ct_warp *warp, uint32_t lanes)
+void ct_host_release_members(ct_warp *warp, uint32_t members)
 {
     if (has_synced_for_long(ct_host.block)) {
-        warp->yielded |= lanes;
+        warp->yielded |= members;
         return;
     }
-    warp->ready |= lanes;
+    warp->ready |= members;
     reshuffle_warps(ct_host.block, warp);
 }
 
 void ct_host_release_block(void)
 {
-    ct_block *block = ct_host.block;
+    ct_host_block *block = ct_host.block;
     bool gives_way = has_synced_for_long(block);
     for (unsigned i = 0; i < ct_host.block_warps; ++i) {
         ct_warp *warp = &block->warps[i];
@@ -259,7 +269,7 @@ static void note_polled(uintptr_t address)
 
 void ct_host_poll_(ct_call_site_ site, const volatile void *address)
 {
-    ct_block *block = ct_host.block;
+    ct_host_block *block = ct_host.block;
     ct_warp *warp = ct_host_warp();
     ct_thread *thread = ct_host.thread;
     block->poller = thread;
@@ -269,28 +279,28 @@ void ct_host_poll_(ct_call_site_ site, const volatile void *address)
     if (address)
         note_polled((uintptr_t)address);
     shorten_turn(block);
-    if (thread->impatience >= PATIENCE) {
-        thread->impatience = 0;
-        warp->yielded |= ct_lane_bit(thread);
+    if (thread->poll_cost >= POLL_BUDGET) {
+        thread->poll_cost = 0;
+        warp->yielded |= ct_member_bit(thread);
         ct_host_suspend();
     } else if (reshuffle_warps(block, warp)) {
-        warp->ready |= ct_lane_bit(thread);
+        warp->ready |= ct_member_bit(thread);
         ct_host_suspend();
     }
-    thread->impatience += IDLE_POLL_COST;
+    thread->poll_cost += IDLE_POLL_COST;
 }
 
 void ct_host_changed_(const volatile void *address, bool counts)
 {
-    ct_host.thread->impatience -= IDLE_POLL_COST - 1;
+    ct_host.thread->poll_cost -= IDLE_POLL_COST - 1;
     ct_host_note_progress();
     if (!counts || ct_host.block->has_ticket || ct_host.request.schedule == CT_SCHEDULE_FORWARD ||
-        ct_host_is_shared((uintptr_t)address))
+        ct_host_is_shared_(address))
         return;
     /* Blocks that number themselves by ticket would run in that order whichever started first.
      * So all take their tickets before any goes on, and the last to take one is the youngest. */
     ct_host.block->has_ticket = true;
-    ct_host_warp()->ready |= ct_lane_bit(ct_host.thread);
+    ct_host_warp()->ready |= ct_member_bit(ct_host.thread);
     ct_host_requeue_block();
     choose_thread(true);
     switch_to_chosen();

@@ -149,7 +149,7 @@ Test(reports, a_long_search_is_no_deadlock)
 __attribute__((no_sanitize_address)) static void write_shared(int *offset)
 {
     __shared__ char fixed[16];
-    char *volatile start = offset[1] ? (char *)ct_host_dynamic_shared_() : fixed;
+    char *volatile start = offset[1] ? (char *)CT_DYNAMIC_SHARED_ : fixed;
     if (blockIdx.x == 1)
         start[offset[0]] = 0;
 }

@@ -192,7 +192,7 @@ Test(schedules, a_volatile_spin_gives_way_at_a_fence_a_sleep_or_a_sync)
 static __global__ void read_unwritten(int *seen)
 {
     __shared__ int fixed;
-    int *dynamic = ct_host_dynamic_shared_();
+    int *dynamic = CT_DYNAMIC_SHARED_;
     seen[2 * blockIdx.x] = fixed;
     seen[2 * blockIdx.x + 1] = *dynamic;
     fixed = *dynamic = 0;

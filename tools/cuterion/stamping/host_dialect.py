@@ -345,6 +345,6 @@ def _pad(run: list[Token], left: int) -> None:
     if not members or text_at(members[0], 0) == ".":
         named = {text_at(member, 1) for member in members}
         run[left].output += "".join(f".{axis} = 1, " for axis in "xyz" if axis not in named)
-    elif len(members) < 3:  # noqa: PLR2004
+    elif len(members) < 3:
         run[left].output += "CT_THREE_SIZES_("
         run[right].output = ")" + run[right].output

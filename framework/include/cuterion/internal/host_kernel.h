@@ -66,8 +66,9 @@
 
 /* What the rewriting of a template adds to its declarations. */
 #define CT_AT_DYNAMIC_SHARED_ __attribute__((unused)) = CT_DYNAMIC_SHARED_
-#define CT_USES_SHARED_(variable) \
-    (ct_host_place_.counts_shared_ ? ct_host_charge_shared_(__COUNTER__, sizeof(variable)) : (void)0)
+#define CT_USES_SHARED_(variable)                                                          \
+    (ct_host_place_.counts_shared_ ? ct_host_charge_shared_(__COUNTER__, sizeof(variable)) \
+                                   : (void)0)
 
 /* The assembler puts subsection 1 after all that the compiler adds to the section. */
 // clang-format off

@@ -98,8 +98,7 @@ CT_BUILTIN_ float ct_saturate_(float value)
 }
 
 #define rsqrtf(value) ct_one_nan_((float)(1 / sqrt((double)(float)(value))))
-#define rsqrt(value) \
-    _Generic((value), float : ct_rsqrt_float_, default : ct_rsqrt_double_)(value)
+#define rsqrt(value) _Generic((value), float : ct_rsqrt_float_, default : ct_rsqrt_double_)(value)
 CT_BUILTIN_ float ct_rsqrt_float_(float value)
 {
     return rsqrtf(value);
@@ -110,12 +109,12 @@ CT_BUILTIN_ double ct_rsqrt_double_(double value)
     return 1 / sqrt(value);
 }
 
-#define __expf(value) ct_one_nan_(exp2f((float)(value) * 1.44269504F))
-#define __exp10f(value) ct_one_nan_(exp2f((float)(value) * 3.32192809F))
+#define __expf(value) ct_one_nan_(exp2f((float)(value)*1.44269504F))
+#define __exp10f(value) ct_one_nan_(exp2f((float)(value)*3.32192809F))
 #define __log2f(value) ct_one_nan_(log2f(value))
 #define __logf(value) ct_one_nan_(log2f(value) * 0.693147181F)
 #define __log10f(value) ct_one_nan_(log2f(value) * 0.301029996F)
-#define __powf(base, exponent) ct_one_nan_(exp2f((float)(exponent) * log2f(base)))
+#define __powf(base, exponent) ct_one_nan_(exp2f((float)(exponent)*log2f(base)))
 #define __sinf(angle) ct_one_nan_((float)sin(ct_fast_angle_(angle)))
 #define __cosf(angle) ct_one_nan_((float)cos(ct_fast_angle_(angle)))
 #define __tanf(angle) ct_one_nan_((float)tan(ct_fast_angle_(angle)))

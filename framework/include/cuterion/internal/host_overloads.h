@@ -88,8 +88,8 @@
 CT_BUILTIN_ float ct_sqrt_f(float x) { return sqrtf(x); }
 CT_BUILTIN_ double ct_sqrt_(double x) { return __builtin_sqrt(x); }
 
-#define abs(x) _Generic((x), float: fabsf, double: fabs, long: labs, long long: llabs, \
-                        unsigned long: labs, unsigned long long: llabs, default: abs)(x)
+#define abs(x) _Generic((x) + 0, float: fabsf, double: fabs, int: abs, unsigned: abs, long: labs, \
+                        unsigned long: labs, long long: llabs, unsigned long long: llabs)(x)
 
 /* In C these give any int but 0 for true. */
 #undef isfinite
