@@ -1,13 +1,14 @@
 #include "backends/backend.h"
+#include "buffers/value.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
 #include "cases/verdict.h"
+#include "checks/compare.h"
 #include "checks/dump.h"
 #include "elements/type.h"
 #include "launch/audit.h"
 #include "support/hash.h"
 
-#include <cuterion/check.h>
 #include <cuterion/internal/call_site.h>
 
 #include <limits.h>
@@ -64,8 +65,11 @@ static void require_type(const launch *self, const ct_argument_ *argument, const
 
 static void admit(launch *self, const ct_argument_ *argument)
 {
-    if (argument->kind == CT_ARGUMENT_VALUE_)
-        require_type(self, argument, ((const ct_value *)argument->object)->type);
+    if (argument->kind == CT_ARGUMENT_VALUE_) {
+        const ct_value *value = argument->object;
+        require_type(self, argument, value->type);
+        ct_value_required(*value);
+    }
     if (!is_buffer(argument) || !argument->object)
         return;
     ct_storage *storage = ct_storage_of(argument->object);
@@ -261,8 +265,7 @@ static void run_repeatedly(launch *self)
                      "%s gave two results for one input, and the test is not CT_NONDETERMINISTIC\n"
                      "`%s` in run %d, against run 1",
                      self->name, audit->name, repetition + 1);
-            ct_check_(self->site, subject, &audit->storage->buffer,
-                      &(ct_comparison){first[index], .bitwise = true});
+            ct_check_repeated(self->site, subject, &audit->storage->buffer, first[index]);
         }
     }
     ct_ownership_release(mark);

@@ -59,6 +59,13 @@ const ct_device *ct_backend_device(void)
     return &device;
 }
 
+void ct_cuda_use_opened_device(void)
+{
+    static _Thread_local bool is_current;
+    if (!is_current)
+        is_current = ct_cuda_note(cudaSetDevice(opened_index));
+}
+
 void ct_backend_begin_case(const char *name)
 {
     nvtxRangePushA(name);

@@ -195,6 +195,7 @@ template <class Item> Item *on_device(const Item *items, size_t count = 1)
     constexpr size_t RING_BYTES = 2 << 20;
     static char *ring;
     static size_t used;
+    ct_cuda_use_opened_device();
     if (!ring && !ct_cuda_note(cudaMalloc(&ring, RING_BYTES)))
         return nullptr;
     const size_t bytes = count * sizeof(Item);
@@ -210,6 +211,7 @@ ct_tally *zeroed_tally()
     constexpr size_t COUNT = 4096;
     static ct_tally *tallies;
     static size_t used;
+    ct_cuda_use_opened_device();
     if (!tallies && !ct_cuda_note(cudaMalloc(&tallies, COUNT * sizeof *tallies)))
         return nullptr;
     if (used % COUNT == 0)

@@ -5,6 +5,7 @@
 
 size_t ct_memory_available(void)
 {
+    ct_cuda_use_opened_device();
     size_t available = 0, total = 0;
     ct_cuda_note(cudaMemGetInfo(&available, &total));
     return available;
@@ -12,6 +13,7 @@ size_t ct_memory_available(void)
 
 void *ct_memory_allocate(size_t bytes)
 {
+    ct_cuda_use_opened_device();
     void *device = NULL;
     if (cudaMalloc(&device, bytes) == cudaSuccess)
         return device;
@@ -27,6 +29,7 @@ void ct_memory_free(void *device)
 
 static CUmemAllocationProp on_this_device(void)
 {
+    ct_cuda_use_opened_device();
     int index = 0;
     cudaGetDevice(&index);
     return (CUmemAllocationProp){.type = CU_MEM_ALLOCATION_TYPE_PINNED,

@@ -19,6 +19,9 @@ bool ct_cuda_describe(cudaError_t status, const char *context, ct_fault *fault);
 
 void ct_cuda_mark_broken(void);
 
+/* Each thread has a current device, and a test's worker threads may read and write buffers. */
+void ct_cuda_use_opened_device(void);
+
 CT_END_C_
 
 #endif

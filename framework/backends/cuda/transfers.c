@@ -22,6 +22,7 @@ cudaError_t ct_transfers_open(void)
 
 void ct_transfers_flush(void)
 {
+    ct_cuda_use_opened_device();
     if (batch.count)
         ct_cuda_run_batch(&batch);
     batch.count = 0;
@@ -29,6 +30,7 @@ void ct_transfers_flush(void)
 
 void ct_transfers_flush_uploads(void)
 {
+    ct_cuda_use_opened_device();
     if (batch_is_upload)
         ct_transfers_flush();
 }

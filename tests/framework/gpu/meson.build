@@ -1,4 +1,10 @@
 if backend == 'cuda'
-  cuterion_suites += {'gpu_trouble': {'source': files('trouble.c'), 'test': false}}
+  cuterion_suites += {
+    'gpu_trouble': {'source': files('trouble.c'), 'test': false},
+    'gpu_leftovers': {'source': files('leftovers.c'), 'test': false},
+    'gpu_variables': {'source': files('variables.c')},
+  }
 endif
-script_tests += {'gpu': {'script': files('test_gpu.py'), 'needs': ['gpu_trouble']}}
+script_tests += {
+  'gpu': {'script': files('test_gpu.py'), 'needs': ['gpu_trouble', 'gpu_leftovers']},
+}

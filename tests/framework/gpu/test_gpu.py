@@ -17,10 +17,10 @@ TROUBLE = {
 }
 
 
-def cases_of(*flags):
+def cases_of(*flags, suite="gpu_trouble"):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "results.json"
-        harness.run(harness.fixture("gpu_trouble"), f"--json={path}", "-j1", *flags)
+        harness.run(harness.fixture(suite), f"--json={path}", "-j1", *flags)
         return {case["name"]: case for case in json.loads(path.read_text())["cases"]}
 
 
@@ -59,3 +59,26 @@ class Gpu(unittest.TestCase):
         self.assertLess(device_early - device_late, 1 << 20)
         # The executor pages in the table of cases as it goes: under 150 bytes for each.
         self.assertLess((pages_late - pages_early) * 4096, 80_000 * 150)
+
+
+@unittest.skipUnless(harness.BACKEND == "cuda", "needs a GPU")
+class Leftovers(unittest.TestCase):
+    def messages(self, selection):
+        """Those of the cases that did not pass, and how many cases there were."""
+        cases = cases_of("--filter", selection, suite="gpu_leftovers").values()
+        others = (case for case in cases if case["verdict"] != "passed")
+        return {case["name"]: case["message"] for case in others}, len(cases)
+
+    def test_no_case_fails_for_what_another_left(self):
+        self.assertEqual(self.messages("sound/*"), ({}, 16))
+
+    def test_no_case_passes_on_the_opt_in_of_another(self):
+        messages, count = self.messages("greedy/*")
+        self.assertEqual((count, [name[-6:] for name in messages]), (4, ["turn=1", "turn=1"]))
+        for message in messages.values():
+            self.assertIn("cudaErrorInvalid", message)
+
+    def test_a_launcher_that_exits_keeps_the_diagnosis(self):
+        messages, _ = self.messages("exits/*")
+        self.assertIn("cudaErrorIllegalAddress", messages["exits/on_error,threads=1"])
+        self.assertIn("cudaErrorInvalid", messages["exits/on_error,threads=2048"])

@@ -45,7 +45,37 @@
     X(4 * (__saturatef(7) + __saturatef(-7) + __saturatef(0.25F) + __saturatef(NAN)), 5)\
     X(__fadd_rn(16777216, 1), 16777216)                                                 \
     X(__fmul_rn(__fsub_rn(9, 2), __fdiv_rn(9, 3)), 21)                                  \
-    X(__fmaf_rn(__fsqrt_rn(9), __frcp_rn(0.25F), 1), 13)
+    X(__fmaf_rn(__fsqrt_rn(9), __frcp_rn(0.25F), 1), 13)                                \
+    X(4 * abs(zero - 2.75F), 11)                                                        \
+    X(2 * abs(zero - 0.5), 1)                                                           \
+    X(abs((long)zero - 5000000000L) + abs((long long)zero - 5000000000LL), 10000000000) \
+    X(abs((short)(zero - 3)), 3)                                                        \
+    X(isinf(zero - INFINITY) + isnan(zero + NAN) + isfinite(zero), 3)                   \
+    X(signbit(zero - 1) + signbit(zero - 1.0) + sizeof(isnan(zero)), 3)                 \
+    X(__float_as_uint(nextafter(zero + 1, 2.0F)), 0x3f800001)                           \
+    X(sizeof(exp(zero)) + sizeof(rsqrt(zero)) + sizeof(fmax(zero, zero)), 12)           \
+    X(sizeof(sqrt(zero)) + sizeof(ldexp(zero, 1)) + sizeof(fma(zero, zero, zero)), 12)  \
+    X(sizeof(sqrt(4)) + sizeof(pow(zero, 2)) + sizeof(fmin(zero, 1.0)), 24)             \
+    X(4 * deduced(zero + 0.75F), 3)                                                     \
+    X(__float_as_uint(fminf(zero, -zero)) & __float_as_uint(fmin(-zero, zero)), 1U << 31) \
+    X(__float_as_uint(fmaxf(zero, -zero)) | __float_as_uint(fmax(-zero, zero)), 0)      \
+    X(__double_as_longlong(fmin((double)zero, -(double)zero)), INT64_MIN)               \
+    X(__float_as_uint(sqrtf(zero - 1)) & __float_as_uint(sqrt(zero - 1)), 0x7fffffff)   \
+    X(__float_as_uint(rsqrtf(zero - 1)) & __float_as_uint(__logf(zero - 1)), 0x7fffffff)\
+    X(__float_as_uint(__fdiv_rn(zero, zero)), 0x7fffffff)                               \
+    X(__float_as_uint(__saturatef(-zero)), 0)                                           \
+    X(isnan(__powf(zero - 2, zero + 2)) + isnan(__powf(zero, zero)), 2)                 \
+    X(__fdividef(zero + 1e38F, zero + 2e38F) == 0, 1)                                   \
+    X(roundf(1000 * __sinf(zero + 1e7F)), 1000)                                         \
+    X(roundf(1e5F * __cosf(zero + 1e5F)), -99908)                                       \
+    X(__fadd_rn(__fmul_rn(zero + 0x1.001p0F, zero + 0x1.001p0F), -0x1.002p0F) == 0, 1)  \
+    X(lrintf(zero + 1e30F), INT64_MAX)                                                  \
+    X(llround(zero + 1e30), INT64_MAX)                                                  \
+    X(llrint(zero - 1e30), INT64_MIN)                                                   \
+    X(lroundf(zero + NAN), INT64_MIN)                                                   \
+    X(lrint(zero + 2.5) + 10 * lround(zero + 2.5), 32)                                  \
+    X(__float_as_uint(atomic_sum((float *)out, zero + 1e-40F)), 0)                      \
+    X(__float_as_uint(atomic_sum(&shared, zero + 1e-40F)), 71362)
 
 /* X(type, value before, call on `cell`, value after). Each call returns the value before. */
 #define ATOMICS(X)                                                                      \

@@ -11,4 +11,7 @@ enum {
     TOO_LARGE_TILE
 };
 
+/* What a launcher does about an error. */
+enum { IGNORES, CLEARS, EXITS, ABORTS };
+
 #endif

@@ -2,6 +2,7 @@
 #include <cuterion/cuterion.h>
 
 #include "known_answers.h"
+#include "refusals.h"
 
 CT_KERNEL(intrinsics, "kernels/intrinsics.inl", int64_t *out, float zero);
 CT_KERNEL(atomics, "kernels/atomics.inl", void *cells, int64_t *out);
@@ -13,6 +14,8 @@ CT_KERNEL(rotate, "kernels/rotate.inl", const uint32_t *in, uint32_t *out, uint3
           int count);
 CT_KERNEL(locked, "kernels/locked.inl", int32_t *cells);
 CT_FUNCTION(tile_sums, "kernels/tile_sums.inl", void *scratch, int32_t *sums, int tiles);
+CT_FUNCTION(spellings, "kernels/spellings.inl", int32_t *cell);
+CT_FUNCTION(attempt, "kernels/refusals.inl", int32_t *out, int what, CT_HOST int *errors);
 
 /* Enough launches to meet every schedule. */
 enum { LAUNCHES = 6 };
@@ -155,5 +158,30 @@ CT_TEST(semantics, a_function_launches_a_look_back, "[kernel]", CT_RUNS(tile_sum
             ct_store(expected, tile, sum);
         ct_launch(tile_sums, ct_via(p->ROUTE), ct_scratch(8 * (tiles + 1)), sums, (int)tiles);
         ct_check(sums, expected);
+    }
+}
+
+CT_TEST(semantics, every_spelling_of_a_launch_runs, "[kernel]", CT_RUNS(spellings),
+        CT_AXIS(TWIN, 0, 1))
+{
+    ct_buffer *cell = zeros(CT_TYPE(int32_t), 1);
+    ct_launch(spellings, ct_via(CT_ROUTE_DEFAULT_STREAM), cell);
+    expect_value("steps", (int64_t)ct_load(cell, 0), 9);
+}
+
+CT_TEST(semantics, a_function_may_deal_with_a_refused_launch, "[kernel]", CT_RUNS(attempt))
+{
+    enum { INVALID_VALUE = 1, INVALID_CONFIGURATION = 9 };
+    CT_FOR_SIZE_RANGE(what, 0, ATTEMPT_COUNT - 1, 1) {
+        ct_buffer *out = ct_alloc(CT_TYPE(int32_t), 1);
+        int errors[3];
+        ct_launch(attempt, ct_via(CT_ROUTE_DEFAULT_STREAM), out, (int)what, errors);
+        /* CUDA 12 has another error for a bad shape. */
+        const bool is_old_name = ct_on_gpu() && errors[0] == INVALID_CONFIGURATION;
+        const int refusal = is_old_name ? INVALID_CONFIGURATION : INVALID_VALUE;
+        expect_value("the error", errors[0], what < OVER_THE_BOUND ? 0 : refusal);
+        expect_value("the error, peeked at", errors[1], errors[0]);
+        expect_value("the error, once read", errors[2], 0);
+        expect_value("the next launch", (int64_t)ct_load(out, 0), 1);
     }
 }

@@ -1,12 +1,17 @@
 """The host backend as a suite's author meets it: verdicts, compile errors and gdb."""
 
+import json
 import os
+import random
+import resource
 import shlex
 import shutil
 import unittest
 from pathlib import Path
 
 import harness
+
+from cuterion.stamping import host_dialect
 
 PLANTED = harness.fixture("host_planted")
 TEMPLATE = Path(__file__).parent / "kernels" / "planted.inl"
@@ -16,8 +21,13 @@ def copy(fault):
     return f"--filter=planted/copy,fault={fault.lower()}"
 
 
-def start(threads, shared_bytes):
-    return f"--filter=planted/start,threads={threads},shared={shared_bytes}"
+def start(threads, index, ending):
+    return f"--filter=planted/start,threads={threads},index={index},ending={ending}"
+
+
+def line_of(path, words):
+    lines = path.read_text().splitlines()
+    return next(number for number, text in enumerate(lines, 1) if words in text)
 
 
 class Verdicts(unittest.TestCase):
@@ -42,8 +52,7 @@ class Verdicts(unittest.TestCase):
         self.assert_fails([copy("NO_SYNCWARP"), "--schedule=forward"], "differ")
 
     def test_a_divergent_barrier_names_the_line_of_the_template(self):
-        lines = TEMPLATE.read_text().splitlines()
-        line = next(number for number, text in enumerate(lines, 1) if "stray barrier" in text)
+        line = line_of(TEMPLATE, "stray barrier")
         self.assert_fails(
             [copy("DIVERGENT_BARRIER")], "divergent barrier", "(40,0,0)", f"planted.inl:{line}"
         )
@@ -57,11 +66,55 @@ class Verdicts(unittest.TestCase):
         self.assert_passes(copy("LARGEST_TILE"))
         self.assert_fails([copy("TOO_LARGE_TILE")], "49156 bytes of static shared memory")
 
-    def test_a_function_sees_and_cannot_hide_its_errors(self):
-        self.assert_passes(start(1, 49152))
-        self.assert_fails([start(1025, 49152), "--no-fork"], "errors: 9 9 0", "would refuse")
-        self.assert_fails([start(1, 49153)], "the limit is 49152 in all")
-        self.assert_fails([start(-1, 49152)], "returned cudaErrorInvalidValue")
+    def test_a_failed_comparison_names_its_schedule(self):
+        self.assert_fails([copy("NO_SYNCWARP")], "differ", "planted ran under --schedule ")
+        self.assert_fails(
+            [copy("DIVERGENT_BARRIER"), "--schedule=seeded"], "under --schedule seeded"
+        )
+
+    def test_a_function_cannot_ignore_a_refusal_or_clear_a_fault(self):
+        self.assert_passes(start(1, 0, "ignores"))
+        self.assert_fails([start(1025, 0, "ignores")], "would refuse", "cudaErrorInvalidValue")
+        self.assert_fails([start(1, 1, "clears"), "--fence=end"], "past the end of `out`")
+        self.assert_fails([start(-1, 0, "ignores")], "returned cudaErrorInvalidValue")
+
+    def test_a_function_that_ends_the_process_keeps_the_diagnosis(self):
+        for ending in ("exits", "aborts"):
+            self.assert_fails([start(1, 1, ending), "--fence=end"], "past the end of `out`")
+            self.assert_fails([start(1025, 0, ending)], "the block is 1025 x 1 x 1")
+        for mode in ("--no-fork", "--isolate"):
+            self.assert_fails([start(1, 1, "exits"), "--fence=end", mode], "past the end of `out`")
+
+    def test_an_overrun_fails_its_own_case_only(self):
+        result = harness.run(PLANTED, "--filter=planted/overrun", "-j1", "--json=-")
+        cases = json.loads(result.stdout)["cases"]
+        self.assertEqual(len(cases), 10)
+        for case in cases:
+            if case["name"].endswith("strays=0"):
+                self.assertEqual(case["verdict"], "passed", case)
+            else:
+                self.assertRegex(case["message"], "(past the end|before the start) of `out`")
+
+    def test_each_case_finds_device_variables_as_the_source_gives_them(self):
+        self.assert_passes("--filter=planted/variables", "-j1")
+
+    def test_a_kernel_ignores_the_rounding_mode_of_its_test(self):
+        self.assert_passes("--filter=planted/rounding")
+
+    def test_a_wrong_launch_is_misuse_at_its_line(self):
+        for how in range(3):
+            line = line_of(Path(__file__).parent / "planted.c", f"misuse {how}")
+            self.assert_fails([f"--filter=planted/misuse,how={how}"], f"planted.c:{line}:")
+
+    def test_the_most_resident_threads_fit_in_4_gb_of_address_space(self):
+        if b"__asan_init" in PLANTED.read_bytes():
+            self.skipTest("AddressSanitizer reserves terabytes")
+        limit = 4_000_000 * 1024
+        result = harness.run(
+            *(PLANTED, "--filter=planted/crowd"),
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit)),
+        )
+        self.assertEqual(result.returncode, 0, result.output)
 
     @unittest.skipUnless(shutil.which("gdb"), "gdb is not installed")
     def test_gdb_stops_in_the_kernel(self):
@@ -102,9 +155,30 @@ class Subset(unittest.TestCase):
             "atomicInc(words, 1)": "no such atomic",
             "ct_load_acquire(shorts)": "32- or 64-bit",
             "__shfl_sync(1, (__int128)1, 0)": "needs ct_shfl",
+            "*words = abs((__int128)1)": "compatible with any",
             "threadIdx.x = 1": "read-only",
         }.items():
             with self.subTest(statement):
                 result = self.compile(statement)
                 self.assertNotEqual(result.returncode, 0)
                 self.assertIn(cause, result.output)
+
+
+class Rewriting(unittest.TestCase):
+    SPELLINGS = (TEMPLATE.parent / "spellings.inl").read_text()
+
+    def test_strings_comments_and_other_directives_stay(self):
+        text = r"""
+            #error k<<<1, 1>>>(); static __shared__ int a;
+            char quote = '"', *text = "k<<<1, 1>>>() \" dim3 d = {1};"; // dim3 d = {1};
+            /* static __shared__ int b; */ int large = 1'000; /* k<<<1, 1>>>() */
+        """
+        self.assertFalse(host_dialect.is_needed(text))
+
+    def test_any_text_keeps_its_lines_and_raises_nothing(self):
+        chooser = random.Random(1)
+        for _ in range(150):
+            start = chooser.randrange(len(self.SPELLINGS))
+            end = start + chooser.choice([0, 1, 5, 40, 4000])
+            text = self.SPELLINGS[chooser.choice([0, start // 2]) : start] + self.SPELLINGS[end:]
+            self.assertEqual(host_dialect.rewrite(text).count("\n"), text.count("\n"), text)

@@ -21,11 +21,14 @@
 #pragma GCC diagnostic error "-Wimplicit-function-declaration"
 #pragma GCC diagnostic error "-Wimplicit-int"
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
-/* Everyday CUDA: `#pragma unroll`, and `threadIdx.x < count` with a signed count. */
+/* Everyday CUDA: `#pragma unroll`, `volatile __shared__`, and `threadIdx.x < count` with a signed
+ * count. */
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #pragma GCC diagnostic ignored "-Wsign-compare"
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#pragma GCC diagnostic ignored "-Wold-style-declaration"
 #endif
 #endif
 

@@ -1,17 +1,23 @@
-#include <stdio.h>
+#include "../planted.h"
 
-static __global__ void CT(mark)(int32_t *out)
+#include <stdlib.h>
+
+static __global__ void CT(mark)(int32_t *out, int index)
 {
-    *out = 1;
+    out[index] = 1;
 }
 
-/* It hides a failed launch, which must fail the case all the same. */
-static cudaError_t CT(starter)(int32_t *out, int threads, int shared_bytes, cudaStream_t stream)
+static cudaError_t CT(starter)(int32_t *out, int threads, int index, int ending,
+                               cudaStream_t stream)
 {
     if (threads < 0)
         return cudaErrorInvalidValue;
-    CT(mark)<<<1, threads, shared_bytes, stream>>>(out);
-    cudaError_t peeked = cudaPeekAtLastError(), taken = cudaGetLastError();
-    printf("errors: %d %d %d\n", peeked, taken, cudaGetLastError());
+    CT(mark)<<<1, threads, 0, stream>>>(out, index);
+    if (ending == IGNORES || cudaGetLastError() == cudaSuccess)
+        return cudaSuccess;
+    if (ending == EXITS)
+        exit(1);
+    if (ending == ABORTS)
+        abort();
     return cudaSuccess;
 }
