@@ -107,7 +107,7 @@ class Verdicts(unittest.TestCase):
             self.assert_fails([f"--filter=planted/misuse,how={how}"], f"planted.c:{line}:")
 
     def test_the_most_resident_threads_fit_in_4_gb_of_address_space(self):
-        if b"__asan_init" in PLANTED.read_bytes():
+        if b"__asan_report_load" in PLANTED.read_bytes():
             self.skipTest("AddressSanitizer reserves terabytes")
         limit = 4_000_000 * 1024
         result = harness.run(
