@@ -27,6 +27,8 @@ typedef struct {
     char text[4096];
     /* The address that a kernel could not touch, where that is known. */
     const void *address;
+    /* The cudaError_t that a GPU would give. 0 for what it would not notice, such as a race. */
+    int error;
     /* The backend lacks an instruction or a call, so the case is skipped with `text` as reason. */
     bool is_skip;
 } ct_fault;
@@ -61,12 +63,25 @@ ct_process_state ct_backend_process_state(void);
 /* Writes the kernel coverage gathered since the last call, if the backend gathers any. */
 void ct_backend_take_coverage(FILE *file);
 
+/* A buffer that a launch may use, without its guard zones. No two lie in one allocation. */
+typedef struct {
+    /* The parameter's, such as "out". */
+    const char *name;
+    const void *device;
+    size_t bytes, element_size;
+    /* The launch may not write to it. */
+    bool is_input;
+} ct_launch_buffer;
+
 typedef struct {
     const ct_instance_ *instance;
     ct_config config;
     void **arguments;
-    /* The host's order of threads and blocks, never CT_SCHEDULE_MIXED, and the seed of a seeded
-     * one. The seed also varies the poison in shared memory. */
+    /* These limits hold until the next ct_backend_finish. The guard zones are read before it. */
+    const ct_launch_buffer *buffers;
+    size_t buffer_count;
+    /* Without a GPU: the order of threads and blocks, never CT_SCHEDULE_MIXED, and the seed of a
+     * seeded one. The seed also varies the poison in shared memory. */
     ct_schedule schedule;
     uint64_t seed;
     /* If not NULL, hears of an error while a host function still runs, as that may call exit. It
@@ -77,7 +92,8 @@ typedef struct {
 /* Starts a kernel or calls a host function. The work may go on until ct_backend_finish. */
 bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault);
 
-/* Waits for every launch and copy so far. */
+/* Waits for every launch and copy so far. What a backend's own checks have reported, such as a
+ * race, is a fault too. */
 bool ct_backend_finish(ct_fault *fault);
 
 CT_END_C_

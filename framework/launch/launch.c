@@ -1,4 +1,5 @@
 #include "backends/backend.h"
+#include "backends/watch.h"
 #include "buffers/value.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
@@ -44,6 +45,15 @@ ct_config(ct_grid)(size_t blocks, size_t threads)
 ct_config ct_via(ct_route route)
 {
     return (ct_config){.route = route};
+}
+
+void(ct_excuse_race)(const char *place, const char *reason)
+{
+    if (!place || !place[0])
+        ct_misuse("ct_excuse_race needs a place: \"FILE:LINE\", or the name of a function");
+    if (!reason || !reason[strspn(reason, " ")])
+        ct_misuse("ct_excuse_race needs the reason why the race at %s does no harm", place);
+    ct_watch_excuse_races(place);
 }
 
 static ct_dim3 fill_in(ct_dim3 size)
@@ -211,6 +221,15 @@ static void run_once(launch *self, int repetition)
     ct_launch_request request = self->request;
     request.arguments = addresses;
     request.announce = announce;
+    ct_launch_buffer buffers[MOST_ARGUMENTS];
+    for (size_t index = 0; index < self->audit_count; ++index) {
+        const ct_audit *audit = &self->audits[index];
+        const ct_storage *storage = audit->storage;
+        buffers[index] = (ct_launch_buffer){audit->name, storage->device, storage->bytes,
+                                            storage->buffer.type->size, !audit->may_change};
+    }
+    request.buffers = buffers;
+    request.buffer_count = self->audit_count;
 
     running = self;
     note_activity(self, "");
@@ -221,6 +240,9 @@ static void run_once(launch *self, int repetition)
     const bool finished = ct_backend_finish(&later_fault);
     running = NULL;
     ct_current.position->activity[0] = '\0';
+    const size_t excused = ct_watch_take_excused();
+    if (excused)
+        ct_count_excused_races(excused);
     if (!started || !finished)
         fail_with_fault(self, started ? &later_fault : &fault);
 

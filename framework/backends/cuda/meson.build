@@ -1,4 +1,5 @@
 framework_sources += files(
+  '../unwatched.c',
   'backend.c',
   'driver.c',
   'leftovers.c',

@@ -133,9 +133,10 @@ static bool call_function(const ct_launch_request *request, ct_fault *fault)
 {
     function = (__typeof__(function)){.request = request, .fault = fault};
     int returned = request->instance->call(NULL, request->arguments);
+    int error = returned ? returned : (int)function.last_error;
+    fault->error = function.sticky_error ? (int)function.sticky_error : error;
     if (function.sticky_error)
         return false;
-    int error = returned ? returned : (int)function.last_error;
     if (error && error != (int)function.described_error)
         snprintf(fault->text, sizeof fault->text, "the function %s %s (%d)",
                  returned ? "returned" : "ignored", error_name(error), error);
@@ -150,7 +151,8 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
     ct_launch_request whole = *request;
     whole.config.grid = with_defaults(request->config.grid);
     whole.config.block = with_defaults(request->config.block);
-    return run_kernel(&whole, request->instance->enter, CT_MAX_SHARED, fault) == CT_SUCCESS_;
+    fault->error = (int)run_kernel(&whole, request->instance->enter, CT_MAX_SHARED, fault);
+    return fault->error == CT_SUCCESS_;
 }
 
 /* Each launch has ended by the time that ct_backend_launch returns. */

@@ -1,5 +1,6 @@
 framework_sources += files(
   '../native_bulk.c',
+  '../unwatched.c',
   'backend.c',
   'blocks.c',
   'faults.c',

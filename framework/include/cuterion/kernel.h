@@ -1,4 +1,4 @@
-/* What a kernel may use on both backends. Every template sees this header.
+/* What a kernel may use on every backend. Every template sees this header.
  *
  * Under nvcc it adds the few functions below to CUDA. Under a C compiler it also supplies the
  * subset of CUDA C that docs/backends.md lists. */
@@ -15,7 +15,7 @@
 #include <cuterion/scalars.h>
 
 /** `__shfl_sync` for a value of any type: `T first = ct_shfl(0xffffffff, value, 0);`. */
-#define ct_shfl(mask, value, lane) CT_SHUFFLE_(CT_SHUFFLE_INDEX_, mask, value, lane)
+#define ct_shfl(mask, value, source) CT_SHUFFLE_(CT_SHUFFLE_INDEX_, mask, value, source)
 
 /** `__shfl_up_sync` for a value of any type: `T left = ct_shfl_up(0xffffffff, value, 1);`. */
 #define ct_shfl_up(mask, value, delta) CT_SHUFFLE_(CT_SHUFFLE_UP_, mask, value, delta)

@@ -2,7 +2,7 @@
 #ifndef CUTERION_LAUNCH_H
 #define CUTERION_LAUNCH_H
 
-#include <cuterion/internal/common.h>
+#include <cuterion/internal/call_site.h>
 
 CT_BEGIN_C_
 
@@ -69,6 +69,15 @@ ct_config ct_via(ct_route route);
 #ifndef CT_SCANNING_
 #define CT_HOST
 #endif
+
+/** Excuses an intended race, which `sim` would otherwise report, until the case ends. `place` names
+ * one of the two accesses: "FILE:LINE", or a function that makes it, inlined or not. `reason` says
+ * why the race does no harm. The run counts the races that it excused.
+ *
+ *     ct_excuse_race("relax.cuh:31", "any of the competing parents will do");
+ */
+void ct_excuse_race(const char *place, const char *reason);
+#define ct_excuse_race(...) CT_CALL_(ct_excuse_race(__VA_ARGS__))
 
 /** Whether cases run on a GPU: `size_t most = ct_on_gpu() ? 10000000 : 10000;`. */
 bool ct_on_gpu(void);

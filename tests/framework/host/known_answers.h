@@ -100,35 +100,35 @@
     X(unsigned, 0, atomicDec(cell, 4), 4)                                               \
     X(unsigned, 9, atomicDec(cell, 4), 4)
 
-/* X(call by `lane` of a whole warp, what it gets) */
+/* X(call by `rank` of a whole warp, what it gets) */
 #define WARP_CALLS(X)                                                                   \
-    X(__shfl_sync(FULL, lane, 3), 3)                                                    \
-    X(__shfl_sync(FULL, lane, lane - 1), (lane + 31) % 32)                              \
-    X(__shfl_sync(FULL, lane, 11, 8), lane / 8 * 8 + 3)                                 \
-    X(__shfl_up_sync(FULL, lane, 3), lane < 3 ? lane : lane - 3)                        \
-    X(__shfl_up_sync(FULL, lane, 3, 8), lane % 8 < 3 ? lane : lane - 3)                 \
-    X(__shfl_down_sync(FULL, lane, 3), lane > 28 ? lane : lane + 3)                     \
-    X(__shfl_down_sync(FULL, lane, 3, 8), lane % 8 > 4 ? lane : lane + 3)               \
-    X(__shfl_xor_sync(FULL, lane, 21), lane ^ 21)                                       \
-    X(__shfl_xor_sync(FULL, lane, 8, 8), lane & ~8)                                     \
-    X(__shfl_xor_sync(FULL, lane * 1e10, 1), (lane ^ 1) * 10000000000)                  \
-    X(__shfl_xor_sync(FULL, (signed char)-lane, 1), -(lane ^ 1))                        \
-    X(__shfl_xor_sync(FULL, __shfl_xor_sync(FULL, lane, 1), 2), lane ^ 3)               \
-    X(__shfl_xor_sync(OWN_HALF, lane, 1), lane ^ 1)                                     \
-    X(lane % 2 ? __shfl_sync(FULL, lane, 0) : __shfl_sync(FULL, 7, 1), lane % 2 ? 7 : 1)\
-    X(__ballot_sync(FULL, lane % 4 == 1), 0x22222222)                                   \
-    X(__ballot_sync(OWN_HALF, lane % 4 == 1), 0x22222222 & OWN_HALF)                    \
-    X(__any_sync(OWN_HALF, lane == 20) != 0, lane >= 16)                                \
-    X(__all_sync(OWN_HALF, lane != 20) != 0, lane < 16)                                 \
+    X(__shfl_sync(FULL, rank, 3), 3)                                                    \
+    X(__shfl_sync(FULL, rank, rank - 1), (rank + 31) % 32)                              \
+    X(__shfl_sync(FULL, rank, 11, 8), rank / 8 * 8 + 3)                                 \
+    X(__shfl_up_sync(FULL, rank, 3), rank < 3 ? rank : rank - 3)                        \
+    X(__shfl_up_sync(FULL, rank, 3, 8), rank % 8 < 3 ? rank : rank - 3)                 \
+    X(__shfl_down_sync(FULL, rank, 3), rank > 28 ? rank : rank + 3)                     \
+    X(__shfl_down_sync(FULL, rank, 3, 8), rank % 8 > 4 ? rank : rank + 3)               \
+    X(__shfl_xor_sync(FULL, rank, 21), rank ^ 21)                                       \
+    X(__shfl_xor_sync(FULL, rank, 8, 8), rank & ~8)                                     \
+    X(__shfl_xor_sync(FULL, rank * 1e10, 1), (rank ^ 1) * 10000000000)                  \
+    X(__shfl_xor_sync(FULL, (signed char)-rank, 1), -(rank ^ 1))                        \
+    X(__shfl_xor_sync(FULL, __shfl_xor_sync(FULL, rank, 1), 2), rank ^ 3)               \
+    X(__shfl_xor_sync(OWN_HALF, rank, 1), rank ^ 1)                                     \
+    X(rank % 2 ? __shfl_sync(FULL, rank, 0) : __shfl_sync(FULL, 7, 1), rank % 2 ? 7 : 1)\
+    X(__ballot_sync(FULL, rank % 4 == 1), 0x22222222)                                   \
+    X(__ballot_sync(OWN_HALF, rank % 4 == 1), 0x22222222 & OWN_HALF)                    \
+    X(__any_sync(OWN_HALF, rank == 20) != 0, rank >= 16)                                \
+    X(__all_sync(OWN_HALF, rank != 20) != 0, rank < 16)                                 \
     X((__syncwarp(), __activemask()), FULL)                                             \
-    X((__syncwarp(OWN_HALF), __syncthreads_count(lane < 5)), 10)                        \
+    X((__syncwarp(OWN_HALF), __syncthreads_count(rank < 5)), 10)                        \
     X(__syncthreads_and(threadIdx.x != 40) != 0, 0)                                     \
-    X(__syncthreads_and(lane + 1) != 0, 1)                                              \
+    X(__syncthreads_and(rank + 1) != 0, 1)                                              \
     X(__syncthreads_or(threadIdx.x == 40) != 0, 1)                                      \
-    X(__syncthreads_or(lane == 32) != 0, 0)
+    X(__syncthreads_or(rank == 32) != 0, 0)
 // clang-format on
 
 #define FULL 0xffffffffU
-#define OWN_HALF (lane < 16 ? 0xffffU : 0xffff0000U)
+#define OWN_HALF (rank < 16 ? 0xffffU : 0xffff0000U)
 
 #endif

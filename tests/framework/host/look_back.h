@@ -18,12 +18,12 @@ static __device__ unsigned long long status_of(unsigned state, unsigned sum)
     return (unsigned long long)state << 32 | sum;
 }
 
-/* One warp's work. Lane i watches the tile i + 1 places back. */
+/* One warp's work. Thread i watches the tile i + 1 places back. */
 static __device__ unsigned look_back(unsigned long long *statuses, int tile, look_back_log *log)
 {
-    int lane = (int)threadIdx.x;
+    int rank = (int)threadIdx.x;
     unsigned sum = 0, done = 0, windows = 0;
-    for (int watched = tile - 1 - lane; !done; watched -= 32, ++windows) {
+    for (int watched = tile - 1 - rank; !done; watched -= 32, ++windows) {
         unsigned long long status;
         do {
             status = watched < 0 ? status_of(DONE, 0) : ct_load_acquire(&statuses[watched]);
@@ -31,7 +31,7 @@ static __device__ unsigned look_back(unsigned long long *statuses, int tile, loo
                 ++log->nearest[status >> 32];
         } while (__any_sync(0xffffffff, status >> 32 == EMPTY));
         done = __ballot_sync(0xffffffff, status >> 32 == DONE);
-        unsigned part = !done || lane < __ffs(done) ? (unsigned)status : 0;
+        unsigned part = !done || rank < __ffs(done) ? (unsigned)status : 0;
         for (int bits = 16; bits; bits /= 2)
             part += __shfl_xor_sync(0xffffffff, part, bits);
         sum += part;

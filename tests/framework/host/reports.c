@@ -52,24 +52,24 @@ enum { NOT_IN_MASK, OTHER_MASK, OTHER_MASK_THEN_EXIT, AT_BARRIER, OTHER_CALL, WI
 
 static __global__ void misuse_warp(int *how)
 {
-    unsigned lane = threadIdx.x % 32;
+    unsigned rank = threadIdx.x % 32;
     bool strays = threadIdx.x == 37;
     if (*how == NOT_IN_MASK)
-        AT(0, __shfl_sync(threadIdx.x < 32 ? FULL : ~(1U << 5), lane, 0));
+        AT(0, __shfl_sync(threadIdx.x < 32 ? FULL : ~(1U << 5), rank, 0));
     else if (*how == OTHER_MASK)
         AT(0, __ballot_sync(strays ? 0xff : FULL, 1));
     else if (*how == OTHER_MASK_THEN_EXIT)
-        AT(0, __shfl_up_sync(strays ? 1U << 5 : FULL, lane, 1));
+        AT(0, __shfl_up_sync(strays ? 1U << 5 : FULL, rank, 1));
     else if (*how == WIDTH)
-        AT(0, __shfl_sync(FULL, lane, 0, strays ? 12 : 32));
+        AT(0, __shfl_sync(FULL, rank, 0, strays ? 12 : 32));
     else if (!strays)
-        AT(0, ct_shfl(FULL, lane, 5));
+        AT(0, ct_shfl(FULL, rank, 5));
     else if (*how == AT_BARRIER)
         AT(1, __syncthreads());
     else if (*how == OTHER_CALL)
         AT(1, __syncwarp());
     else
-        AT(1, ct_shfl(FULL, (char)lane, 5));
+        AT(1, ct_shfl(FULL, (char)rank, 5));
 }
 
 static void assert_misuse(int how, const char *expected)

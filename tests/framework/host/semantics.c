@@ -62,7 +62,7 @@ CT_TEST(semantics, shuffles_votes_and_barriers, "[kernel]", CT_RUNS(warp_calls))
         ct_launch(warp_calls, ct_grid(1, threads), out);
         for (size_t thread = 0; thread < threads; ++thread) {
             const int64_t *next = (const int64_t *)ct_read(out) + thread;
-            int lane = (int)thread % 32;
+            int rank = (int)thread % 32;
 #define EXPECT_WARP_CALL(call, value)  \
     expect_value(#call, *next, value); \
     next += threads;
@@ -94,11 +94,11 @@ CT_TEST(semantics, any_type_shuffles, "[kernel]", CT_RUNS(shuffles), CT_AXIS(T, 
     CT_FOR_SEEDS(seed, LAUNCHES) {
         ct_buffer *in = ct_random(p->T, 32);
         ct_buffer *out = ct_alloc(p->T, 128), *expected = ct_alloc(p->T, 128);
-        for (size_t lane = 0; lane < 32; ++lane) {
-            ct_set(expected, lane, ct_get(in, 5));
-            ct_set(expected, 32 + lane, ct_get(in, lane < 2 ? lane : lane - 2));
-            ct_set(expected, 64 + lane, ct_get(in, lane > 29 ? lane : lane + 2));
-            ct_set(expected, 96 + lane, ct_get(in, lane ^ 9));
+        for (size_t rank = 0; rank < 32; ++rank) {
+            ct_set(expected, rank, ct_get(in, 5));
+            ct_set(expected, 32 + rank, ct_get(in, rank < 2 ? rank : rank - 2));
+            ct_set(expected, 64 + rank, ct_get(in, rank > 29 ? rank : rank + 2));
+            ct_set(expected, 96 + rank, ct_get(in, rank ^ 9));
         }
         ct_launch(shuffles, ct_grid(1, 32), in, out);
         ct_check(out, expected, .bitwise = true);

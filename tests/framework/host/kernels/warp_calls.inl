@@ -2,7 +2,7 @@
 
 static __global__ void CT(warp_calls)(int64_t *out)
 {
-    int lane = (int)threadIdx.x % warpSize;
+    int rank = (int)threadIdx.x % warpSize;
 #define EVALUATE(call, value)           \
     out[threadIdx.x] = (int64_t)(call); \
     out += blockDim.x;
