@@ -106,7 +106,7 @@ bool ct_backend_broken(void)
     return is_broken;
 }
 
-void ct_host_trap_(ct_call_site_ site)
+void ct_host_trap_(ct_kernel_site_ site)
 {
     is_broken = true;
     ct_host_fail(ct_host.thread, "__trap at %s:%d", site.file, site.line);

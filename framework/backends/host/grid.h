@@ -23,7 +23,7 @@ typedef struct {
     /* Its position in the block, x first. */
     unsigned number;
     /* Its last barrier or warp-level call. */
-    ct_call_site_ site;
+    ct_kernel_site_ site;
     ct_sync_ kind;
     /* The mask of its last warp-level call, and how many it has made. */
     unsigned mask, sync_count;
@@ -60,7 +60,7 @@ typedef struct {
     } barrier;
     /* Its latest poll, if any. A poll is any call that a waiting loop could make. */
     const ct_thread *poller;
-    ct_call_site_ polled_at;
+    ct_kernel_site_ polled_at;
     unsigned syncs_since_poll;
     /* A seeded schedule ends a turn after `turn_left` polls and barriers. */
     unsigned turn_count, turn_left;

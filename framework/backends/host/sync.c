@@ -15,12 +15,12 @@ static void complete_barrier(ct_host_block *block)
     ct_host_release_block();
 }
 
-static bool is_same_site(ct_call_site_ left, ct_call_site_ right)
+static bool is_same_site(ct_kernel_site_ left, ct_kernel_site_ right)
 {
     return left.serial == right.serial && left.line == right.line;
 }
 
-int ct_host_barrier_(ct_call_site_ site, ct_sync_ kind, int predicate)
+int ct_host_barrier_(ct_kernel_site_ site, ct_sync_ kind, int predicate)
 {
     ct_host_block *block = ct_host.block;
     ct_thread *thread = ct_host.thread;
@@ -133,7 +133,7 @@ static void try_to_complete(ct_warp *warp, const ct_thread *waiter)
     ct_host_release_members(warp, members);
 }
 
-static void meet_members(ct_call_site_ site, ct_sync_ kind, unsigned mask)
+static void meet_members(ct_kernel_site_ site, ct_sync_ kind, unsigned mask)
 {
     ct_thread *thread = ct_host.thread;
     ct_warp *warp = ct_host_warp();
@@ -151,7 +151,7 @@ static void meet_members(ct_call_site_ site, ct_sync_ kind, unsigned mask)
     ct_host_suspend();
 }
 
-unsigned ct_host_vote_(ct_call_site_ site, ct_sync_ kind, unsigned mask, int predicate)
+unsigned ct_host_vote_(ct_kernel_site_ site, ct_sync_ kind, unsigned mask, int predicate)
 {
     ct_thread *thread = ct_host.thread;
     thread->vote = predicate != 0;
@@ -159,7 +159,7 @@ unsigned ct_host_vote_(ct_call_site_ site, ct_sync_ kind, unsigned mask, int pre
     return thread->vote;
 }
 
-void ct_host_shuffle_(ct_call_site_ site, const ct_shuffle_ *shuffle)
+void ct_host_shuffle_(ct_kernel_site_ site, const ct_shuffle_ *shuffle)
 {
     unsigned width = shuffle->width;
     if (width - 1 >= CT_WARP_SIZE || (width & (width - 1)))
@@ -169,7 +169,7 @@ void ct_host_shuffle_(ct_call_site_ site, const ct_shuffle_ *shuffle)
     meet_members(site, shuffle->kind, shuffle->mask);
 }
 
-unsigned ct_host_active_mask_(ct_call_site_ site)
+unsigned ct_host_active_mask_(ct_kernel_site_ site)
 {
     ct_thread *thread = ct_host.thread;
     thread->site = site;

@@ -267,7 +267,7 @@ static void note_polled(uintptr_t address)
     }
 }
 
-void ct_host_poll_(ct_call_site_ site, const volatile void *address)
+void ct_host_poll_(ct_kernel_site_ site, const volatile void *address)
 {
     ct_host_block *block = ct_host.block;
     ct_warp *warp = ct_host_warp();

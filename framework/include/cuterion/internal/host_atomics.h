@@ -5,7 +5,7 @@
 
 #include <cuterion/internal/host_calls.h>
 
-#define CT_PAUSE_() ct_host_poll_(CT_CALL_SITE_, NULL)
+#define CT_PAUSE_() ct_host_poll_(CT_KERNEL_SITE_, NULL)
 // NOLINTBEGIN(bugprone-reserved-identifier): these are the names that CUDA has.
 #define __threadfence() CT_PAUSE_()
 #define __threadfence_block() CT_PAUSE_()
@@ -30,7 +30,7 @@
         _Static_assert(_Generic(ct_target_, types, default : 0), \
                        "CUDA has no such atomic for this type"); \
         __typeof__(*ct_target_) ct_operand_ = (operand);         \
-        ct_host_poll_(CT_CALL_SITE_, ct_target_);                \
+        ct_host_poll_(CT_KERNEL_SITE_, ct_target_);              \
         __typeof__(*ct_target_) ct_old_ = *ct_target_;           \
         *ct_target_ = (result);                                  \
         if (*ct_target_ != ct_old_)                              \
@@ -92,12 +92,12 @@ CT_BUILTIN_ float ct_atomic_sum_(const void *target, float old, float operand)
                    "ct_load_acquire and ct_store_release take a 32- or 64-bit integer")
 // clang-format on
 
-#define CT_LOAD_ACQUIRE_(pointer)                 \
-    __extension__({                               \
-        __auto_type ct_source_ = (pointer);       \
-        CT_REQUIRE_WORD_(*ct_source_);            \
-        ct_host_poll_(CT_CALL_SITE_, ct_source_); \
-        *ct_source_;                              \
+#define CT_LOAD_ACQUIRE_(pointer)                   \
+    __extension__({                                 \
+        __auto_type ct_source_ = (pointer);         \
+        CT_REQUIRE_WORD_(*ct_source_);              \
+        ct_host_poll_(CT_KERNEL_SITE_, ct_source_); \
+        *ct_source_;                                \
     })
 
 #define CT_STORE_RELEASE_(pointer, value)           \
@@ -105,7 +105,7 @@ CT_BUILTIN_ float ct_atomic_sum_(const void *target, float old, float operand)
         __auto_type ct_target_ = (pointer);         \
         CT_REQUIRE_WORD_(*ct_target_);              \
         __typeof__(+*ct_target_) ct_new_ = (value); \
-        ct_host_poll_(CT_CALL_SITE_, ct_target_);   \
+        ct_host_poll_(CT_KERNEL_SITE_, ct_target_); \
         bool ct_differs_ = *ct_target_ != ct_new_;  \
         *ct_target_ = ct_new_;                      \
         if (ct_differs_)                            \

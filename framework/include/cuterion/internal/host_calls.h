@@ -10,12 +10,12 @@ CT_BEGIN_C_
 #define CT_SHARED_GUARD_ 128
 
 /* A call in a kernel. `serial` rises through the unit, and tells two calls on one line apart. */
-typedef struct ct_call_site_ {
+typedef struct ct_kernel_site_ {
     const char *file;
     int line, serial;
-} ct_call_site_;
+} ct_kernel_site_;
 
-#define CT_CALL_SITE_ ((ct_call_site_){__FILE__, __LINE__, __COUNTER__})
+#define CT_KERNEL_SITE_ ((ct_kernel_site_){__FILE__, __LINE__, __COUNTER__})
 
 /* Not `static inline`, which C bars a kernel's own non-static inline functions from calling. */
 #define CT_BUILTIN_ extern inline __attribute__((gnu_inline, always_inline, artificial))
@@ -53,14 +53,14 @@ typedef struct ct_shuffle_ {
     void *result;
 } ct_shuffle_;
 
-int ct_host_barrier_(ct_call_site_ site, ct_sync_ kind, int predicate);
-unsigned ct_host_vote_(ct_call_site_ site, ct_sync_ kind, unsigned mask, int predicate);
-void ct_host_shuffle_(ct_call_site_ site, const ct_shuffle_ *shuffle);
-unsigned ct_host_active_mask_(ct_call_site_ site);
+int ct_host_barrier_(ct_kernel_site_ site, ct_sync_ kind, int predicate);
+unsigned ct_host_vote_(ct_kernel_site_ site, ct_sync_ kind, unsigned mask, int predicate);
+void ct_host_shuffle_(ct_kernel_site_ site, const ct_shuffle_ *shuffle);
+unsigned ct_host_active_mask_(ct_kernel_site_ site);
 
 /* Comes before anything that a loop could wait on, and may run other threads. A fence or a sleep
  * has no address. */
-void ct_host_poll_(ct_call_site_ site, const volatile void *address);
+void ct_host_poll_(ct_kernel_site_ site, const volatile void *address);
 
 /* Comes after an atomic or a releasing store that changed memory. `counts` is true for one that
  * adds or subtracts, which is how blocks often number themselves. */
@@ -80,7 +80,7 @@ void ct_host_require_bound_(unsigned most_threads);
 /* Names a stretch of a kernel unit's own variables, which a case may change. */
 void ct_host_watch_(const char *begin, const char *end);
 
-CT_NORETURN_ void ct_host_trap_(ct_call_site_ site);
+CT_NORETURN_ void ct_host_trap_(ct_kernel_site_ site);
 
 /* The errors that the host can give, with CUDA's numbers. */
 typedef enum ct_error_ {

@@ -128,21 +128,22 @@ typedef ct_dim3 dim3;
 
 /* Barriers, votes and shuffles */
 
-#define __syncthreads() ((void)ct_host_barrier_(CT_CALL_SITE_, CT_BARRIER_, 0))
-#define __syncthreads_count(predicate) ct_host_barrier_(CT_CALL_SITE_, CT_BARRIER_COUNT_, predicate)
-#define __syncthreads_and(predicate) ct_host_barrier_(CT_CALL_SITE_, CT_BARRIER_AND_, predicate)
-#define __syncthreads_or(predicate) ct_host_barrier_(CT_CALL_SITE_, CT_BARRIER_OR_, predicate)
+#define __syncthreads() ((void)ct_host_barrier_(CT_KERNEL_SITE_, CT_BARRIER_, 0))
+#define __syncthreads_count(predicate) \
+    ct_host_barrier_(CT_KERNEL_SITE_, CT_BARRIER_COUNT_, predicate)
+#define __syncthreads_and(predicate) ct_host_barrier_(CT_KERNEL_SITE_, CT_BARRIER_AND_, predicate)
+#define __syncthreads_or(predicate) ct_host_barrier_(CT_KERNEL_SITE_, CT_BARRIER_OR_, predicate)
 
 #define __syncwarp(...) \
-    ((void)ct_host_vote_(CT_CALL_SITE_, CT_SYNC_WARP_, CT_MASK_OR_ALL_(__VA_ARGS__), 0))
+    ((void)ct_host_vote_(CT_KERNEL_SITE_, CT_SYNC_WARP_, CT_MASK_OR_ALL_(__VA_ARGS__), 0))
 #define __ballot_sync(mask, predicate) \
-    ct_host_vote_(CT_CALL_SITE_, CT_VOTE_BALLOT_, mask, predicate)
+    ct_host_vote_(CT_KERNEL_SITE_, CT_VOTE_BALLOT_, mask, predicate)
 #define __any_sync(mask, predicate) \
-    ((int)ct_host_vote_(CT_CALL_SITE_, CT_VOTE_ANY_, mask, predicate))
+    ((int)ct_host_vote_(CT_KERNEL_SITE_, CT_VOTE_ANY_, mask, predicate))
 #define __all_sync(mask, predicate) \
-    ((int)ct_host_vote_(CT_CALL_SITE_, CT_VOTE_ALL_, mask, predicate))
-#define __activemask() ct_host_active_mask_(CT_CALL_SITE_)
-#define __trap() ct_host_trap_(CT_CALL_SITE_)
+    ((int)ct_host_vote_(CT_KERNEL_SITE_, CT_VOTE_ALL_, mask, predicate))
+#define __activemask() ct_host_active_mask_(CT_KERNEL_SITE_)
+#define __trap() ct_host_trap_(CT_KERNEL_SITE_)
 
 #define __shfl_sync(...) CT_SHUFFLE_NUMBER_(CT_SHUFFLE_INDEX_, __VA_ARGS__, warpSize, )
 #define __shfl_up_sync(...) CT_SHUFFLE_NUMBER_(CT_SHUFFLE_UP_, __VA_ARGS__, warpSize, )
@@ -168,7 +169,7 @@ typedef ct_dim3 dim3;
     __extension__({                                                                             \
         __auto_type ct_sent_ = (value);                                                         \
         __typeof__(ct_sent_) ct_received_;                                                      \
-        ct_host_shuffle_(CT_CALL_SITE_,                                                         \
+        ct_host_shuffle_(CT_KERNEL_SITE_,                                                       \
                          &(ct_shuffle_){kind, mask, operand, width, sizeof ct_sent_, &ct_sent_, \
                                         &ct_received_});                                        \
         ct_received_;                                                                           \
