@@ -36,7 +36,11 @@ static inline bool launch(kernel *subject, ct_config config, int *data, ct_sched
 {
     static const ct_instance_ instance = {.enter = enter, CT_INSTANCE_SHARED_};
     void *arguments[] = {&subject, data};
-    ct_launch_request request = {&instance, config, arguments, schedule, seed, NULL};
+    ct_launch_request request = {.instance = &instance,
+                                 .config = config,
+                                 .arguments = arguments,
+                                 .schedule = schedule,
+                                 .seed = seed};
     fault.text[0] = '\0';
     return ct_backend_launch(&request, &fault);
 }
