@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Meson's helper: chooses the backend, finds the CUDA toolkit and writes the `cuterion` command.
 
-It prints `name=value` lines; the items of a list are between tabs.
+It prints `name=value` lines, and keeps them in the file `settled`; the items of a list are between
+tabs.
 """
 
 from __future__ import annotations
@@ -135,7 +136,7 @@ def gpu_flags(architectures: list[str], extra: list[str]) -> list[str]:
 
 
 def sim_flags(toolkit: Toolkit, architecture: str, extra: list[str]) -> list[str]:
-    """The flags with which this nvcc embeds PTX as text. Compiling a kernel shows which they are."""
+    """The flags with which this nvcc embeds PTX as text. Compiling a kernel shows them."""
     target = f"-gencode=arch=compute_{architecture},code=compute_{architecture}"
     with tempfile.TemporaryDirectory() as scratch:
         source, image = Path(scratch, "probe.cu"), Path(scratch, "probe.fatbin")
@@ -239,7 +240,9 @@ def main() -> None:
         settled = settle(options)
     except Unusable as error:
         sys.exit(str(error))
-    print("".join(f"{name}={value}\n" for name, value in settled.items()), end="")
+    lines = "".join(f"{name}={value}\n" for name, value in settled.items())
+    print(lines, end="")
+    write_if_changed(options.build / "settled", lines)
 
     toolchain = Toolchain(settled["backend"], options.cc, options.include_flag, [])
     if toolchain.backend != "host":

@@ -17,6 +17,11 @@ BACKEND = os.environ.get("CT_BACKEND", "host")
 sys.path.insert(0, str(ROOT / "tools"))
 
 
+def settled():
+    """What tools/configure.py chose for the build."""
+    return dict(line.split("=", 1) for line in (BUILD / "settled").read_text().splitlines())
+
+
 def fixture(name):
     """The executable of a suite that is declared with `'test': false`."""
     return BUILD / "suites" / name

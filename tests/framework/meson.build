@@ -7,6 +7,8 @@ foreach area : [
   'host',
   'html',
   'integration',
+  'layers',
+  'release',
   'runner',
   'stamp',
 ]

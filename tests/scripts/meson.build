@@ -1,4 +1,5 @@
 # Registers the Python tests. They run the executables of suites/, so this comes after that.
+libraries = [libcuterion, libcuterion_main, has_sim ? libcuterion_sim : []]
 foreach name, script : script_tests
   needs = []
   foreach target, program : cuterion_executables + linked
@@ -11,7 +12,7 @@ foreach name, script : script_tests
     python,
     args: [files('../framework/harness.py'), script['script']],
     env: {'CT_BUILD_DIR': meson.project_build_root(), 'CT_BACKEND': backend} + script.get('env', {}),
-    depends: [needs, script.get('depends', []), libcuterion, libcuterion_main],
+    depends: [needs, script.get('depends', []), libraries],
     protocol: 'tap',
     suite: ['scripts'] + script.get('suite', []),
     timeout: 900,

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import shutil
 import tempfile
 import unittest
@@ -35,11 +36,14 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new))
 
 
-def backend_options(scope=""):
-    """Those of the build under test."""
+def option(name):
+    """Its value in the build under test."""
     options = json.loads((harness.BUILD / "meson-info/intro-buildoptions.json").read_bytes())
-    architectures = next(option["value"] for option in options if option["name"] == "gpu_arch")
-    return [f"-D{scope}ct_backend={harness.BACKEND}", f"-D{scope}gpu_arch={architectures}"]
+    return next(entry["value"] for entry in options if entry["name"] == name)
+
+
+def backend_options(scope=""):
+    return [f"-D{scope}ct_backend={harness.BACKEND}", f"-D{scope}gpu_arch={option('gpu_arch')}"]
 
 
 @functools.cache
@@ -77,8 +81,26 @@ def install(source, prefix):
     return prefix
 
 
+def stage(folder):
+    """Installs the build under test and moves it to `folder`, which saves compiling it again."""
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as staging:
+        succeed("meson", "install", "-C", harness.BUILD, "--no-rebuild", "--destdir", staging)
+        shutil.move(staging + option("prefix"), folder)
+    libraries = folder / option("libdir")
+    for name in ("pkgconfig", "cmake"):
+        for path in filter(Path.is_file, (libraries / name).rglob("*")):
+            moved = rf"{re.escape(option('prefix'))}(?=/(?:bin|include|share|lib)|$)"
+            path.write_text(re.sub(moved, str(folder), path.read_text(), flags=re.MULTILINE))
+        (folder / "lib").mkdir(exist_ok=True)
+        (libraries / name).rename(folder / "lib" / name)
+    return folder
+
+
 @functools.cache
 def prefix():
+    if option("b_sanitize") in ("none", []) and not option("b_coverage"):
+        return stage(SCRATCH / "prefix")
+    # An instrumented library would not link into a plain project.
     return install(shutil.copytree(sources(), SCRATCH / "to install"), SCRATCH / "prefix")
 
 

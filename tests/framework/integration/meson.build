@@ -1,4 +1,4 @@
-if backend == 'cuda'
+if backend != 'host'
   cuterion_suites += {'toolkit_headers': {'source': files('toolkit_headers.c')}}
 endif
 
@@ -14,6 +14,6 @@ foreach name : ['scale', 'later']
   }
 endforeach
 
-foreach area : ['examples', 'interface', 'nvcc_flags', 'routes', 'toolkit']
+foreach area : ['examples', 'flags', 'interface', 'nvcc_flags', 'routes', 'toolkit']
   script_tests += {'integration_' + area: {'script': files(f'test_@area@.py')}}
 endforeach

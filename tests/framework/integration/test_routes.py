@@ -101,7 +101,7 @@ class SubprojectFromGit(MesonRoute, unittest.TestCase):
         cls.executables = cls.build / "subprojects/cuterion/suites"
         (cls.project / "subprojects").mkdir()
         (cls.project / "subprojects/cuterion.wrap").write_text(wrap)
-        cls.configure(*backend_options("cuterion:"))
+        cls.configure("-Dunity=on", *backend_options("cuterion:"))
 
     def introspect(self, what):
         return json.loads((self.build / f"meson-info/intro-{what}.json").read_bytes())
@@ -110,7 +110,7 @@ class SubprojectFromGit(MesonRoute, unittest.TestCase):
         ours = [target for target in self.introspect("targets") if target["subproject"]]
         self.assertEqual(
             {target["name"] for target in ours if target["type"] != "custom"},
-            {"cuterion", "cuterion_main"},
+            {"cuterion", "cuterion_main", *["cuterion-sim"] * (harness.BACKEND == "sim")},
         )
         self.assertEqual(self.introspect("installed"), {})
 
@@ -137,6 +137,29 @@ class MesonWithAnInstalledCopy(MesonRoute, unittest.TestCase):
         cls.configure()
 
 
+@on_host_only
+class MesonThatRewordsItsManifest(MesonRoute, unittest.TestCase):
+    # These do not depend on how Meson learns of an edit.
+    test_a_bad_directive_stops_the_build = None
+    test_variants_pass_and_a_target_without_a_case_is_a_skip = None
+
+    @classmethod
+    def setUpClass(cls):
+        cls.environment = finding(prefix())
+        cls.copy_project("installed")
+        cls.executables = cls.build / "cuterion-suites"
+        reword = "'sed', '-i', 's/: REGENERATE_BUILD/:  REGENERATE_BUILD/'"
+        script = f"meson.add_postconf_script({reword}, meson.global_build_root() / 'build.ninja')"
+        edit(cls.project / "meson.build", "subdir(", f"{script}\nsubdir(")
+        cls.configure()
+
+    def test_it_reconfigures_after_an_edit_and_only_then(self):
+        succeed(*self.build_command, env=self.environment)
+        self.assertIn("no work to do", succeed(*self.build_command, env=self.environment))
+        (self.project / "tests/tags.h").touch()
+        self.assertIn("Regenerating", succeed(*self.build_command, env=self.environment))
+
+
 class CMakeRoute(Route):
     build_file = "CMakeLists.txt"
 
@@ -155,6 +178,19 @@ class CMakeRoute(Route):
         words = {"Passed": "pass", "Skipped": "skip", "Failed": "fail"}
         lines = re.findall(r"Test +#\d+: (\S+) \.+[ *]+(\w+)", output)
         return {name: words[word] for name, word in lines}
+
+    @on_host_only
+    def test_a_header_that_is_mended_after_a_failed_stamp_is_built(self):
+        header = self.project / "include/library/scale.h"
+        succeed(*self.build_command, env=self.environment)
+        text = header.read_text()
+        self.addCleanup(header.write_text, text)
+        header.write_text(f"{text}#undef LIBRARY_BIAS\n")
+        for _ in range(2):
+            self.assertNotEqual(harness.run(*self.build_command).returncode, 0)
+        header.write_text(f"{text}#undef LIBRARY_BIAS\n#define LIBRARY_BIAS 9\n")
+        succeed(*self.build_command, env=self.environment)
+        self.assertIn("bias=9", succeed(self.executables / "scale.factor_2", "--list"))
 
     @on_host_only
     def test_nothing_is_built_twice(self):

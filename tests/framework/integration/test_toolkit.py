@@ -102,8 +102,34 @@ class Finder(unittest.TestCase):
         output = self.configure(*options, CUDA_HOME=self.toolkit("flat")).stdout
         self.assertIn("compute_80,code=sm_80\t-gencode=arch=compute_90a,code=sm_90a", output)
 
+    def fake_nvcc(self, understood):
+        """It leaves PTX as text if it is given `understood`."""
+        root = self.toolkit("flat")
+        (root / "bin/nvcc").write_text(
+            "#!/bin/sh\nfor output; do :; done\n"
+            f'case "$*" in *{understood}*) echo ".entry probe(" >"$output" ;;\n'
+            '*) echo "nvcc fatal : no such flag" >&2; exit 1 ;; esac\n'
+        )
+        return root
+
+    def test_sim_takes_the_flags_that_this_nvcc_understands(self):
+        for flag in ("--no-compress", "-Xfatbin=-compress=false"):
+            options = ["--backend=sim", "--architecture=90", "--nvcc-flag=-G"]
+            output = self.configure(*options, CUDA_HOME=self.fake_nvcc(flag)).stdout
+            target = "-gencode=arch=compute_90,code=compute_90"
+            self.assertIn(f"sim_nvcc_flags=-cudart=none\t{flag}\t{target}\t-G\n", output)
+
+    def test_an_unfit_nvcc_stops_sim_and_no_other_backend(self):
+        root = self.fake_nvcc("nothing")
+        self.assert_refuses("sim: no such flag", self.configure("--backend=sim", CUDA_HOME=root))
+        result = self.configure("--backend=host", "--offer-sim", CUDA_HOME=root)
+        self.assertEqual(result.returncode, 0, result.output)
+        self.assertRegex(result.stdout, "backend=host\n.*\nno_sim=.*no such flag")
+
     def test_what_is_wrong_is_named(self):
         touch(self.scratch / "bare/bin/nvcc")
         self.assert_refuses("libcudart_static.a", self.configure(CUDA_HOME=self.scratch / "bare"))
         self.assert_refuses("CUDACXX is 'nvc'", self.configure(CUDACXX="nvc"))
+        several = ["--backend=sim", "--architecture=80", "--architecture=90"]
+        self.assert_refuses("not '80,90'", self.configure(*several))
         self.assert_refuses("not 'sm_90'", self.configure("--architecture=sm_90"))

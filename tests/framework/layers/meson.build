@@ -1,0 +1,1 @@
+script_tests += {'layers': {'script': files('test_layers.py')}}

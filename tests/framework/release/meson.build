@@ -1,0 +1,1 @@
+script_tests += {'release': {'script': files('test_release.py'), 'needs': ['example_first']}}
