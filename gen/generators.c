@@ -129,7 +129,7 @@ ct_buffer *ct_drifting(const ct_type *type, size_t count, long double from, long
 
 ct_buffer *ct_constant(ct_value value, size_t count)
 {
-    const draft input = start(CT_RECIPE_CONSTANT, value.type, count);
+    const draft input = start(CT_RECIPE_CONSTANT, ct_value_required(value).type, count);
     for (size_t lane = 0; lane < value.type->lane_count; ++lane)
         input.lanes[lane].least = lane_of(value, lane);
     return input.buffer;

@@ -1,6 +1,7 @@
 /* Segments. Each one starts where the last ended, so they are made on the host at any size. */
 #include "buffers/storage.h"
 #include "cases/current.h"
+#include "cases/ownership.h"
 #include "cases/verdict.h"
 #include "elements/recipe.h"
 #include "elements/type.h"
@@ -20,6 +21,9 @@ static segments plan(const char *caller, const ct_type *type, size_t items, size
     if (shortest > longest || longest == 0)
         ct_misuse("%s: no segment of 1 item or more has a length in [%zu, %zu]", caller, shortest,
                   longest);
+    if (items > SIZE_MAX / 2)
+        ct_misuse("%s cannot cut up %td items", caller, (ptrdiff_t)items);
+    ct_require_case();
     return (segments){ct_next_seed(), items, shortest, longest};
 }
 

@@ -1,7 +1,7 @@
 #include "backends/memory.h"
+#include "buffers/poisons.h"
 #include "buffers/storage.h"
 #include "buffers/value.h"
-#include "cases/ownership.h"
 #include "cases/verdict.h"
 #include "elements/type.h"
 
@@ -33,15 +33,7 @@ ct_buffer *ct_from(const ct_type *type, size_t count, const void *elements)
 
 ct_buffer *ct_copy(ct_buffer *buffer)
 {
-    ct_storage *original = ct_storage_of(buffer);
-    ct_storage *copy = ct_storage_of(ct_alloc(buffer->type, buffer->count));
-    copy->poison = original->poison;
-    copy->began_as_poison = original->began_as_poison;
-    if (original->recipe && !original->host_is_current && !original->device_is_current)
-        copy->recipe = original->recipe;
-    else
-        ct_storage_assign(copy, original);
-    return &copy->buffer;
+    return &ct_storage_copy(ct_storage_of(buffer))->buffer;
 }
 
 ct_buffer *ct_in_out(ct_buffer *buffer)
@@ -64,17 +56,45 @@ ct_buffer *ct_misalign(ct_buffer *buffer, size_t bytes)
     return buffer;
 }
 
+/* What follows may be called from several threads of a test at once. Only a call that has to move
+ * data takes the lock. */
+
+static void note_reading(const ct_storage *storage)
+{
+    if (storage->is_untouched)
+        ct_poison_note_read(storage->poison);
+}
+
+static char *readable(ct_storage *storage)
+{
+    if (!storage->host_is_current) {
+        ct_storage_lock();
+        note_reading(storage);
+        ct_storage_on_host(storage);
+        ct_storage_unlock();
+    }
+    return storage->host;
+}
+
+static char *writable(ct_storage *storage)
+{
+    if (!storage->host_is_only_copy) {
+        ct_storage_lock();
+        ct_storage_on_host(storage);
+        ct_storage_host_changed(storage);
+        ct_storage_unlock();
+    }
+    return storage->host;
+}
+
 const void *ct_read(ct_buffer *buffer)
 {
-    return ct_storage_on_host(ct_storage_of(buffer));
+    return readable(ct_storage_of(buffer));
 }
 
 void *ct_write(ct_buffer *buffer)
 {
-    ct_storage *storage = ct_storage_of(buffer);
-    char *data = ct_storage_on_host(storage);
-    ct_storage_host_changed(storage);
-    return data;
+    return writable(ct_storage_of(buffer));
 }
 
 static size_t offset_of(const ct_storage *storage, size_t index)
@@ -85,35 +105,44 @@ static size_t offset_of(const ct_storage *storage, size_t index)
     return index * storage->buffer.type->size;
 }
 
-static bool goes_singly(ct_storage *storage)
+/* Whether to move one element and leave the buffer on the device. If so, the lock is held. */
+static bool begin_single_transfer(ct_storage *storage)
 {
     if (storage->host_is_current || !ct_storage_is_large(storage))
         return false;
-    return storage->single_transfers++ < MOST_SINGLE_TRANSFERS;
+    ct_storage_lock();
+    if (!storage->host_is_current && storage->single_transfers++ < MOST_SINGLE_TRANSFERS)
+        return true;
+    ct_storage_unlock();
+    return false;
 }
 
 ct_value ct_get(ct_buffer *buffer, size_t index)
 {
     ct_storage *storage = ct_storage_of(buffer);
     const size_t offset = offset_of(storage, index);
-    if (!goes_singly(storage))
-        return (ct_value){buffer->type, ct_storage_on_host(storage) + offset};
-    void *element = ct_own_memory(buffer->type->size, buffer->type->alignment);
-    ct_storage_peek(storage, offset, buffer->type->size, element);
-    return (ct_value){buffer->type, element};
+    if (!begin_single_transfer(storage))
+        return (ct_value){buffer->type, readable(storage) + offset};
+    note_reading(storage);
+    const ct_value element = ct_value_allocate(buffer->type);
+    ct_storage_peek(storage, offset, buffer->type->size, element.bytes);
+    ct_storage_unlock();
+    return element;
 }
 
 void ct_set(ct_buffer *buffer, size_t index, ct_value value)
 {
     ct_storage *storage = ct_storage_of(buffer);
     const size_t offset = offset_of(storage, index);
-    if (goes_singly(storage)) {
-        const ct_value element = ct_convert(buffer->type, value);
-        ct_memory_upload(ct_storage_on_device(storage) + offset, element.bytes, buffer->type->size);
-        ct_storage_device_changed(storage);
-    } else {
-        ct_value_assign((ct_value){buffer->type, (char *)ct_write(buffer) + offset}, value);
+    ct_value_required(value);
+    if (!begin_single_transfer(storage)) {
+        ct_value_assign((ct_value){buffer->type, writable(storage) + offset}, value);
+        return;
     }
+    const ct_value element = ct_convert(buffer->type, value);
+    ct_memory_upload(ct_storage_on_device(storage) + offset, element.bytes, buffer->type->size);
+    ct_storage_device_changed(storage);
+    ct_storage_unlock();
 }
 
 double ct_load(ct_buffer *buffer, size_t index)
@@ -127,9 +156,9 @@ double ct_load(ct_buffer *buffer, size_t index)
 
 void ct_store(ct_buffer *buffer, size_t index, long double number)
 {
-    const ct_storage *storage = ct_storage_of(buffer);
+    ct_storage *storage = ct_storage_of(buffer);
     const ct_lane *lane = &buffer->type->lanes[index % buffer->type->lane_count];
     const size_t offset = offset_of(storage, index / buffer->type->lane_count) + lane->offset;
-    ct_lane_store(lane->scalar, (char *)ct_write(buffer) + offset,
+    ct_lane_store(lane->scalar, writable(storage) + offset,
                   ct_lane_from_number(lane->scalar, number));
 }

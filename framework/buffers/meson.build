@@ -1,1 +1,1 @@
-framework_sources += files('buffer.c', 'pool.c', 'storage.c', 'value.c')
+framework_sources += files('arena.c', 'buffer.c', 'poisons.c', 'pool.c', 'storage.c', 'value.c')

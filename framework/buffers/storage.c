@@ -2,6 +2,8 @@
 
 #include "backends/backend.h"
 #include "backends/memory.h"
+#include "buffers/arena.h"
+#include "buffers/poisons.h"
 #include "buffers/value.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
@@ -9,6 +11,8 @@
 #include "elements/type.h"
 #include "support/host_memory.h"
 
+#include <pthread.h>
+#include <stdalign.h>
 #include <stdlib.h>
 
 enum { GUARD_BYTES = 256 };
@@ -20,12 +24,25 @@ enum { GUARD_BYTES = 256 };
 /* The bytes of every live buffer, and of those that have no place on the device yet. */
 static size_t live_bytes, unplaced_bytes;
 
-/* Repeated in any float type, each of these is a number far from 0 or NaN, so no tolerance takes
- * it for a result. */
-static uint8_t poison_for(uint64_t turn)
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool holds_lock;
+
+/* Defined only in a program that is built with AddressSanitizer. */
+/* NOLINTNEXTLINE(*-reserved-identifier, cert-dcl*, readability-identifier-naming) */
+__attribute__((weak)) int __asan_address_is_poisoned(const volatile void *address);
+
+void ct_storage_lock(void)
 {
-    const unsigned choice = (unsigned)(turn % 29);
-    return (uint8_t)((choice % 2 ? 0xf0 : 0x70) + choice / 2);
+    if (!holds_lock)
+        pthread_mutex_lock(&lock);
+    holds_lock = true;
+}
+
+void ct_storage_unlock(void)
+{
+    if (holds_lock)
+        pthread_mutex_unlock(&lock);
+    holds_lock = false;
 }
 
 static void release_device(ct_storage *storage)
@@ -44,8 +61,12 @@ static void destroy(void *object)
     release_device(storage);
     live_bytes -= storage->bytes;
     unplaced_bytes -= storage->bytes;
-    free(storage->host);
-    free(storage);
+    if (storage->began_as_poison)
+        ct_poison_give(storage->poison);
+    storage->is_alive = false;
+    ct_arena_free(storage->host);
+    ct_arena_free(storage);
+    ct_storage_unlock();
 }
 
 CT_NORETURN_ static void skip_for_memory(size_t bytes, const char *where, size_t available)
@@ -69,18 +90,27 @@ static void require_room(const ct_type *type, size_t count)
 ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role)
 {
     ct_type_required(type);
+    ct_require_case();
     if (count > SIZE_MAX / 2)
         ct_misuse("a buffer cannot have %td elements", (ptrdiff_t)count);
     require_room(type, count);
 
     ct_scope *scope = ct_current_scope();
     const uint64_t ordinal = scope->buffers++;
-    ct_storage *storage = ct_reallocate(NULL, sizeof *storage);
+    const int depth = ct_current.position->iteration.count;
+    ct_storage *storage =
+        ct_arena_allocate(CT_ARENA_BUFFERS, sizeof *storage, alignof(ct_storage), depth);
+    if (!storage)
+        skip_for_memory(sizeof *storage, "host", ct_host_memory_available());
+    const bool is_poison = role != CT_ROLE_INPUT;
     *storage = (ct_storage){.buffer = {type, count},
+                            .is_alive = true,
+                            .depth = depth,
                             .role = role,
                             .bytes = count * type->size,
-                            .poison = poison_for(scope->turn + 7 * ordinal),
-                            .began_as_poison = role != CT_ROLE_INPUT,
+                            .poison = is_poison ? ct_poison_take(scope->turn + 7 * ordinal) : 0,
+                            .began_as_poison = is_poison,
+                            .is_untouched = is_poison,
                             .guard_key = ct_hash(~scope->key, ordinal)};
     live_bytes += storage->bytes;
     unplaced_bytes += storage->bytes;
@@ -88,11 +118,35 @@ ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role)
     return storage;
 }
 
+ct_storage *ct_storage_copy(ct_storage *original)
+{
+    const ct_buffer *shape = &original->buffer;
+    ct_storage *copy = ct_storage_create(shape->type, shape->count, CT_ROLE_WRITABLE);
+    /* With poison of its own, it cannot pass for its original. */
+    if (original->is_untouched)
+        return copy;
+    ct_poison_give(copy->poison);
+    if (original->began_as_poison)
+        ct_poison_share(original->poison);
+    copy->poison = original->poison;
+    copy->began_as_poison = original->began_as_poison;
+    copy->is_untouched = false;
+    if (original->recipe && !original->host_is_current && !original->device_is_current)
+        copy->recipe = original->recipe;
+    else
+        ct_storage_assign(copy, original);
+    return copy;
+}
+
 ct_storage *ct_storage_of(ct_buffer *buffer)
 {
     if (!buffer)
         ct_misuse("a buffer is needed here, and this one is NULL");
-    return (ct_storage *)buffer;
+    ct_storage *storage = (ct_storage *)buffer;
+    if (!storage->is_alive)
+        ct_misuse("this buffer was freed when the iteration or case that made it ended\n"
+                  "  to keep data, allocate a buffer before the loop and copy into that");
+    return storage;
 }
 
 bool ct_storage_is_large(const ct_storage *storage)
@@ -103,8 +157,11 @@ bool ct_storage_is_large(const ct_storage *storage)
 void ct_storage_wait(void)
 {
     ct_fault fault = {0};
-    if (!ct_backend_finish(&fault))
-        ct_misuse("%s", fault.text);
+    if (ct_backend_finish(&fault))
+        return;
+    if (fault.is_skip)
+        ct_skip_unsupported("%s", fault.text);
+    ct_misuse("%s", fault.text);
 }
 
 /* Each buffer has its own bytes, so a kernel that copies one guard zone to another is caught. */
@@ -172,6 +229,7 @@ char *ct_storage_on_device(ct_storage *storage)
         return storage->device;
     if (!storage->device)
         place(storage);
+    storage->is_untouched = storage->host_is_only_copy = false;
     const bool is_poison = !storage->host_is_current && !storage->recipe;
     if (is_poison && ct_run_settings.buffers == CT_BUFFERS_UNWRITTEN) {
         /* initcheck tells what was never written only if nothing writes it. */
@@ -199,7 +257,13 @@ static void allocate_host(ct_storage *storage)
     const bool fits =
         storage->bytes < HUGE_HOST_BYTES || storage->bytes <= ct_host_memory_available();
     void *memory = NULL;
-    if (!fits || posix_memalign(&memory, alignment_of(storage), storage->bytes + 1) != 0)
+    /* AddressSanitizer guards malloc's memory, against stray pointers from ct_write too. */
+    if (fits && !__asan_address_is_poisoned)
+        memory = ct_arena_allocate(CT_ARENA_ELEMENTS, storage->bytes, alignment_of(storage),
+                                   storage->depth);
+    else if (fits && posix_memalign(&memory, alignment_of(storage), storage->bytes + 1) != 0)
+        memory = NULL;
+    if (!memory)
         skip_for_memory(storage->bytes, "host", ct_host_memory_available());
     storage->host = memory;
 }
@@ -227,13 +291,14 @@ char *ct_storage_on_host(ct_storage *storage)
 void ct_storage_host_changed(ct_storage *storage)
 {
     storage->recipe = NULL;
-    storage->device_is_current = false;
+    storage->device_is_current = storage->is_untouched = false;
+    storage->host_is_only_copy = true;
 }
 
 void ct_storage_device_changed(ct_storage *storage)
 {
     storage->recipe = NULL;
-    storage->host_is_current = false;
+    storage->host_is_current = storage->host_is_only_copy = false;
     storage->has_checksum = false;
 }
 
@@ -246,7 +311,10 @@ void ct_storage_leave_device(ct_storage *storage)
 
 void ct_storage_assign(ct_storage *to, ct_storage *from)
 {
-    if (ct_storage_is_large(from) && !from->host_is_current) {
+    if (from->is_untouched && to->began_as_poison) {
+        to->host_is_current = to->host_is_only_copy = to->device_is_current = false;
+        to->recipe = NULL;
+    } else if (ct_storage_is_large(from) && !from->host_is_current) {
         const char *source = ct_storage_on_device(from);
         ct_memory_copy(ct_storage_on_device(to), source, from->bytes);
         ct_storage_device_changed(to);

@@ -15,6 +15,10 @@ enum { CT_SMALL_BYTES = 128 * 1024 };
 
 typedef struct {
     ct_buffer buffer;
+    /* False once its iteration is over. The test may still hold its address. */
+    bool is_alive;
+    /* How many loops were open when it was made. */
+    int depth;
     ct_role role;
     size_t bytes, misalignment;
 
@@ -23,9 +27,13 @@ typedef struct {
     const ct_recipe *recipe;
     uint8_t poison;
     bool began_as_poison;
+    /* Nothing can have written it: neither the test nor a kernel has had the chance. */
+    bool is_untouched;
 
     char *host;
-    bool host_is_current;
+    /* Threads of the test read these two without a lock, so each is set after what it promises.
+     * With the second, the host's copy can change and nothing else need be told. */
+    _Atomic bool host_is_current, host_is_only_copy;
 
     ct_allocation block;
     char *device;
@@ -42,6 +50,11 @@ typedef struct {
 } ct_storage;
 
 ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role);
+
+/* A writable buffer with the same contents. */
+ct_storage *ct_storage_copy(ct_storage *original);
+
+/* Fails the case if the buffer is NULL, or its iteration is over. */
 ct_storage *ct_storage_of(ct_buffer *buffer);
 bool ct_storage_is_large(const ct_storage *storage);
 
@@ -56,7 +69,8 @@ void ct_storage_device_changed(ct_storage *storage);
 /* Gives up the place on the device; the contents stay. */
 void ct_storage_leave_device(ct_storage *storage);
 
-/* Replaces the contents with those of a buffer of the same size. */
+/* Replaces the contents with those of a buffer of the same size. If that is untouched, this one
+ * gets its own poison back. */
 void ct_storage_assign(ct_storage *to, ct_storage *from);
 
 /* Copies a few bytes to the host, without fetching the whole of a large buffer. */
@@ -64,6 +78,11 @@ void ct_storage_peek(ct_storage *storage, size_t offset, size_t bytes, void *to)
 
 /* What the front and back guard zones hold, one after the other. */
 void ct_storage_guards(const ct_storage *storage, char *bytes);
+
+/* Storage and backends serve one thread at a time. A failure can end a case with the lock held, so
+ * the holder may take it again, and the end of any buffer releases it. */
+void ct_storage_lock(void);
+void ct_storage_unlock(void);
 
 /* Waits for the device, and fails the case on an error. */
 void ct_storage_wait(void);

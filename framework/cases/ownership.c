@@ -1,5 +1,6 @@
 #include "cases/ownership.h"
 
+#include "cases/current.h"
 #include "cases/verdict.h"
 #include "support/text.h"
 
@@ -10,6 +11,12 @@ static struct owned {
     void (*release)(void *object);
 } * stack;
 static size_t count, capacity;
+
+void ct_require_case(void)
+{
+    if (!ct_current.sink)
+        ct_misuse("buffers and values belong to a case, and none is running");
+}
 
 void ct_own(void *object, void (*release)(void *object))
 {

@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/* Fails unless a case is running, which is what owns buffers and values. */
+void ct_require_case(void);
+
 /* `release` must return: it also runs after a fatal assertion. */
 void ct_own(void *object, void (*release)(void *object));
 void *ct_own_memory(size_t bytes, size_t alignment);

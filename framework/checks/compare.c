@@ -3,32 +3,38 @@
 #include "backends/memory.h"
 #include "cases/verdict.h"
 #include "checks/dump.h"
+#include "checks/unwritten.h"
 #include "elements/type.h"
 
 #include <stdio.h>
 
-static double c2h_tolerance(const ct_type *type)
+typedef struct {
+    const char *type;
+    double relative;
+    /* C2H scales by the expected value for scalars, and by the larger value for pairs. */
+    bool scale_by_larger;
+} c2h_rule;
+
+/* C2H writes its tolerances as floats, and 0.08F and 0.01F are less than 0.08 and 0.01. */
+static c2h_rule c2h_rule_for(const ct_type *type)
 {
-    static const struct {
-        const char *type;
-        double relative;
-    } tolerances[] = {
-        {"half", 0.08},
-        {"half2", 0.08},
-        {"complex_half", 0.08},
-        {"bfloat16", 0.2},
-        {"bfloat162", 0.2},
-        {"complex_bfloat16", 0.2},
-        {"float2", 0.01},
-        {"complex_float", 100.0 * FLT_EPSILON},
-        {"complex_double", 100.0 * DBL_EPSILON},
-        {"float", 100.0 * FLT_EPSILON},
-        {"double", 100.0 * FLT_EPSILON},
+    static const c2h_rule rules[] = {
+        {"half", 0.08, false},
+        {"half2", 0.08F, true},
+        {"complex_half", 0.08F, true},
+        {"bfloat16", 0.2, false},
+        {"bfloat162", 0.2F, true},
+        {"complex_bfloat16", 0.2F, true},
+        {"float2", 0.01F, true},
+        {"complex_float", 100.0 * FLT_EPSILON, true},
+        {"complex_double", 100.0 * DBL_EPSILON, true},
+        {"float", 100.0 * FLT_EPSILON, false},
+        {"double", 100.0 * FLT_EPSILON, false},
     };
-    for (size_t row = 0; row < sizeof tolerances / sizeof *tolerances; ++row)
-        if (strcmp(tolerances[row].type, type->name) == 0)
-            return tolerances[row].relative;
-    return 0;
+    for (size_t row = 0; row < sizeof rules / sizeof *rules; ++row)
+        if (strcmp(rules[row].type, type->name) == 0)
+            return rules[row];
+    return (c2h_rule){type->name, 0, false};
 }
 
 double ct_sum_error(const ct_type *type, double depth)
@@ -48,38 +54,42 @@ static bool has_a_double_per_lane(const ct_buffer *doubles, const ct_buffer *of)
            doubles->count == of->count * of->type->lane_count;
 }
 
-static void require_shapes(ct_site_ site, const ct_buffer *actual, const ct_comparison *comparison)
+static void require_shapes(ct_site_ site, ct_buffer *actual, const ct_comparison *comparison)
 {
-    const ct_buffer *expected = comparison->expected;
+    ct_buffer *expected = comparison->expected;
     if (!actual || !expected)
-        ct_fail(site, "ct_check needs two buffers, and got NULL");
+        ct_misuse_at(site, "ct_check needs two buffers, and got NULL");
+    ct_storage_of(actual);
+    ct_storage_of(expected);
+    if (comparison->scale)
+        ct_storage_of(comparison->scale);
     if (actual == expected)
-        ct_fail(site, "ct_check compares a buffer with itself, which cannot fail");
+        ct_misuse_at(site, "ct_check compares a buffer with itself, which cannot fail");
     const bool is_same = ct_type_same(actual->type, expected->type);
     const bool is_wide = ct_type_float_lanes(actual->type) == actual->type->lane_count &&
                          has_a_double_per_lane(expected, actual) && !comparison->bitwise;
     if (is_same ? actual->count != expected->count : !is_wide)
-        ct_fail(site, "cannot compare %zu x %s with %zu x %s", actual->count, actual->type->name,
-                expected->count, expected->type->name);
+        ct_misuse_at(site, "cannot compare %zu x %s with %zu x %s", actual->count,
+                     actual->type->name, expected->count, expected->type->name);
     if (comparison->scale && !has_a_double_per_lane(comparison->scale, actual))
-        ct_fail(site, ".scale needs %zu x double, one for each lane, not %zu x %s",
-                actual->count * actual->type->lane_count, comparison->scale->count,
-                comparison->scale->type->name);
+        ct_misuse_at(site, ".scale needs %zu x double, one for each lane, not %zu x %s",
+                     actual->count * actual->type->lane_count, comparison->scale->count,
+                     comparison->scale->type->name);
 }
 
 static void require_bounds(ct_site_ site, const ct_comparison *comparison)
 {
     if (!(comparison->ulps >= 0 && comparison->absolute >= 0 && comparison->relative >= 0))
-        ct_fail(site, ".ulps, .absolute and .relative cannot be negative or NaN");
+        ct_misuse_at(site, ".ulps, .absolute and .relative cannot be negative or NaN");
     const bool has_bound =
         comparison->ulps > 0 || comparison->absolute > 0 || comparison->relative > 0;
     if (comparison->bitwise && (has_bound || comparison->c2h || comparison->nan_equal))
-        ct_fail(site, ".bitwise goes with no other option");
+        ct_misuse_at(site, ".bitwise goes with no other option");
     if (comparison->c2h && (has_bound || comparison->scale))
-        ct_fail(site, ".c2h goes with no other bound");
+        ct_misuse_at(site, ".c2h goes with no other bound");
 }
 
-static const char *locate(const ct_matchup *matchup, ct_storage *storage)
+const char *ct_matchup_locate(const ct_matchup *matchup, ct_storage *storage)
 {
     if (!storage)
         return NULL;
@@ -93,19 +103,20 @@ static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
     ct_matchup matchup = {.actual = ct_storage_of(actual),
                           .expected = ct_storage_of(comparison->expected),
                           .scale = comparison->scale ? ct_storage_of(comparison->scale) : NULL};
+    const c2h_rule c2h = comparison->c2h ? c2h_rule_for(type) : (c2h_rule){NULL, 0, false};
     ct_compare_job *job = &matchup.job;
-    *job =
-        (ct_compare_job){.lanes = type->lanes,
-                         .lane_count = (uint32_t)type->lane_count,
-                         .size = (uint32_t)type->size,
-                         .is_wide = !ct_type_same(type, comparison->expected->type),
-                         .bitwise = comparison->bitwise,
-                         .nan_equal = comparison->nan_equal,
-                         .scale_by_larger = comparison->c2h,
-                         .ulps = comparison->ulps,
-                         .absolute = comparison->absolute,
-                         .relative = comparison->c2h ? c2h_tolerance(type) : comparison->relative,
-                         .poison = matchup.actual->began_as_poison ? matchup.actual->poison : -1};
+    *job = (ct_compare_job){.lanes = type->lanes,
+                            .lane_count = (uint32_t)type->lane_count,
+                            .size = (uint32_t)type->size,
+                            .is_wide = !ct_type_same(type, comparison->expected->type),
+                            .bitwise = comparison->bitwise,
+                            .nan_equal = comparison->nan_equal,
+                            .scale_by_larger = c2h.scale_by_larger,
+                            .ulps = comparison->ulps,
+                            .absolute = comparison->absolute,
+                            .relative = comparison->c2h ? c2h.relative : comparison->relative,
+                            .poison = matchup.actual->began_as_poison ? matchup.actual->poison
+                                                                      : CT_NO_POISON};
     job->is_approximate = has_floats && (job->ulps > 0 || job->absolute > 0 || job->relative > 0);
     job->equal_bytes_pass = !job->is_wide && !job->is_approximate && !ct_type_has_padding(type) &&
                             (!has_floats || job->bitwise || job->nan_equal);
@@ -114,9 +125,9 @@ static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
 
     matchup.on_device = ct_storage_is_large(matchup.actual) && !matchup.equal &&
                         !(matchup.actual->host_is_current && matchup.expected->host_is_current);
-    job->actual = locate(&matchup, matchup.actual);
-    job->expected = locate(&matchup, matchup.expected);
-    job->scale = (const double *)locate(&matchup, matchup.scale);
+    job->actual = ct_matchup_locate(&matchup, matchup.actual);
+    job->expected = ct_matchup_locate(&matchup, matchup.expected);
+    job->scale = (const double *)ct_matchup_locate(&matchup, matchup.scale);
     return matchup;
 }
 
@@ -164,39 +175,55 @@ static void describe_rule(const ct_matchup *matchup, ct_text *text)
         ct_text_printf(text, " %.3g x %s", job->relative, job->scale ? "scale" : "|expected|");
 }
 
+CT_NORETURN_ static void refuse_wide_bound(ct_site_ site, const char *subject,
+                                           const ct_matchup *matchup)
+{
+    ct_text described = {0};
+    describe_rule(matchup, &described);
+    char rule[128];
+    snprintf(rule, sizeof rule, "%s", ct_text_string(&described));
+    ct_text_free(&described);
+    ct_misuse_at(site, "%s: the bound (%s) is so wide that an output of zeros would pass", subject,
+                 rule);
+}
+
+static void require_match(ct_site_ site, const char *subject, const ct_matchup *matchup)
+{
+    const ct_buffer *actual = &matchup->actual->buffer;
+    const ct_mismatches found = ct_matchup_survey(matchup, 0, actual->count);
+    if (found.expects_nonzero && !found.rejects_zero)
+        refuse_wide_bound(site, subject, matchup);
+    if (!found.count)
+        return;
+
+    ct_text message = {0};
+    ct_text_printf(&message, "%s: %llu of %zu %s differ%s (%.3g%%; compared ", subject, found.count,
+                   actual->count, actual->type->name, found.count == 1 ? "s" : "",
+                   100.0 * (double)found.count / (double)actual->count);
+    describe_rule(matchup, &message);
+    ct_text_printf(&message, ")");
+    if (found.poisoned)
+        ct_text_printf(&message, ", %llu never written", found.poisoned);
+    ct_matchup_explain(matchup, found, &message);
+    ct_dump(matchup->actual, matchup->expected, &message);
+    ct_fail_with(site, &message);
+}
+
 void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
                const ct_comparison *comparison)
 {
     require_shapes(site, actual, comparison);
     require_bounds(site, comparison);
+    ct_require_references_written(site, ct_storage_of(actual), comparison);
     const ct_matchup matchup = prepare(actual, comparison);
-    const ct_mismatches found = ct_matchup_survey(&matchup, 0, actual->count);
-    const bool is_too_wide = found.expects_nonzero && !found.rejects_zero;
-    if (!found.count && !is_too_wide) {
-        ct_pass();
-        return;
-    }
-
-    ct_text message = {0};
-    if (is_too_wide) {
-        ct_text_printf(&message, "%s: the bound (", subject);
-        describe_rule(&matchup, &message);
-        ct_text_printf(&message, ") is so wide that an output of zeros would pass");
-        ct_fail_with(site, &message);
-    }
-    ct_text_printf(&message, "%s: %llu of %zu %s differ%s (%.3g%%; compared ", subject, found.count,
-                   actual->count, actual->type->name, found.count == 1 ? "s" : "",
-                   100.0 * (double)found.count / (double)actual->count);
-    describe_rule(&matchup, &message);
-    ct_text_printf(&message, ")");
-    if (found.poisoned)
-        ct_text_printf(&message, ", %llu never written", found.poisoned);
-    ct_matchup_explain(&matchup, found, &message);
-    ct_dump(matchup.actual, matchup.expected, &message);
-    ct_fail_with(site, &message);
+    require_match(site, subject, &matchup);
+    ct_require_match_written(site, subject, &matchup);
+    ct_pass();
 }
 
 void ct_check_repeated(ct_site_ site, const char *subject, ct_buffer *actual, ct_buffer *first)
 {
-    ct_check_(site, subject, actual, &(ct_comparison){first, .bitwise = true});
+    const ct_matchup matchup = prepare(actual, &(ct_comparison){first, .bitwise = true});
+    require_match(site, subject, &matchup);
+    ct_pass();
 }

@@ -20,6 +20,9 @@ typedef struct {
  * accepts lanes that neither run wrote. */
 void ct_check_repeated(ct_site_ site, const char *subject, ct_buffer *actual, ct_buffer *first);
 
+/* Where a buffer's elements are on that side; NULL for no buffer. */
+const char *ct_matchup_locate(const ct_matchup *matchup, ct_storage *storage);
+
 /* Compares the elements [begin, end). */
 ct_mismatches ct_matchup_survey(const ct_matchup *matchup, uint64_t begin, uint64_t end);
 

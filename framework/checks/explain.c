@@ -93,9 +93,7 @@ static void remark_on_error(const ct_compare_job *job, uint32_t lane, ct_text *r
 
 static bool lane_is_poison(ct_compare_job job, uint32_t lane)
 {
-    job.lanes += lane;
-    job.lane_count = 1;
-    return ct_element_is_poison(&job, 0);
+    return ct_lane_is_poison(&job.lanes[lane], job.actual, job.poison);
 }
 
 /* As when a test forgets part of its reference. */
@@ -115,8 +113,7 @@ static void print_whole(const ct_type *type, const void *value, ct_text *text)
     ct_text_printf(text, "%s", printed);
 }
 
-/* A type's own `equal` judges whole elements: it is asked about one that differs in this lane only.
- */
+/* A type's own `equal` judges whole elements, so it gets one that differs in this lane only. */
 static bool lane_is_bad(const ct_matchup *matchup, const ct_compare_job *job, uint32_t lane)
 {
     const ct_lane_pair pair = ct_pair_at(job, 0, lane);

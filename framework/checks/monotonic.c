@@ -1,7 +1,9 @@
 #include "backends/memory.h"
 #include "buffers/storage.h"
+#include "cases/current.h"
 #include "cases/verdict.h"
 #include "checks/dump.h"
+#include "checks/unwritten.h"
 #include "elements/type.h"
 
 #include <cuterion/check.h>
@@ -36,19 +38,23 @@ static ct_steps measure(ct_buffer *buffer, double slack)
 
 ct_steps ct_steps_of(ct_buffer *buffer)
 {
-    return measure(buffer, 0);
+    const ct_steps steps = measure(buffer, 0);
+    ct_require_written(ct_call_site_.file ? ct_call_site_ : ct_current.site, "ct_steps_of",
+                       ct_storage_of(buffer));
+    return steps;
 }
 
 void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, double slack)
 {
     if (!(slack >= 0) || isinf(slack))
-        ct_fail(site, "the slack must be finite and not negative, and is %g", slack);
+        ct_misuse_at(site, "the slack must be finite and not negative, and is %g", slack);
     const ct_steps steps = measure(buffer, slack);
-    if (!steps.down) {
+    ct_storage *storage = ct_storage_of(buffer);
+    if (!steps.down || storage->is_untouched) {
+        ct_require_written(site, name, storage);
         ct_pass();
         return;
     }
-    ct_storage *storage = ct_storage_of(buffer);
     ct_text message = {0};
     ct_text_printf(&message, "%s: %zu step%s down", name, steps.down, steps.down == 1 ? "" : "s");
     if (slack > 0)
@@ -62,6 +68,9 @@ void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, dou
         ct_storage_peek(storage, index * buffer->type->size, buffer->type->size, &bits);
         ct_text_printf(&message, "\n%c [%zu]  ", index == first ? '>' : ' ', index);
         ct_lane_print(&message, buffer->type->lanes->scalar, bits);
+        if (storage->began_as_poison &&
+            ct_lane_is_poison(buffer->type->lanes, (const char *)&bits, storage->poison))
+            ct_text_printf(&message, "  never written");
     }
     ct_dump(storage, NULL, &message);
     ct_fail_with(site, &message);

@@ -4,6 +4,10 @@
 #include "elements/type.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+
+/* numpy.load refuses a header of over 10,000 characters, of which the rest takes under 200. */
+enum { LONGEST_DESCRIPTION = 9800 };
 
 /* NumPy has no bfloat16, fp8 or 128-bit integer: those keep their bits. */
 static void describe_scalar(ct_text *header, ct_scalar scalar)
@@ -26,21 +30,99 @@ static bool is_plain_array(const ct_type *type)
     return !ct_type_has_padding(type);
 }
 
-static void describe_fields(ct_text *header, const ct_type *type)
+static void describe_padding(ct_text *header, size_t from, size_t to)
+{
+    if (to > from)
+        ct_text_printf(header, "('', '|V%zu'), ", to - from);
+}
+
+static size_t end_of(const ct_lane *lane)
+{
+    return lane->offset + ct_scalar_size(lane->scalar);
+}
+
+/* A field for each lane. */
+static void describe_lanes(ct_text *header, const ct_type *type)
 {
     size_t offset = 0;
     ct_text_printf(header, "[");
     for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane) {
-        if (lane->offset > offset)
-            ct_text_printf(header, "('', '|V%zu'), ", lane->offset - offset);
+        describe_padding(header, offset, lane->offset);
         ct_text_printf(header, "('%s', ", lane->name + 1);
         describe_scalar(header, lane->scalar);
         ct_text_printf(header, "), ");
-        offset = lane->offset + ct_scalar_size(lane->scalar);
+        offset = end_of(lane);
     }
-    if (type->size > offset)
-        ct_text_printf(header, "('', '|V%zu')", type->size - offset);
+    describe_padding(header, offset, type->size);
     ct_text_printf(header, "]");
+}
+
+/* Reads the subscripts that start `text`, which are those of an array's last item. */
+static size_t describe_shape(ct_text *shape, const char *text)
+{
+    size_t items = 1;
+    for (char *end; *text == '['; text = end + 1) {
+        const size_t length = strtoul(text + 1, &end, 10) + 1;
+        ct_text_printf(shape, "%zu,", length);
+        items *= length;
+    }
+    return items;
+}
+
+/* A struct as it was declared, with its arrays and inner structs. Its lanes are [first, end), and
+ * each of their names has the dot before a member's name at `dot`. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the structs nest. */
+static void describe_members(ct_text *header, const ct_lane *first, const ct_lane *end, size_t dot,
+                             size_t size)
+{
+    const size_t start = first->offset;
+    size_t offset = start;
+    ct_text_printf(header, "[");
+    for (const ct_lane *next = first; first < end; first = next) {
+        const char *name = first->name + dot + 1;
+        const size_t length = strcspn(name, ".["), after = dot + 1 + length;
+        while (next < end && strncmp(next->name, first->name, after) == 0 &&
+               strchr(".[", next->name[after]))
+            ++next;
+        ct_text shape = {0};
+        const size_t items = describe_shape(&shape, next[-1].name + after);
+        const ct_lane *second_item = first + (size_t)(next - first) / items;
+        const size_t stride = (items > 1 ? second_item->offset : end_of(next - 1)) - first->offset;
+
+        describe_padding(header, offset, first->offset);
+        ct_text_printf(header, "('%.*s', ", (int)length, name);
+        const char *inner = strchr(name, '.');
+        if (inner)
+            describe_members(header, first, second_item, (size_t)(inner - first->name), stride);
+        else
+            describe_scalar(header, first->scalar);
+        if (shape.length)
+            ct_text_printf(header, ", (%s)", shape.data);
+        ct_text_printf(header, "), ");
+        ct_text_free(&shape);
+        offset = first->offset + items * stride;
+    }
+    describe_padding(header, offset, start + size);
+    ct_text_printf(header, "]");
+}
+
+/* Gives the length of the array's second dimension, or 1 if it has none. */
+static size_t describe_type(ct_text *header, const ct_type *type)
+{
+    if (is_plain_array(type)) {
+        describe_scalar(header, type->lanes->scalar);
+        return type->lane_count;
+    }
+    ct_text fields = {0};
+    describe_lanes(&fields, type);
+    if (fields.length > LONGEST_DESCRIPTION) {
+        ct_text_free(&fields);
+        describe_members(&fields, type->lanes, type->lanes + type->lane_count, 0, type->size);
+    }
+    const bool fits = fields.length <= LONGEST_DESCRIPTION;
+    ct_text_printf(header, "%s", fits ? fields.data : "'<u1'");
+    ct_text_free(&fields);
+    return fits ? 1 : type->size;
 }
 
 bool ct_npy_write(const char *path, const ct_type *type, size_t count, const void *data)
@@ -52,13 +134,10 @@ bool ct_npy_write(const char *path, const ct_type *type, size_t count, const voi
 
     ct_text header = {0};
     ct_text_printf(&header, "{'descr': ");
-    if (is_plain_array(type))
-        describe_scalar(&header, type->lanes->scalar);
-    else
-        describe_fields(&header, type);
+    const size_t columns = describe_type(&header, type);
     ct_text_printf(&header, ", 'fortran_order': False, 'shape': (%zu,", count);
-    if (is_plain_array(type) && type->lane_count > 1)
-        ct_text_printf(&header, " %zu", type->lane_count);
+    if (columns > 1)
+        ct_text_printf(&header, " %zu", columns);
     ct_text_printf(&header, ")}");
     const size_t unpadded = sizeof magic + sizeof(uint32_t) + header.length + 1;
     ct_text_printf(&header, "%*s\n", (int)(-unpadded % 64), "");

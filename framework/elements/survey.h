@@ -2,7 +2,7 @@
 #ifndef CT_ELEMENTS_SURVEY_H
 #define CT_ELEMENTS_SURVEY_H
 
-#include "elements/lane.h"
+#include "elements/poison.h"
 #include "support/hash.h"
 
 typedef struct {
@@ -16,13 +16,15 @@ typedef struct {
     /* `expected` holds a double for each lane. */
     bool is_wide;
     bool bitwise, nan_equal, is_approximate;
-    /* C2H's relative bounds are shares of the larger operand. */
+    /* The relative bound is a share of the larger operand, as C2H has it for pairs of floats. */
     bool scale_by_larger;
     /* Equal bytes pass, which is not so for NaN, and the type has no padding. */
     bool equal_bytes_pass;
     double ulps, absolute, relative;
-    /* The byte that `actual` was filled with, or -1. */
+    /* The byte that `actual` was filled with, or CT_NO_POISON. */
     int poison;
+    /* Compares nothing, and counts the elements of `actual` that have `poison` in some lane. */
+    bool finds_poison;
 } ct_compare_job;
 
 /* CUDA's atomics know this type and not uint64_t. */
@@ -89,12 +91,9 @@ CT_INLINE bool ct_pair_passes(const ct_compare_job *job, ct_lane_pair pair, uint
 
 CT_INLINE bool ct_element_is_poison(const ct_compare_job *job, uint64_t index)
 {
-    for (uint32_t lane = 0; lane < job->lane_count; ++lane) {
-        const char *bytes = job->actual + index * job->size + job->lanes[lane].offset;
-        for (unsigned byte = 0; byte < ct_scalar_size(job->lanes[lane].scalar); ++byte)
-            if ((uint8_t)bytes[byte] != job->poison)
-                return false;
-    }
+    for (uint32_t lane = 0; lane < job->lane_count; ++lane)
+        if (!ct_lane_is_poison(&job->lanes[lane], job->actual + index * job->size, job->poison))
+            return false;
     return true;
 }
 
@@ -110,6 +109,11 @@ CT_INLINE void ct_survey_element(const ct_compare_job *job, uint64_t index, ct_m
 {
     bool passes = true;
     for (uint32_t lane = 0; lane < job->lane_count; ++lane) {
+        if (job->finds_poison) {
+            const char *element = job->actual + index * job->size;
+            passes &= !ct_lane_is_poison(&job->lanes[lane], element, job->poison);
+            continue;
+        }
         const uint64_t position = index * job->lane_count + lane;
         ct_lane_pair pair = ct_pair_at(job, index, lane);
         passes &= ct_pair_passes(job, pair, position);

@@ -1,5 +1,5 @@
 /* Checks on whole buffers. A failed check ends the case. Large buffers are checked on the device.
- */
+ * A lane that was never written fails, even where its poison would meet the check. */
 #ifndef CUTERION_CHECK_H
 #define CUTERION_CHECK_H
 
@@ -15,7 +15,7 @@ CT_BEGIN_C_
  *     ct_check(out, expected, .ulps = 2, .nan_equal = true);
  */
 #define ct_check(actual, ...) \
-    ct_check_(CT_HERE_, #actual, actual, &(ct_comparison){.expected = __VA_ARGS__})
+    CT_CALL_(ct_check_(CT_HERE_, #actual, actual, &(ct_comparison){.expected = __VA_ARGS__}))
 
 /** How ct_check compares. A float passes within `ulps`, or within `absolute + relative * scale`.
  * Bounds that an output of zeros would meet are an error. */
@@ -44,6 +44,7 @@ typedef struct ct_comparison {
  *     ct_check(out, sums, .relative = ct_sum_error(p->T, depth), .scale = magnitudes);
  */
 double ct_sum_error(const ct_type *type, double depth);
+#define ct_sum_error(...) CT_CALL_(ct_sum_error(__VA_ARGS__))
 
 /** The differences between neighbours in a buffer of scalars. */
 typedef struct ct_steps {
@@ -53,12 +54,14 @@ typedef struct ct_steps {
     double smallest, largest;
 } ct_steps;
 
-/** Measures without judging: `size_t dips = ct_steps_of(out).down;`. */
+/** Fails only on an element that was never written: `size_t dips = ct_steps_of(out).down;`. */
 ct_steps ct_steps_of(ct_buffer *buffer);
+#define ct_steps_of(...) CT_CALL_(ct_steps_of(__VA_ARGS__))
 
 /** Checks that no element is over `slack` less than the one before: `ct_check_monotonic(out, 0);`
  */
-#define ct_check_monotonic(buffer, slack) ct_check_monotonic_(CT_HERE_, #buffer, buffer, slack)
+#define ct_check_monotonic(buffer, slack) \
+    CT_CALL_(ct_check_monotonic_(CT_HERE_, #buffer, buffer, slack))
 
 void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
                const ct_comparison *comparison);

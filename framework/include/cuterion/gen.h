@@ -1,6 +1,8 @@
 /* Seeded inputs. The data depends only on the run's seed, the case's name, the values of the loops
- * around the call and the number of calls before it in the iteration; it is the same on both
- * backends. Every lane is drawn on its own. A kernel that changes an input fails the case. */
+ * around the call and the number of calls before it in the iteration; it is the same on every
+ * backend. C leaves the order of two calls in one argument list to the compiler, so give each a
+ * statement of its own. Every lane is drawn on its own. A kernel that changes an input fails the
+ * case. */
 #ifndef CUTERION_GEN_H
 #define CUTERION_GEN_H
 
@@ -10,6 +12,7 @@ CT_BEGIN_C_
 
 /** Random bits; floats are finite: `ct_buffer *in = ct_random(p->T, n);`. */
 ct_buffer *ct_random(const ct_type *type, size_t count);
+#define ct_random(...) CT_CALL_(ct_random(__VA_ARGS__))
 
 /** Uniform over [least, most], cut to what each lane can hold.
  *
@@ -17,38 +20,47 @@ ct_buffer *ct_random(const ct_type *type, size_t count);
  */
 ct_buffer *ct_random_between(const ct_type *type, size_t count, long double least,
                              long double most);
+#define ct_random_between(...) CT_CALL_(ct_random_between(__VA_ARGS__))
 
 /** Random values in order between two bounds, descending if `from` is the greater. INFINITY stands
  * for a lane's limit: `ct_sorted(p->T, n, -INFINITY, INFINITY)`. */
 ct_buffer *ct_sorted(const ct_type *type, size_t count, long double from, long double to);
+#define ct_sorted(...) CT_CALL_(ct_sorted(__VA_ARGS__))
 
 /** As ct_sorted, but each value may stray some 8 places, so that a running minimum or maximum keeps
  * changing and is often not the latest item: `ct_drifting(p->T, n, 100, -100)`. */
 ct_buffer *ct_drifting(const ct_type *type, size_t count, long double from, long double to);
+#define ct_drifting(...) CT_CALL_(ct_drifting(__VA_ARGS__))
 
 /** Copies of one value: `ct_constant(ct_number(p->T, 1), n)`. */
 ct_buffer *ct_constant(ct_value value, size_t count);
+#define ct_constant(...) CT_CALL_(ct_constant(__VA_ARGS__))
 
 /** 0, 1, ... modulus - 1, 0, ... in every lane: `ct_counting(p->T, n, 10)`. */
 ct_buffer *ct_counting(const ct_type *type, size_t count, uint64_t modulus);
+#define ct_counting(...) CT_CALL_(ct_counting(__VA_ARGS__))
 
 /** 0, 1, -1, the limits and their neighbours, and for floats -0 and subnormals; on request also
  * infinities and NaN. The first 16 elements hold them all: `ct_edges(p->T, n, false)`. */
 ct_buffer *ct_edges(const ct_type *type, size_t count, bool with_infinities_and_nan);
+#define ct_edges(...) CT_CALL_(ct_edges(__VA_ARGS__))
 
 /** Random values whose running sums are exact at any length, so that float scans compare bit for
  * bit. Integer lanes are as in ct_random: `ct_exact_summands(p->T, n)`. */
 ct_buffer *ct_exact_summands(const ct_type *type, size_t count);
+#define ct_exact_summands(...) CT_CALL_(ct_exact_summands(__VA_ARGS__))
 
 /** Cuts `items` items into segments of random lengths; the last may be shorter. Gives where each
  * starts, and then `items`: `ct_segment_offsets(CT_TYPE(int32_t), n, 0, 100)`. */
 ct_buffer *ct_segment_offsets(const ct_type *type, size_t items, size_t shortest, size_t longest);
+#define ct_segment_offsets(...) CT_CALL_(ct_segment_offsets(__VA_ARGS__))
 
 /** A key for each item: equal within a segment, different in neighbouring ones.
  *
  *     ct_buffer *keys = ct_segment_keys(CT_TYPE(int32_t), n, 1, 100);
  */
 ct_buffer *ct_segment_keys(const ct_type *type, size_t items, size_t shortest, size_t longest);
+#define ct_segment_keys(...) CT_CALL_(ct_segment_keys(__VA_ARGS__))
 
 CT_END_C_
 

@@ -2,11 +2,13 @@
 #ifndef CUTERION_VALUE_H
 #define CUTERION_VALUE_H
 
+#include <cuterion/internal/call_site.h>
 #include <cuterion/types.h>
 
 CT_BEGIN_C_
 
-/** Points at one value. One that a function here returns lives until the iteration ends. */
+/** Points at one value. One that a function here returns lives until the iteration ends, and
+ * passing it to one after that fails the case. */
 typedef struct ct_value {
     const ct_type *type;
     void *bytes;
@@ -14,21 +16,25 @@ typedef struct ct_value {
 
 /** A value with `number` in every lane; integers wrap: `ct_value seven = ct_number(p->T, 7);`. */
 ct_value ct_number(const ct_type *type, long double number);
+#define ct_number(...) CT_CALL_(ct_number(__VA_ARGS__))
 
 /** Zero for CT_SUM, the highest value for CT_MIN, the lowest for CT_MAX.
  *
  *     ct_value total = ct_identity(p->T, CT_SUM);
  */
 ct_value ct_identity(const ct_type *type, ct_operator op);
+#define ct_identity(...) CT_CALL_(ct_identity(__VA_ARGS__))
 
-/** A copy of a value, converted lane by lane: `ct_value wide = ct_convert(p->OUT, item);`. */
+/** A copy of a value, each lane converted as by ct_cast: `ct_convert(p->OUT, item)`. */
 ct_value ct_convert(const ct_type *type, ct_value value);
+#define ct_convert(...) CT_CALL_(ct_convert(__VA_ARGS__))
 
 /** Sets `total` to `total op value`, computed in the type of `total`.
  *
  *     ct_fold(total, CT_SUM, ct_get(in, i));
  */
 void ct_fold(ct_value total, ct_operator op, ct_value value);
+#define ct_fold(...) CT_CALL_(ct_fold(__VA_ARGS__))
 
 CT_END_C_
 

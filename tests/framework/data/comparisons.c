@@ -1,5 +1,5 @@
-/* What the checks accept and refuse. The link wraps ct_fail_with, so one case sees many failures.
- */
+/* What the checks accept and refuse. The link wraps the calls that end a case, so one case sees
+ * many failures. */
 #include "cases/verdict.h"
 #include "elements/lane.h"
 #include "elements/type.h"
@@ -21,6 +21,19 @@ CT_NORETURN_ void __wrap_ct_fail_with(ct_site_ site, ct_text *message)
         __real_ct_fail_with(site, message);
     snprintf(complaint, sizeof complaint, "%s", ct_text_string(message));
     ct_text_free(message);
+    longjmp(*catcher, 1);
+}
+
+CT_NORETURN_ CT_PRINTF_(2) void __real_ct_misuse_at(ct_site_ site, const char *format, ...);
+
+CT_NORETURN_ CT_PRINTF_(2) void __wrap_ct_misuse_at(ct_site_ site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(complaint, sizeof complaint, format, arguments);
+    va_end(arguments);
+    if (!catcher)
+        __real_ct_misuse_at(site, "%s", complaint);
     longjmp(*catcher, 1);
 }
 
@@ -206,9 +219,34 @@ CT_TEST(c2h, has_its_tolerances, TAGS, CT_AXIS(SIZE, SMALL),
 {
     ct_buffer *near = ones_and(p, 1 - 0.95e-6 * p->MILLIONTHS), *ones = ones_and(p, 1);
     ct_verify_results(near, ones);
-    ct_verify_results(ones, near);
     ct_verify_results_exact(ones, ones_and(p, 1));
     cr_assert_not(ACCEPTS(ones_and(p, 1 - 1.05e-6 * p->MILLIONTHS), ones, .c2h = true));
+}
+
+/* Above the expected value, a share of the larger value is the wider bound. */
+CT_TEST(c2h, scales_scalars_by_the_expected_value, TAGS, BOTH_SIZES,
+        CT_AXIS((T, INSIDE, OUTSIDE), (ct_half, 1079, 1085), (ct_bfloat16, 1184, 1240)))
+{
+    cr_assert(ACCEPTS(ones_and(p, p->INSIDE), ones_and(p, 1000), .c2h = true));
+    cr_assert_not(ACCEPTS(ones_and(p, p->OUTSIDE), ones_and(p, 1000), .c2h = true));
+    require_said("x |expected|");
+}
+
+CT_TEST(c2h, scales_doubles_by_the_expected_value, TAGS, CT_AXIS(SIZE, SMALL), CT_AXIS(T, double))
+{
+    const double tolerance = 100.0 * FLT_EPSILON;
+    cr_assert(ACCEPTS(ones_and(p, 1 + tolerance), ones_and(p, 1), .c2h = true));
+    cr_assert_not(ACCEPTS(ones_and(p, 1 + tolerance + 1e-12), ones_and(p, 1), .c2h = true));
+}
+
+/* Each pair is exactly the decimal tolerance apart, which is just over the `float` that C2H uses.
+ */
+CT_TEST(c2h, scales_pairs_by_the_larger_value, TAGS, CT_AXIS(SIZE, SMALL),
+        CT_AXIS((T, LESSER), (ct_half2, 920), (ct_complex_half, 920), (float2, 990)))
+{
+    cr_assert(ACCEPTS(ones_and(p, 999.5), ones_and(p, p->LESSER), .c2h = true));
+    cr_assert_not(ACCEPTS(ones_and(p, 1000), ones_and(p, p->LESSER), .c2h = true));
+    cr_assert_not(ACCEPTS(ones_and(p, p->LESSER), ones_and(p, 1000), .c2h = true));
 }
 
 CT_TEST(c2h, is_all_but_exact_for_other_types, TAGS, CT_AXIS(SIZE, SMALL),

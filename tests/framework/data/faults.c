@@ -190,9 +190,22 @@ CT_TEST(dump, launch, "[dump]", TYPE_AND_FAULT((int64_t, OFF_BY_ONE), (int64_t, 
     }
 }
 
+/* NumPy refuses a long header, and a field for each lane of these would make one. */
+#define TEN(name) \
+    name##0, name##1, name##2, name##3, name##4, name##5, name##6, name##7, name##8, name##9
+#define HUNDRED(name)                                                                   \
+    TEN(name##0), TEN(name##1), TEN(name##2), TEN(name##3), TEN(name##4), TEN(name##5), \
+        TEN(name##6), TEN(name##7), TEN(name##8), TEN(name##9)
+/* clang-format off */
+CT_STRUCT(histogram, uint8_t tag; float bins[512];);
+CT_STRUCT(crowd, int16_t size, sizes[2]; cell cells[5][6]; particle leader; uint8_t flag;);
+CT_STRUCT(long_names, int8_t HUNDRED(a_field_whose_name_is_long_enough_to_fill_a_header_);
+                      float HUNDRED(another_field_whose_name_is_just_as_long_););
+/* clang-format on */
+
 CT_TEST(dump, type, "[dump]",
         CT_AXIS(T, bool, int8_t, ct_uint128, ct_half, ct_bfloat16, double, float3, ct_padded,
-                ct_over_aligned, cell))
+                ct_over_aligned, cell, histogram, crowd, long_names))
 {
     ct_check(ct_counting(p->T, 3, 2), ct_counting(p->T, 3, 1));
 }

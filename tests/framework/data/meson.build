@@ -2,18 +2,30 @@ data_internals = ['-I' + (meson.project_source_root() / 'framework'), '-D_GNU_SO
 
 cuterion_suites += {
   'data_types': {'source': files('types.c')},
+  'data_casts': {'source': files('casts.c')},
   'data_toolkit': {'source': files('toolkit.c'), 'args': data_internals},
   'data_generators': {'source': files('generators.c'), 'args': data_internals},
   'data_buffers': {'source': files('buffers.c'), 'args': data_internals},
   'data_comparisons': {
     'source': files('comparisons.c'),
     'args': data_internals,
-    'dependencies': declare_dependency(link_args: '-Wl,--wrap=ct_fail_with'),
+    'dependencies': declare_dependency(link_args: '-Wl,--wrap=ct_fail_with,--wrap=ct_misuse_at'),
   },
 }
-cuterion_suites += {'data_faults': {'source': files('faults.c'), 'test': false}}
+cuterion_suites += {
+  'data_faults': {'source': files('faults.c'), 'test': false},
+  'data_unwritten': {'source': files('unwritten.c'), 'test': false},
+  'data_lifetimes': {
+    'source': files('lifetimes.c'),
+    'args': '-D_GNU_SOURCE',
+    'dependencies': dependency('threads'),
+    'test': false,
+  },
+}
 script_tests += {
   'data_failures': {'script': files('test_failures.py'), 'needs': ['data_faults']},
+  'data_unwritten_lanes': {'script': files('test_unwritten.py'), 'needs': ['data_unwritten']},
+  'data_freed_memory': {'script': files('test_lifetimes.py'), 'needs': ['data_lifetimes']},
   'data_modes': {'script': files('test_modes.py'), 'needs': ['data_faults', 'data_buffers']},
 }
 

@@ -96,6 +96,7 @@ def read_npy(path):
     assert content[:8] == b"\x93NUMPY\x02\x00"
     end = 12 + struct.unpack_from("<I", content, 8)[0]
     assert end % 64 == 0 and content[end - 1 : end] == b"\n"
+    assert end - 12 <= 10000, "numpy.load refuses a longer header"
     header = ast.literal_eval(content[12:end].decode("ascii"))
     assert sorted(header) == ["descr", "fortran_order", "shape"] and not header["fortran_order"]
     return header["descr"], header["shape"], content[end:]
@@ -157,6 +158,21 @@ class Dump(results.Verdicts):
             fields, _, data = self.actual(name)
             self.assertEqual(3 * sum(int(kind[2:]) for _, kind in fields), len(data), name)
         self.assertIn(("members[1].flags[1][2]", "<u2"), fields)
+
+    def test_structs_of_many_lanes_keep_their_arrays(self):
+        fields, shape, data = self.actual("histogram")
+        self.assertEqual(fields, [("tag", "<u1"), ("", "|V3"), ("bins", "<f4", (512,))])
+        self.assertEqual((shape, len(data)), ((3,), 3 * 2052))
+
+        position = ("position", [(axis, "<f4") for axis in "xyz"])
+        particle = [position, ("", "|V4"), ("flags", "<u2", (2, 3)), ("alive", "<b1")]
+        cell = [("members", [*particle, ("", "|V3")], (2,)), ("mass", "<f2"), ("", "|V14")]
+        start = [("size", "<i2"), ("sizes", "<i2", (2,)), ("", "|V10"), ("cells", cell, (5, 6))]
+        end = [("leader", particle), ("", "|V3"), ("flag", "<u1"), ("", "|V15")]
+        self.assertEqual(self.actual("crowd")[0], start + end)
+
+    def test_a_struct_too_long_to_describe_keeps_its_bytes(self):
+        self.assertEqual(self.actual("long_names")[:2], ("<u1", (3, 500)))
 
     def test_a_folder_that_cannot_be_made_leaves_the_failure_whole(self):
         if harness.BACKEND == "cuda":

@@ -1,0 +1,27 @@
+/* Memory whose addresses a test holds: buffers and values. malloc would give a freed address to the
+ * next request, and a pointer that outlived its iteration would then mean something else. An arena
+ * moves on through a ring of 64 GiB of addresses, and gives the pages behind it back. */
+#ifndef CT_BUFFERS_ARENA_H
+#define CT_BUFFERS_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    /* Freed memory keeps its contents for a while, and then reads as zeros. */
+    CT_ARENA_BUFFERS,
+    /* Freed memory keeps its contents for a while, and then faults. */
+    CT_ARENA_ELEMENTS
+} ct_arena;
+
+/* NULL if there is no room. Blocks for one `depth` of loops are kept together, as they end
+ * together. A block that the ring cannot hold comes from malloc. */
+void *ct_arena_allocate(ct_arena arena, size_t bytes, size_t alignment, int depth);
+
+/* Also takes NULL, and memory from malloc. */
+void ct_arena_free(void *block);
+
+/* Whether an address lies in an arena, and in no block that is in use. */
+bool ct_arena_is_freed(const void *address);
+
+#endif

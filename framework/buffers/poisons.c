@@ -1,0 +1,52 @@
+#include "buffers/poisons.h"
+
+#include "cases/doubts.h"
+#include "elements/poison.h"
+
+/* Far enough that no tolerance covers both poisons, and that at most one is a NaN. */
+enum { SECOND_RUN_STEP = 15 };
+
+static struct {
+    size_t buffers;
+    bool was_read;
+} uses[CT_POISONS];
+
+uint8_t ct_poison_take(uint64_t turn)
+{
+    const uint64_t first = turn % CT_POISONS + (ct_doubts_in_second_run() ? SECOND_RUN_STEP : 0);
+    uint64_t best = first;
+    for (uint64_t tried = first; tried < first + CT_POISONS; ++tried) {
+        if (uses[tried % CT_POISONS].buffers < uses[best % CT_POISONS].buffers)
+            best = tried;
+        if (!uses[best % CT_POISONS].buffers)
+            break;
+    }
+    ct_poison_share(ct_poison_byte(best));
+    return ct_poison_byte(best);
+}
+
+uint8_t ct_poison_in_second_run(uint8_t poison)
+{
+    return ct_poison_byte(ct_poison_number(poison) + SECOND_RUN_STEP);
+}
+
+void ct_poison_share(uint8_t poison)
+{
+    uses[ct_poison_number(poison)].buffers += 1;
+}
+
+void ct_poison_give(uint8_t poison)
+{
+    if (--uses[ct_poison_number(poison)].buffers == 0)
+        uses[ct_poison_number(poison)].was_read = false;
+}
+
+void ct_poison_note_read(uint8_t poison)
+{
+    uses[ct_poison_number(poison)].was_read = true;
+}
+
+bool ct_poison_was_read(uint8_t poison)
+{
+    return uses[ct_poison_number(poison)].was_read;
+}

@@ -1,0 +1,4 @@
+static __global__ void CT(fill)(T *out, T value)
+{
+    *out = value;
+}
