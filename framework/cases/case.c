@@ -99,6 +99,11 @@ void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins, ct
     ct_backend_begin_case(name);
 }
 
+void ct_case_time_launches(void)
+{
+    ct_current.is_timed = true;
+}
+
 static void require_capable_device(const ct_type *type)
 {
     const int has = ct_backend_device()->architecture, needs = ct_type_architecture(type);
@@ -130,7 +135,8 @@ void ct_case_run(const ct_test_ *test, const ct_case_ *combination)
     const ct_scope start = ct_current.scopes[0];
     const size_t mark = ct_ownership_mark();
     combination->body(combination->axes);
-    while (test->nondeterministic && ++ct_current.repetition < ct_run_settings.repeat) {
+    while (test->nondeterministic && !ct_current.is_timed &&
+           ++ct_current.repetition < ct_run_settings.repeat) {
         ct_ownership_release(mark);
         ct_current.scopes[0] = start;
         combination->body(combination->axes);

@@ -5,6 +5,7 @@
 #define CT_CASES_CASE_H
 
 #include "support/settings.h"
+#include "support/timing.h"
 
 #include <cuterion/internal/registry.h>
 
@@ -51,6 +52,7 @@ typedef struct {
     void (*skip)(const char *reason, bool is_unsupported);
     void (*check)(void);
     void (*excuse_races)(size_t count);
+    void (*time)(const ct_timing *timing);
     /* Follows a failure or a skip, and does not return. */
     void (*leave)(void);
 } ct_sink;
@@ -63,6 +65,9 @@ const ct_test_ *ct_registered_tests(void);
  * pointers must outlive ct_case_end. */
 void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins, ct_position *position,
                    const ct_sink *sink);
+
+/* Asks the launches of this run to time themselves. */
+void ct_case_time_launches(void);
 
 /* Runs the set-up and the body. */
 void ct_case_run(const ct_test_ *test, const ct_case_ *combination);

@@ -23,6 +23,8 @@ typedef struct {
     /* NULL in a plain Test(). */
     const ct_case_ *combination;
     bool nondeterministic;
+    /* Under --bench: the case has passed, and runs again so that each launch is timed. */
+    bool is_timed;
     /* Which run of a non-deterministic body this is. */
     int repetition;
     const ct_iteration *pins;

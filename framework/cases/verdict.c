@@ -101,3 +101,9 @@ void ct_count_excused_races(size_t count)
     if (ct_current.sink)
         ct_current.sink->excuse_races(count);
 }
+
+void ct_report_timing(const ct_timing *timing)
+{
+    if (ct_current.sink)
+        ct_current.sink->time(timing);
+}

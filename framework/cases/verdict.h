@@ -3,6 +3,7 @@
 #define CT_CASES_VERDICT_H
 
 #include "support/text.h"
+#include "support/timing.h"
 
 /* The code under test is wrong. CT_KNOWN_FAILURE expects this kind. */
 CT_NORETURN_ CT_PRINTF_(2) void ct_fail(ct_site_ site, const char *format, ...);
@@ -27,5 +28,8 @@ void ct_pass(void);
 
 /* Adds to the case's count of races that were found and that the test had excused. */
 void ct_count_excused_races(size_t count);
+
+/* Keeps the time of one launch, with the values of the loops around it. */
+void ct_report_timing(const ct_timing *timing);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/console.h"
 
 #include "report/escape.h"
+#include "report/timings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -98,6 +99,7 @@ void ct_console_finish(const ct_console *console, const ct_results *results)
 {
     FILE *file = console->file;
     clear_progress(console);
+    ct_write_timing_tables(file, results);
     size_t chosen[CT_FAILURES_IN_FULL];
     size_t count = ct_choose_failures(results, chosen);
     for (size_t i = 0; i < count; ++i)

@@ -1,6 +1,7 @@
 /* The JSON result, as docs/results.md describes it. */
 #include "report/escape.h"
 #include "report/results.h"
+#include "report/timings.h"
 
 #include <cuterion/version.h>
 
@@ -62,6 +63,7 @@ static void write_case(FILE *file, const ct_result *result)
     if (result->checked_nothing)
         fputs("\"checked_nothing\": true, ", file);
     write_excused_races(file, result->excused_races);
+    ct_write_timings_json(file, details);
     write_member(file, "message", ct_text_string(&message));
     write_member(file, "replay", ct_text_string(&details->replay));
     fputs("\"notes\": [", file);

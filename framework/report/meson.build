@@ -7,5 +7,6 @@ framework_sources += files(
   'results.c',
   'summary.c',
   'tap.c',
+  'timings.c',
   'xml.c',
 )

@@ -26,6 +26,7 @@ static void free_details(ct_details *details)
     ct_text_free(&details->replay);
     ct_text_free(&details->shrunk);
     ct_text_free(&details->notes);
+    free(details->timings);
     free(details);
 }
 

@@ -3,6 +3,7 @@
 #define CT_REPORT_RESULTS_H
 
 #include "support/text.h"
+#include "support/timing.h"
 
 #include <stdio.h>
 
@@ -29,6 +30,8 @@ typedef struct {
     ct_text shrunk;
     /* Each note ends in a NUL. */
     ct_text notes;
+    ct_timed_launch *timings;
+    size_t timing_count;
 } ct_details;
 
 typedef struct {

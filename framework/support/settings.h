@@ -42,6 +42,8 @@ typedef struct {
     ct_buffer_mode buffers;
     /* Cases run in the runner's own process, which cannot be replaced. */
     bool no_fork;
+    /* A case that passes runs again, and its launches are timed. */
+    bool bench;
     /* The most bytes that one case's buffers may hold; 0 for no limit. */
     size_t memory_limit;
     /* Where a failed check saves its arrays; "" for nowhere. */

@@ -291,6 +291,8 @@ const ct_flag ct_flags[] = {
     {"--quiet", NULL, "print nothing if the run succeeds", .letter = "-q", MEMBER(quiet)},
     {"--version", NULL, "versions and backend", .letter = "-v", MEMBER(version)},
     {"--help", NULL, "this text", .letter = "-h", MEMBER(help)},
+    {"--bench", NULL, "time each launch of the cases that pass", .heading = "Timing (on a GPU)",
+     MEMBER(bench), .is_replayed = true},
     {"--coverage", "FILE", "write the kernels' line and branch counts in lcov's format",
      .heading = "Coverage (on the sim backend)", .parse = parse_coverage},
     {"--coverage-libraries", NULL, "count library headers too, such as CUB",

@@ -139,6 +139,11 @@ static const char *find_conflict(const ct_options *options)
         return "--isolate and --no-fork exclude each other";
     if (options->no_fork && options->jobs > 1)
         return "--no-fork runs one case at a time, so it takes no --jobs";
+    if (options->bench && strcmp(ct_backend_name(), "cuda") != 0)
+        return "--bench times kernels on a GPU, and this program was not built for one; build "
+               "with -Dct_backend=cuda";
+    if (options->bench && (options->jobs > 1 || options->sanitizer))
+        return "--bench needs each GPU to itself, so it takes no --jobs and no --sanitizer";
     bool covers = ct_run_settings.coverage_path[0];
     if ((covers || options->coverage_libraries) && strcmp(ct_backend_name(), "sim") != 0)
         return "--coverage and --coverage-libraries need the sim backend; build with "
@@ -159,6 +164,7 @@ static const char *find_conflict(const ct_options *options)
 bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error)
 {
     *options = (ct_options){.executable = argv[0], .device = -1, .shrink = DEFAULT_SHRINK};
+    ct_replay_choose_command(&options->command, argv[0]);
     if (ct_asan_init)
         ct_run_settings.buffers = CT_BUFFERS_EXACT;
     arguments line = {(const char *const *)argv, 1, argc};
@@ -175,6 +181,7 @@ bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error
         prepare_rerun(options, given, error);
     else
         record_flags(options);
+    ct_run_settings.bench = options->bench;
     ct_run_settings.no_fork = options->no_fork;
     ct_run_settings.covers_libraries = options->coverage_libraries;
     if (!options->has_timeout)
@@ -187,6 +194,7 @@ bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error
 
 void ct_options_free(ct_options *options)
 {
+    ct_text_free(&options->command);
     ct_text_free(&options->filters);
     ct_text_free(&options->tags);
     ct_text_free(&options->replayed);

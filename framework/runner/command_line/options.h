@@ -14,8 +14,10 @@ typedef enum { CT_FORMAT_TAP, CT_FORMAT_XML, CT_FORMAT_JSON, CT_FORMAT_COUNT } c
 
 typedef struct {
     const char *executable;
+    /* The shell words that start this program, from CUTERION_COMMAND or else `executable`. */
+    ct_text command;
     bool help, version, list, harness, verbose, quiet, fail_fast, isolate, no_fork;
-    bool strict, coverage_libraries;
+    bool strict, bench, coverage_libraries;
     /* Each value ends in a NUL. */
     ct_text filters, tags;
     const char *rerun_failed;

@@ -4,6 +4,7 @@
 #include "support/settings.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.,/:+"
@@ -42,11 +43,21 @@ void ct_replay_split(ct_text *words, const char *command)
     }
 }
 
+void ct_replay_choose_command(ct_text *command, const char *executable)
+{
+    const char *given = getenv("CUTERION_COMMAND");
+    /* A shell would take a first word with a bare = for an assignment. */
+    if (given && *given)
+        ct_text_printf(command, "%s", given);
+    else
+        append_word(command, executable, PLAIN);
+    unsetenv("CUTERION_COMMAND");
+}
+
 void ct_replay_command(ct_text *command, const ct_options *options, const char *name,
                        const ct_iteration *iteration, ct_schedule schedule)
 {
-    /* A shell would take a first word with a bare = for an assignment. */
-    append_word(command, options->executable, PLAIN);
+    ct_text_append(command, options->command.data, options->command.length);
     ct_replay_add_flag(command, "--filter", name);
     ct_text_printf(command, " --seed %" PRIu64, ct_run_settings.seed);
     ct_text pins = {0};

@@ -75,6 +75,14 @@ static void report_excused_races(size_t count)
     pthread_mutex_unlock(&record_lock);
 }
 
+static void report_timing(const ct_timing *timing)
+{
+    pthread_mutex_lock(&record_lock);
+    if (current.record)
+        ct_record_timing(current.record, timing);
+    pthread_mutex_unlock(&record_lock);
+}
+
 /* A failure ends only the current round of a theory, and a skip ends it all. */
 static void leave_step(void)
 {
@@ -87,6 +95,7 @@ const ct_sink ct_step_sink = {.fail = report_failure,
                               .skip = report_skip,
                               .check = ct_hook_check,
                               .excuse_races = report_excused_races,
+                              .time = report_timing,
                               .leave = leave_step};
 
 void ct_hook_assert(const struct criterion_assert_stats *assertion)

@@ -56,6 +56,8 @@ static void run_once(const ct_entry *entry, ct_record *record)
     pid_t self = getpid();
     ct_case_begin(entry->name, entry->site, &record->request.pins, &record->position,
                   &ct_step_sink);
+    if (record->is_timed)
+        ct_case_time_launches();
     ct_criterion_run(entry, record, entry->plain ? ct_criterion_run_plain : run_body);
     /* A process that the case forked must not go on to run other cases. */
     if (getpid() != self)
@@ -105,6 +107,17 @@ static void run_missed_schedules(const ct_entry *entry, ct_record *record)
     }
 }
 
+static void run_timed(const ct_entry *entry, ct_record *record)
+{
+    if (!ct_run_settings.bench || record->request.is_trial || !is_passing(record) ||
+        ct_backend_process_state() == CT_PROCESS_MISLEADING)
+        return;
+    record->is_timed = true;
+    run_again(entry, record);
+    record->is_timed = false;
+    ct_doubts_forget();
+}
+
 static void judge_process(const ct_entry *entry, ct_record *record)
 {
     if (ct_backend_broken()) {
@@ -130,6 +143,7 @@ void ct_execute(const ct_entry *entry, ct_record *record)
     conclude_run(entry, record);
     run_missed_schedules(entry, record);
     ct_run_settings.schedule = schedule;
+    run_timed(entry, record);
     record->is_running_again = false;
     judge_process(entry, record);
     fflush(stdout);

@@ -31,6 +31,14 @@ static void keep_notes(ct_result *result, const ct_record *record)
     }
 }
 
+static void keep_timings(ct_result *result, const ct_record *record)
+{
+    ct_details *details = ct_result_edit(result);
+    const size_t bytes = record->timing_count * sizeof *record->timings;
+    details->timings = memcpy(ct_reallocate(NULL, bytes), record->timings, bytes);
+    details->timing_count = record->timing_count;
+}
+
 static void fail(ct_result *result, const ct_entry *entry, const ct_record *record,
                  const ct_options *options)
 {
@@ -95,6 +103,8 @@ void ct_judge(ct_result *result, const ct_entry *entry, const ct_record *record,
     } else {
         result->verdict = CT_VERDICT_PASSED;
         result->checked_nothing = !record->has_checked;
+        if (record->timing_count)
+            keep_timings(result, record);
     }
     if (record->notes_length)
         keep_notes(result, record);

@@ -121,7 +121,7 @@ int ct_main(int argc, char **argv)
     if (!ct_options_parse(&options, argc, argv, &error))
         status = CT_EXIT_MISUSED;
     else if (options.help)
-        ct_write_help(stdout, options.executable);
+        ct_write_help(stdout, options.command.data);
     else if (options.version)
         printf("Cuterion %s, Criterion %s, %s backend\n", CT_VERSION, ct_criterion_version(),
                ct_backend_name());

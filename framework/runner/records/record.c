@@ -126,6 +126,43 @@ void ct_record_note(ct_record *record, const char *note)
     record->notes[record->notes_length++] = '\0';
 }
 
+void ct_record_timing(ct_record *record, const ct_timing *timing)
+{
+    ct_record_renew_deadline(record);
+    if (record->timing_count >= CT_MAX_TIMINGS) {
+        if (!record->failure_count)
+            ct_record_fail(record, timing->site,
+                           "--bench times at most 1000 launches of a case; --at chooses fewer");
+        return;
+    }
+    ct_timed_launch *launch = &record->timings[record->timing_count++];
+    *launch = (ct_timed_launch){.line = timing->site.line,
+                                .seconds = timing->seconds,
+                                .spread = timing->spread,
+                                .copy_bytes_per_second = timing->copy_bytes_per_second,
+                                .samples = timing->samples,
+                                .bytes = timing->bytes};
+    const ct_iteration *all = &record->position.iteration;
+    ct_iteration others = *all;
+    others.count = 0;
+    double size = 1;
+    for (int i = 0; i < all->count; ++i) {
+        if (all->values[i].is_size)
+            size *= (double)all->values[i].value;
+        else
+            others.values[others.count++] = all->values[i];
+    }
+    launch->size = others.count < all->count ? size : 0;
+    ct_text at = {0}, series = {0};
+    ct_describe_iteration(&at, all, ",");
+    ct_describe_iteration(&series, &others, ",");
+    snprintf(launch->kernel, sizeof launch->kernel, "%s", timing->kernel);
+    snprintf(launch->at, sizeof launch->at, "%s", ct_text_string(&at));
+    snprintf(launch->series, sizeof launch->series, "%s", ct_text_string(&series));
+    ct_text_free(&at);
+    ct_text_free(&series);
+}
+
 void ct_record_death(ct_record *record, const ct_entry *entry, const char *cause)
 {
     const ct_position *position = &record->position;
@@ -184,6 +221,13 @@ void ct_record_seal(ct_record *record)
         record->failed_at.count = 0;
     for (int i = 0; i < record->failed_at.count; ++i)
         record->failed_at.values[i].name[CT_LOOP_NAME_SIZE - 1] = '\0';
+    if (record->timing_count > CT_MAX_TIMINGS)
+        record->timing_count = 0;
+    for (size_t i = 0; i < record->timing_count; ++i) {
+        ct_timed_launch *launch = &record->timings[i];
+        launch->kernel[sizeof launch->kernel - 1] = '\0';
+        launch->at[sizeof launch->at - 1] = launch->series[sizeof launch->series - 1] = '\0';
+    }
     if (record->forced_schedule > CT_SCHEDULE_SEEDED)
         record->forced_schedule = CT_SCHEDULE_MIXED;
 }

@@ -7,6 +7,7 @@
 #include "runner/records/catalog.h"
 
 enum { CT_FAILURE_SIZE = 16384, CT_MAX_FAILURES_KEPT = 10, CT_OUTPUT_SIZE = 16384 };
+enum { CT_MAX_TIMINGS = 1000 };
 
 typedef struct {
     /* A position in the catalog. */
@@ -44,6 +45,8 @@ typedef struct {
     bool was_misused, is_unsupported;
     /* The case has passed once, so its notes and its excused races are already here. */
     bool is_running_again;
+    /* It runs for --bench. */
+    bool is_timed;
     /* Not CT_SCHEDULE_MIXED while the case runs again for a schedule that it had missed. */
     ct_schedule forced_schedule;
     size_t excused_races;
@@ -54,6 +57,7 @@ typedef struct {
     ct_iteration failed_at;
     size_t first_length;
     size_t notes_length, notes_dropped;
+    size_t timing_count;
 
     /* The texts come last, so that a reset need not touch their pages. */
     char reason[4096];
@@ -63,6 +67,7 @@ typedef struct {
     /* Each ends in a NUL. */
     char notes[16384];
     char output[CT_OUTPUT_SIZE];
+    ct_timed_launch timings[CT_MAX_TIMINGS];
 } ct_record;
 
 /* Seconds on a clock that all processes share. */
@@ -78,6 +83,9 @@ void ct_record_stop(ct_record *record);
 void ct_record_fail(ct_record *record, ct_site_ site, const char *message);
 void ct_record_skip(ct_record *record, const char *reason);
 void ct_record_note(ct_record *record, const char *note);
+
+/* Adds a timing, and renews the deadline. One too many fails the case. */
+void ct_record_timing(ct_record *record, const ct_timing *timing);
 
 /* Stops a case whose process has gone, and fails it for `cause`. */
 void ct_record_death(ct_record *record, const ct_entry *entry, const char *cause);

@@ -82,6 +82,16 @@ class Assertions(unittest.TestCase):
         self.assertEqual(wrong, [])
 
 
+class Command(unittest.TestCase):
+    def test_a_tool_that_starts_the_program_names_itself_in_replays(self):
+        command = "cuterion run 'my test.c' -Iinc"
+        for mode in ("-j1", "--isolate"):
+            text = run("--filter=shrink/two_lines", mode, CUTERION_COMMAND=command).stdout
+            self.assertIn(f"replay: {command} --filter shrink/two_lines --seed 1 ", text)
+            self.assertIn(f"replay the smallest: {command} --filter ", text)
+        self.assertIn(f"usage: {command} [", run("--help", CUTERION_COMMAND=command).stdout)
+
+
 class At(unittest.TestCase):
     def test_a_name_or_value_that_no_case_has_is_an_error(self):
         for pins, words in [
