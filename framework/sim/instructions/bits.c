@@ -35,8 +35,8 @@ static uint64_t look_up(ct_sim_values *v)
     uint64_t result = 0;
     for (int entry = 0; entry < 8; entry++)
         if (v->d >> entry & 1)
-            result |=
-                (entry & 4 ? v->a : ~v->a) & (entry & 2 ? v->b : ~v->b) & (entry & 1 ? v->c : ~v->c);
+            result |= (entry & 4 ? v->a : ~v->a) & (entry & 2 ? v->b : ~v->b) &
+                      (entry & 1 ? v->c : ~v->c);
     return result;
 }
 

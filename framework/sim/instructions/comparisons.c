@@ -64,9 +64,9 @@ static uint64_t test_class(ct_sim_values *v)
 #define FLOAT_ORDER " eq|ne|lt|le|gt|ge|equ|neu|ltu|leu|gtu|geu|num|nan "
 
 /* Each comparison may be combined with a predicate. */
-#define COMPARE(name, order, types, operands, ...) \
-    {name order types, operands, __VA_ARGS__},     \
-    {                                              \
+#define COMPARE(name, order, types, operands, ...)                    \
+    {name order types, operands, __VA_ARGS__},                        \
+    {                                                                 \
         name order "and|or|xor " types, operands " pred", __VA_ARGS__ \
     }
 #define SETP(order, types)                                              \

@@ -130,9 +130,9 @@ static uint64_t extreme(ct_sim_values *v)
 #define ROUNDED " rn|rz|rm|rp"
 
 /* A rule for a 16-bit type, and one for its pair. */
-#define HALVES(pattern, operands, function)   \
-    {pattern, operands, .scalar = function}, \
-    {                                         \
+#define HALVES(pattern, operands, function)                         \
+    {pattern, operands, .scalar = function},                        \
+    {                                                               \
         pattern "x2", operands, function, .flow = CT_SIM_FLOW_PAIRS \
     }
 

@@ -175,8 +175,9 @@ bool ct_sim_find_form(const ct_sim_spelling *spelling, ct_sim_form *form)
         hash = hash * 31 + (uint8_t)*letter;
     ct_sim_vectors vectors = ct_sim_vectors_in_use();
     known_form **link = &buckets[hash % BUCKETS];
-    while (*link && !((*link)->vectors == vectors && strcmp((*link)->opcode, spelling->opcode) == 0 &&
-                      have_same_operands(&(*link)->spelling, spelling)))
+    while (*link &&
+           !((*link)->vectors == vectors && strcmp((*link)->opcode, spelling->opcode) == 0 &&
+             have_same_operands(&(*link)->spelling, spelling)))
         link = &(*link)->next_in_bucket;
     if (!*link)
         *link = learn(spelling, vectors);

@@ -75,8 +75,8 @@ static uint64_t multiply_24(ct_sim_values *v)
 {
     const ct_sim_element *type = v->variant->types[0];
     int64_t product = field(v->a, 0, 24, type) * field(v->b, 0, 24, type);
-    return add_with_carry(v, (uint64_t)(ct_sim_has(v->variant, CT_SIM_HI) ? product >> 16 : product),
-                          v->c);
+    return add_with_carry(
+        v, (uint64_t)(ct_sim_has(v->variant, CT_SIM_HI) ? product >> 16 : product), v->c);
 }
 
 static uint64_t dot_product(const ct_sim_values *v, int count)

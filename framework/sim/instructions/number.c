@@ -52,7 +52,8 @@ static ct_sim_u128 count_of(ct_sim_number number, int exponent, ct_sim_rounding 
     case CT_SIM_NEAREST_AWAY:
         return (quarters + 2) >> 2;
     default:
-        return (quarters + (rounding == (number.is_negative ? CT_SIM_DOWN : CT_SIM_UP) ? 3 : 0)) >> 2;
+        return (quarters + (rounding == (number.is_negative ? CT_SIM_DOWN : CT_SIM_UP) ? 3 : 0)) >>
+               2;
     }
 }
 

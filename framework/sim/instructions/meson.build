@@ -1,0 +1,19 @@
+sim_sources += files(
+  'approximations.c',
+  'atomics.c',
+  'bits.c',
+  'comparisons.c',
+  'conversions.c',
+  'floats.c',
+  'form.c',
+  'fragments.c',
+  'integers.c',
+  'matrices.c',
+  'moves.c',
+  'number.c',
+  'pattern.c',
+  'variant.c',
+  'vectors.c',
+)
+# Without these, a loop that compares floats or takes their roots is left a lane at a time.
+sim_args += ['-fno-math-errno', '-fno-trapping-math']
