@@ -27,8 +27,8 @@ typedef struct {
     char text[4096];
     /* The address that a kernel could not touch, where that is known. */
     const void *address;
-    /* The cudaError_t that a GPU would give. 0 for what it would not notice, such as a race. */
-    int error;
+    /* The name of a GPU's error. NULL for what a GPU would not notice, such as a race. */
+    const char *error;
     /* The backend lacks an instruction or a call, so the case is skipped with `text` as reason. */
     bool is_skip;
 } ct_fault;

@@ -34,6 +34,8 @@ typedef struct {
     /* How many launches took a default schedule, and a bit for each schedule that they took. */
     uint64_t scheduled_launches;
     unsigned schedules_met;
+    /* Set by a launch that was meant to leave the device unusable, and did. */
+    const char *expected_loss;
     ct_scope scopes[CT_MAX_LOOPS + 1];
 } ct_current_case;
 

@@ -1,1 +1,11 @@
-framework_sources += files('audit.c', 'launch.c')
+framework_sources += files(
+  'arguments.c',
+  'audit.c',
+  'launch.c',
+  'messages.c',
+  'scratch.c',
+  'timing.c',
+)
+if backend != 'cuda'
+  framework_sources += files('../backends/untimed.c')
+endif

@@ -2,6 +2,7 @@
 
 #include "backends/cuda/driver.h"
 #include "backends/cuda/leftovers.h"
+#include "backends/cuda/streams.h"
 #include "backends/cuda/transfers.h"
 #include "backends/cuda/variables.h"
 
@@ -82,6 +83,15 @@ void ct_backend_take_coverage(FILE *file)
     (void)file;
 }
 
+cudaStream_t ct_cuda_stream_of(ct_route route)
+{
+    if (route != CT_ROUTE_OTHER_STREAM && route != CT_ROUTE_GRAPH)
+        return CT_OWN_STREAM;
+    if (!other_stream)
+        ct_cuda_note(cudaStreamCreate(&other_stream));
+    return other_stream;
+}
+
 static cudaError_t find_kernel(const ct_instance_ *instance, CUfunction *kernel)
 {
     ct_module_ *module = instance->module;
@@ -140,12 +150,11 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
         request->instance->call ? cudaSuccess : find_kernel(request->instance, &kernel);
     if (status == cudaSuccess && kernel && request->config.shared_bytes > 0)
         status = ct_cuda_allow_shared(request->instance, kernel, request->config.shared_bytes);
-    if (status == cudaSuccess && route != CT_ROUTE_DEFAULT_STREAM && !other_stream)
-        status = cudaStreamCreate(&other_stream);
+    cudaStream_t stream = ct_cuda_stream_of(route);
     if (status == cudaSuccess && route == CT_ROUTE_GRAPH)
         status = start_as_graph(request, kernel);
     else if (status == cudaSuccess)
-        status = start(request, kernel, route == CT_ROUTE_OTHER_STREAM ? other_stream : NULL);
+        status = start(request, kernel, route == CT_ROUTE_OTHER_STREAM ? stream : NULL);
     /* The fault reports the error, so the test's own CUDA calls need not meet it again. */
     if (status != cudaSuccess)
         cudaGetLastError();

@@ -1,4 +1,5 @@
 // The framework's own kernels. What they do to each element is in headers that the host shares.
+#include "backends/cuda/streams.cuh"
 #include "backends/cuda/transfers.h"
 #include "backends/memory.h"
 

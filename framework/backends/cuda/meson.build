@@ -5,6 +5,7 @@ framework_sources += files(
   'leftovers.c',
   'memory.c',
   'status.c',
+  'stopwatch.c',
   'transfers.c',
   'variables.c',
 )

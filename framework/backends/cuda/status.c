@@ -22,9 +22,9 @@ bool ct_cuda_describe(cudaError_t status, const char *context, ct_fault *fault)
     if (status == cudaSuccess)
         return true;
     is_broken |= status == cudaErrorIllegalAddress;
-    fault->error = (int)status;
+    fault->error = cudaGetErrorName(status);
     snprintf(fault->text, sizeof fault->text, "%s%s (%s)", context, cudaGetErrorString(status),
-             cudaGetErrorName(status));
+             fault->error);
     return false;
 }
 

@@ -122,6 +122,10 @@ static const char *error_name(int error)
         return "cudaErrorInvalidValue";
     case CT_INVALID_CONFIGURATION_:
         return "cudaErrorInvalidConfiguration";
+    case CT_ILLEGAL_ADDRESS_:
+        return "cudaErrorIllegalAddress";
+    case CT_ASSERTION_:
+        return "cudaErrorAssert";
     case CT_LAUNCH_FAILURE_:
         return "cudaErrorLaunchFailure";
     default:
@@ -129,12 +133,18 @@ static const char *error_name(int error)
     }
 }
 
+/* The host also stops a kernel for faults that a GPU lets pass, such as a wrong mask. */
+static const char *name_on_gpu(ct_error_ error)
+{
+    return error == CT_LAUNCH_FAILURE_ && !ct_host.has_trapped ? NULL : error_name((int)error);
+}
+
 static bool call_function(const ct_launch_request *request, ct_fault *fault)
 {
     function = (__typeof__(function)){.request = request, .fault = fault};
     int returned = request->instance->call(NULL, request->arguments);
     int error = returned ? returned : (int)function.last_error;
-    fault->error = function.sticky_error ? (int)function.sticky_error : error;
+    fault->error = function.sticky_error ? name_on_gpu(function.sticky_error) : error_name(error);
     if (function.sticky_error)
         return false;
     if (error && error != (int)function.described_error)
@@ -151,8 +161,9 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
     ct_launch_request whole = *request;
     whole.config.grid = with_defaults(request->config.grid);
     whole.config.block = with_defaults(request->config.block);
-    fault->error = (int)run_kernel(&whole, request->instance->enter, CT_MAX_SHARED, fault);
-    return fault->error == CT_SUCCESS_;
+    const ct_error_ error = run_kernel(&whole, request->instance->enter, CT_MAX_SHARED, fault);
+    fault->error = name_on_gpu(error);
+    return error == CT_SUCCESS_;
 }
 
 /* Each launch has ended by the time that ct_backend_launch returns. */

@@ -108,8 +108,19 @@ bool ct_backend_broken(void)
 
 void ct_host_trap_(ct_kernel_site_ site)
 {
-    is_broken = true;
+    is_broken = ct_host.has_trapped = true;
     ct_host_fail(ct_host.thread, "__trap at %s:%d", site.file, site.line);
+}
+
+void ct_host_assertion_(const char *text, const char *file, unsigned line, const char *function)
+{
+    if (!ct_host.is_running) {
+        fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, text);
+        abort();
+    }
+    is_broken = true;
+    ct_host.error = CT_ASSERTION_;
+    ct_host_fail(ct_host.thread, "assertion `%s` failed at %s:%u", text, file, line);
 }
 
 static void on_signal(int number, siginfo_t *details, void *context)
@@ -138,6 +149,7 @@ static stack_t previous_stack;
 void ct_host_catch_signals(void)
 {
     static char stack[64 * 1024];
+    ct_host.is_running = true;
     ASAN_UNPOISON_MEMORY_REGION(stack, sizeof stack);
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, &previous_stack);
     /* The handler never returns, so it must not block its signal. */
@@ -149,6 +161,7 @@ void ct_host_catch_signals(void)
 
 void ct_host_restore_signals(void)
 {
+    ct_host.is_running = false;
     for (int i = 0; i < SIGNAL_COUNT; ++i)
         sigaction(signals[i], &previous_actions[i], NULL);
     sigaltstack(&previous_stack, NULL);

@@ -79,6 +79,7 @@ typedef struct {
     void (*enter)(void **arguments);
     ct_fault *fault;
     ct_error_ error;
+    bool is_running, has_trapped;
     /* The most shared memory that the launch may have. */
     size_t shared_limit;
     unsigned block_threads, block_warps;
@@ -176,7 +177,7 @@ void ct_host_poison(void *memory, size_t size, uint64_t key);
 
 /* faults.c. Each ct_host_fail function abandons the grid. */
 
-/* Signals from a kernel become faults between these two calls. */
+/* Signals and failed assertions become faults between these two calls. */
 void ct_host_catch_signals(void);
 void ct_host_restore_signals(void);
 

@@ -62,6 +62,24 @@ ct_config ct_via(ct_route route);
  */
 #define ct_launch(name, ...) ct_launch_##name##_(CT_HERE_, __VA_ARGS__)
 
+/** As ct_launch, for a launch that must fail. `error` is the name of its `cudaError_t`, as a
+ * string. An error from inside a kernel, such as "cudaErrorAssert", leaves the device unusable, so
+ * such a launch must be the last thing that its case does.
+ *
+ *     ct_launch_fails("cudaErrorInvalidValue", reverse, ct_grid(1, 2048), in, out, 2048);
+ */
+#define ct_launch_fails(error, name, ...) \
+    ct_launch_##name##_(ct_expect_error_(CT_HERE_, error), __VA_ARGS__)
+
+/** Stands for two arguments of a CT_FUNCTION that takes scratch space as CUB does:
+ * `void *scratch, CT_HOST size_t *scratch_bytes`. The launch calls the function with NULL to ask
+ * for the size, and then with that many poisoned bytes. They have the `alignment` that the function
+ * may rely on, a power of two up to 256, and no more. CUB needs 1.
+ *
+ *     ct_launch(sort, ct_via(p->ROUTE), CT_SCRATCH(1), keys, count);
+ */
+#define CT_SCRATCH(alignment) ct_scratch_to_ask_for_(alignment), &ct_scratch_bytes_
+
 /** Marks a pointer parameter of a CT_FUNCTION that points at host memory, and is passed as it is.
  *
  *     CT_FUNCTION(sort, "sort.cu", void *scratch, CT_HOST size_t *scratch_bytes, T *keys);
@@ -98,6 +116,9 @@ typedef struct ct_argument_ {
     void *object;
 } ct_argument_;
 
+extern size_t ct_scratch_bytes_;
+struct ct_buffer *ct_scratch_to_ask_for_(size_t alignment);
+ct_site_ ct_expect_error_(ct_site_ site, const char *error);
 const void *ct_current_axes_(void);
 void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config config,
                       const ct_argument_ *arguments, size_t argument_count);

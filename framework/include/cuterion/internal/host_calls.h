@@ -81,6 +81,8 @@ void ct_host_require_bound_(unsigned most_threads);
 void ct_host_watch_(const char *begin, const char *end);
 
 CT_NORETURN_ void ct_host_trap_(ct_kernel_site_ site);
+CT_NORETURN_ void ct_host_assertion_(const char *text, const char *file, unsigned line,
+                                     const char *function);
 
 /* The errors that the host can give, with CUDA's numbers. */
 typedef enum ct_error_ {
@@ -88,6 +90,7 @@ typedef enum ct_error_ {
     CT_INVALID_VALUE_ = 1,
     CT_INVALID_CONFIGURATION_ = 9,
     CT_ILLEGAL_ADDRESS_ = 700,
+    CT_ASSERTION_ = 710,
     CT_LAUNCH_FAILURE_ = 719
 } ct_error_;
 

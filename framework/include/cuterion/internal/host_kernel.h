@@ -14,6 +14,11 @@
 #ifdef CT_KERNEL_UNIT_
 #include <cuterion/internal/host_overloads.h>
 
+/* A kernel's failed `assert` is an error of its launch, and does not end the process. */
+#ifdef __GLIBC__
+#define __assert_fail ct_host_assertion_ // NOLINT(bugprone-reserved-identifier)
+#endif
+
 /* Before C23, `auto` would make every variable an int. */
 #define auto __auto_type
 
