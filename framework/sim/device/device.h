@@ -4,12 +4,10 @@
 #define CT_SIM_DEVICE_DEVICE_H
 
 #include "sim/checks/checks.h"
+#include "sim/kernel.h"
 #include "sim/launch.h"
 #include "sim/memory/memory.h"
 #include "sim/problem.h"
-
-typedef struct ct_sim_module ct_sim_module;
-typedef struct ct_sim_kernel ct_sim_kernel;
 
 /* Reads the declarations, and leaves each kernel's body until it is needed. The text must outlive
  * the module. NULL if it is malformed. */
@@ -23,16 +21,6 @@ ct_sim_allocation *ct_sim_find_variable(ct_sim_module *module, const char *name)
 
 /* Decodes the kernel the first time. NULL with no problem if the module has no such kernel. */
 ct_sim_kernel *ct_sim_find_kernel(ct_sim_module *module, const char *name, ct_sim_problem *problem);
-
-typedef struct {
-    /* From .target, such as 80. */
-    int architecture;
-    size_t static_shared_bytes, local_bytes, constant_bytes;
-    /* From __launch_bounds__; 0 for no limit. */
-    unsigned most_threads;
-    size_t parameter_count;
-    const size_t *parameter_sizes;
-} ct_sim_kernel_facts;
 
 const ct_sim_kernel_facts *ct_sim_facts_of(const ct_sim_kernel *kernel);
 

@@ -1,0 +1,32 @@
+#include "sim/kernel.h"
+
+static CT_SIM_LIST(ct_sim_site) sites;
+
+const ct_sim_site *ct_sim_site_at(uint32_t number)
+{
+    return &sites.items[number - 1];
+}
+
+uint32_t ct_sim_keep_site(ct_sim_site site)
+{
+    *CT_SIM_ADD(sites) = site;
+    return (uint32_t)sites.count;
+}
+
+void ct_sim_free_kernel(ct_sim_kernel *kernel)
+{
+    for (size_t index = 0; index < kernel->code.count; ++index)
+        if (kernel->code.items[index].kind == CT_SIM_STOP_AT_UNKNOWN)
+            free(kernel->code.items[index].text);
+    free(kernel->code.items);
+    free(kernel->rows.items);
+    free(kernel->presets.items);
+    free(kernel->patterns.items);
+    free(kernel->routines.items);
+    free(kernel->calls.items);
+    free(kernel->spans.items);
+    free(kernel->shared.items);
+    free(kernel->objects.items);
+    free(kernel->parameter_sizes);
+    free(kernel);
+}

@@ -1,0 +1,239 @@
+/* A kernel, decoded: one array of instructions for it and for each function that it can call. */
+#ifndef CT_SIM_KERNEL_H
+#define CT_SIM_KERNEL_H
+
+#include "sim/ptx/module.h"
+#include "sim/source.h"
+
+/* Addresses. A global one is an allocation's own. A shared one is 32 bits: each variable starts in
+ * the middle of a megabyte of its own, so a stray address still tells which it came from. A local
+ * one has an object's number and its frame's start in the high word, and an offset in the low. */
+#define CT_SIM_SHARED_HIGH UINT32_C(0xe0000000)
+#define CT_SIM_LOCAL_HIGH UINT32_C(0xf0000000)
+enum {
+    CT_SIM_SHARED_SLOT_BITS = 20,
+    CT_SIM_MOST_SHARED_VARIABLES = 4000,
+    CT_SIM_LOCAL_BIAS = 1 << 30,
+    CT_SIM_OBJECT_SHIFT = 16,
+    CT_SIM_MOST_OBJECTS = 4096,
+    CT_SIM_FRAME_ALIGNMENT = 16,
+    CT_SIM_MOST_STACK = 512 * 1024
+};
+
+static inline uint32_t ct_sim_shared_address(size_t variable)
+{
+    return (uint32_t)(2 * variable + 3) << (CT_SIM_SHARED_SLOT_BITS - 1);
+}
+
+/* With each, its rows: the destinations, then the sources. An address is two rows. */
+typedef enum {
+    CT_SIM_COMPUTE,
+    /* values; address */
+    CT_SIM_LOAD,
+    /* ; address, values */
+    CT_SIM_STORE,
+    /* old value; address, operand, second operand. Each value has the same number of rows. */
+    CT_SIM_ATOMIC,
+    /* ; shared address, global address, bytes to read */
+    CT_SIM_COPY,
+    CT_SIM_COMMIT_COPIES,
+    /* `detail` is how many groups may stay, or CT_SIM_ALL_COPIES. */
+    CT_SIM_AWAIT_COPIES,
+    CT_SIM_FENCE,
+    /* value, predicate; mask, three operands. `detail` is a ct_sim_exchange_kind. */
+    CT_SIM_EXCHANGE,
+    /* value, predicate; number, thread count or 0, predicate. `detail` is a ct_sim_barrier_kind. */
+    CT_SIM_BARRIER,
+    /* value */
+    CT_SIM_ACTIVE_MASK,
+    /* low, high */
+    CT_SIM_CLOCK,
+    /* ; nanoseconds. This and each kind below it may take threads elsewhere. */
+    CT_SIM_SLEEP,
+    CT_SIM_BRANCH,
+    /* ; a function's address. `detail` is a position in the kernel's `calls`. */
+    CT_SIM_CALL,
+    CT_SIM_RETURN,
+    CT_SIM_EXIT,
+    CT_SIM_STOP_AT_TRAP,
+    /* `text` says what the simulator lacks. */
+    CT_SIM_STOP_AT_UNKNOWN
+} ct_sim_kind;
+
+#define CT_SIM_ALL_COPIES UINT32_MAX
+#define CT_SIM_NO_ROW UINT32_MAX
+
+typedef enum {
+    CT_SIM_SHUFFLE_UP,
+    CT_SIM_SHUFFLE_DOWN,
+    CT_SIM_SHUFFLE_BUTTERFLY,
+    CT_SIM_SHUFFLE_INDEX,
+    CT_SIM_VOTE_ALL,
+    CT_SIM_VOTE_ANY,
+    CT_SIM_VOTE_UNIFORM,
+    CT_SIM_VOTE_BALLOT,
+    CT_SIM_MATCH_ANY,
+    CT_SIM_MATCH_ALL,
+    /* With the instruction's `combine`. */
+    CT_SIM_REDUCE,
+    CT_SIM_ELECT,
+    /* __syncwarp, which alone among these orders memory. */
+    CT_SIM_SYNC_WARP,
+    /* Brings the warp together before a matrix instruction. */
+    CT_SIM_CONVERGE
+} ct_sim_exchange_kind;
+
+typedef enum {
+    CT_SIM_BARRIER_SYNC,
+    CT_SIM_BARRIER_ARRIVE,
+    CT_SIM_BARRIER_COUNT,
+    CT_SIM_BARRIER_AND,
+    CT_SIM_BARRIER_OR
+} ct_sim_barrier_kind;
+
+/* Which threads an access or a fence is strong for. The system is the same as the device. */
+typedef enum { CT_SIM_WEAK, CT_SIM_BLOCK_SCOPE, CT_SIM_DEVICE_SCOPE } ct_sim_scope;
+
+/* An instruction, as a report or a check needs it after its module has gone. */
+typedef struct {
+    const ct_sim_place *place;
+    ct_sim_kind kind;
+    ct_sim_scope scope;
+    bool acquires, releases, is_volatile, is_compare_and_swap;
+    /* It reads a value that decides a branch, as a wait on a flag does. */
+    bool is_poll;
+} ct_sim_site;
+
+enum { CT_SIM_SITE_BITS = 24 };
+
+/* Sites are numbered from 1, for the whole process. */
+const ct_sim_site *ct_sim_site_at(uint32_t number);
+uint32_t ct_sim_keep_site(ct_sim_site site);
+
+/* How a group of threads runs: as all that is left of its warp, beside others, or with an observer
+ * that must see each instruction. */
+typedef enum { CT_SIM_WHOLE_WARP, CT_SIM_PART_OF_WARP, CT_SIM_WATCHED } ct_sim_pace;
+
+typedef struct {
+    /* `run`, at each pace where nothing else need be done. */
+    ct_sim_operation *direct[CT_SIM_WATCHED + 1];
+    const uint32_t *rows;
+    uint32_t detail;
+    uint8_t kind, destination_count, source_count;
+    bool guard_is_negated;
+    /* A predicate's row, or CT_SIM_NO_ROW. */
+    uint32_t guard;
+    /* Of a branch, an instruction; of a call, a routine, or 0 if a pointer gives it. */
+    uint32_t target;
+    /* How many instructions of PTX come before it; some become several here. */
+    uint32_t ordinal;
+    /* Of an access: all that a thread moves, and each register's share of that. */
+    uint8_t bytes, element_bytes;
+    bool is_signed;
+    uint8_t space;
+    int64_t offset;
+    union {
+        ct_sim_operation *run;
+        ct_sim_atomic *combine;
+        char *text;
+    };
+
+    /* Threads can come here from elsewhere, or wait here. */
+    bool is_leader;
+    /* Threads that are elsewhere may have values in its destinations. */
+    bool must_blend;
+    /* A barrier that the whole block must reach by this very instruction. */
+    bool is_aligned;
+    /* A plain mov; an atomic exchange. */
+    bool is_copy, is_replacement;
+    uint8_t flow;
+    /* Bit N is for source row N: it chooses bits; it holds only 16; it holds only 8. */
+    uint32_t controls, sixteen_bit_sources, eight_bit_sources;
+    ct_sim_site site;
+    uint32_t site_number;
+} ct_sim_instruction;
+
+/* A row that no instruction writes. Those from CT_SIM_THREAD_INDEX on differ between warps. */
+typedef enum {
+    CT_SIM_LITERAL,
+    /* A register that nothing sets. */
+    CT_SIM_NOTHING,
+    /* `value` is a position in the kernel's `patterns`. */
+    CT_SIM_PATTERN,
+    /* `value` is an offset among the parameters. */
+    CT_SIM_ARGUMENT,
+    /* For these, `value` is 0 or 1 for a word of an address, or an axis. */
+    CT_SIM_ARGUMENTS_ADDRESS,
+    CT_SIM_WORKSPACE_ADDRESS,
+    CT_SIM_BLOCK_SIZE,
+    CT_SIM_GRID_SIZE,
+    /* `value` is 1 to count the static part too. */
+    CT_SIM_SHARED_SIZE,
+    CT_SIM_THREAD_INDEX,
+    CT_SIM_BLOCK_INDEX,
+    CT_SIM_WARP_INDEX
+} ct_sim_preset_kind;
+
+typedef struct {
+    ct_sim_preset_kind kind;
+    uint32_t value;
+    /* Of an argument. */
+    uint8_t bytes;
+    bool is_signed;
+} ct_sim_preset;
+
+/* A shared variable in a block's memory, or a local array or an argument in a frame. */
+typedef struct {
+    const char *name;
+    uint32_t offset, bytes;
+} ct_sim_span;
+
+/* A function in a kernel. Its parameters lie in its frame, on each thread's stack. */
+typedef struct {
+    const ct_sim_function *function;
+    const char *name;
+    uint64_t address;
+    uint32_t entry, frame_bytes;
+    /* In the kernel's `spans`. */
+    uint32_t first_parameter;
+    /* Its registers, which a recursive call saves. The first is the high word of its frame. */
+    uint32_t first_row, row_count;
+} ct_sim_routine;
+
+typedef struct {
+    /* In the kernel's `spans`; the result comes first. */
+    uint32_t first_argument, argument_count;
+    bool has_result;
+} ct_sim_call;
+
+typedef struct {
+    /* From .target, such as 80. */
+    int architecture;
+    size_t static_shared_bytes, local_bytes, constant_bytes;
+    /* From __launch_bounds__; 0 for no limit. */
+    unsigned most_threads;
+    size_t parameter_count;
+    const size_t *parameter_sizes;
+} ct_sim_kernel_facts;
+
+typedef struct ct_sim_kernel {
+    ct_sim_kernel_facts facts;
+    CT_SIM_LIST(ct_sim_instruction) code;
+    CT_SIM_LIST(uint32_t) rows;
+    /* They are a warp's first rows. */
+    CT_SIM_LIST(ct_sim_preset) presets;
+    CT_SIM_LIST(struct ct_sim_pattern { uint32_t of[CT_SIM_WARP]; }) patterns;
+    uint32_t row_count;
+    /* The kernel itself is the first. */
+    CT_SIM_LIST(ct_sim_routine) routines;
+    CT_SIM_LIST(ct_sim_call) calls;
+    CT_SIM_LIST(ct_sim_span) spans;
+    /* The first is the dynamic shared memory, and the first object stands for any whole frame. */
+    CT_SIM_LIST(ct_sim_span) shared, objects;
+    size_t *parameter_sizes, argument_bytes;
+    bool needs_arguments_address;
+} ct_sim_kernel;
+
+void ct_sim_free_kernel(ct_sim_kernel *kernel);
+
+#endif

@@ -1,0 +1,163 @@
+#include "sim/memory/memory.h"
+
+#include "sim/table.h"
+#include "support/host_memory.h"
+
+/* A device address is DEVICE_BIT, then a slot's number, then an offset from the slot's middle. */
+enum { SLOT_BITS = 36, SLOT_COUNT = 1 << 19, ALIGNMENT = 512, POISON = 0xf5 };
+#define DEVICE_BIT (UINT64_C(1) << 55)
+#define SLOT_MIDDLE (UINT64_C(1) << (SLOT_BITS - 1))
+
+/* A freed allocation keeps its slot until this many others have been freed. */
+enum { FREED_KEPT = 1 << 14 };
+
+/* A host address this near an allocation is taken to have come from it. */
+enum { NEAR_BYTES = 4096 };
+
+static CT_SIM_LIST(ct_sim_allocation *) slots;
+/* The live ones that the host can use, in the order of their addresses. */
+static CT_SIM_LIST(ct_sim_allocation *) on_host;
+/* A queue, of every kind. */
+static ct_sim_allocation *freed[FREED_KEPT];
+static size_t freed_count;
+static CT_SIM_LIST(size_t) spare_slots;
+static uint64_t allocation_count;
+
+bool ct_sim_is_device_address(uint64_t address)
+{
+    return address >> 55 == 1;
+}
+
+static size_t slot_of(uint64_t address)
+{
+    return (address >> SLOT_BITS) % SLOT_COUNT;
+}
+
+/* How many of the host's allocations start at or before the address. */
+static size_t rank_on_host(uint64_t address)
+{
+    size_t low = 0, high = on_host.count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (on_host.items[middle]->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t bytes)
+{
+    ct_sim_allocation *allocation = ct_sim_zeros(sizeof *allocation);
+    uint64_t address = (uintptr_t)storage;
+    if (kind < CT_SIM_MANAGED) {
+        if (!spare_slots.count) {
+            *CT_SIM_ADD(spare_slots) = slots.count;
+            (void)CT_SIM_ADD(slots);
+        }
+        const size_t slot = spare_slots.items[--spare_slots.count];
+        slots.items[slot] = allocation;
+        address = DEVICE_BIT | (uint64_t)slot << SLOT_BITS | SLOT_MIDDLE;
+    } else {
+        const size_t rank = rank_on_host(address);
+        (void)CT_SIM_ADD(on_host);
+        memmove(on_host.items + rank + 1, on_host.items + rank,
+                (on_host.count - 1 - rank) * sizeof(ct_sim_allocation *));
+        on_host.items[rank] = allocation;
+    }
+    *allocation = (ct_sim_allocation){.kind = kind,
+                                      .address = address,
+                                      .bytes = bytes,
+                                      .storage = storage,
+                                      .extent = {.address = address, .bytes = bytes},
+                                      .number = ++allocation_count};
+    return allocation;
+}
+
+ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
+{
+    void *storage = NULL;
+    if (bytes >= SLOT_MIDDLE || (slots.count == SLOT_COUNT && !spare_slots.count) ||
+        (bytes > 64 << 20 && bytes > ct_host_memory_available()))
+        return NULL;
+    /* The space after the host's own keeps a small overrun from reaching the next one. */
+    const size_t space = kind < CT_SIM_MANAGED ? 1 : 2 * NEAR_BYTES;
+    if (posix_memalign(&storage, ALIGNMENT, bytes + space) != 0)
+        return NULL;
+    return record(kind, memset(storage, POISON, bytes), bytes);
+}
+
+ct_sim_allocation *ct_sim_register(void *host, size_t bytes)
+{
+    const size_t rank = bytes ? rank_on_host((uintptr_t)host + bytes - 1) : 0;
+    const ct_sim_allocation *before = rank ? on_host.items[rank - 1] : NULL;
+    if (before && before->address + before->bytes > (uintptr_t)host)
+        return NULL;
+    return record(CT_SIM_REGISTERED, host, bytes);
+}
+
+void ct_sim_free(ct_sim_allocation *allocation)
+{
+    if (allocation->kind >= CT_SIM_MANAGED) {
+        const size_t rank = rank_on_host(allocation->address);
+        memmove(on_host.items + rank - 1, on_host.items + rank,
+                (on_host.count-- - rank) * sizeof(ct_sim_allocation *));
+    }
+    if (allocation->shadow)
+        allocation->free_shadow(allocation->shadow);
+    if (allocation->kind != CT_SIM_REGISTERED)
+        free(allocation->storage);
+    allocation->shadow = NULL;
+    allocation->storage = NULL;
+
+    ct_sim_allocation **oldest = &freed[freed_count++ % FREED_KEPT];
+    if (*oldest && (*oldest)->kind < CT_SIM_MANAGED) {
+        slots.items[slot_of((*oldest)->address)] = NULL;
+        *CT_SIM_ADD(spare_slots) = slot_of((*oldest)->address);
+    }
+    free(*oldest);
+    *oldest = allocation;
+}
+
+static ct_sim_allocation *live_near(uint64_t address)
+{
+    if (ct_sim_is_device_address(address))
+        return slot_of(address) < slots.count ? slots.items[slot_of(address)] : NULL;
+    const size_t rank = rank_on_host(address);
+    ct_sim_allocation *before = rank ? on_host.items[rank - 1] : NULL;
+    if (before && address - before->address < before->bytes + NEAR_BYTES)
+        return before;
+    ct_sim_allocation *after = rank < on_host.count ? on_host.items[rank] : NULL;
+    return after && after->address - address <= NEAR_BYTES ? after : NULL;
+}
+
+ct_sim_allocation *ct_sim_allocation_near(uint64_t address)
+{
+    ct_sim_allocation *found = live_near(address);
+    for (size_t age = 1; !found && age <= freed_count && age <= FREED_KEPT; ++age) {
+        ct_sim_allocation *old = freed[(freed_count - age) % FREED_KEPT];
+        found = address - old->address < old->bytes ? old : NULL;
+    }
+    return found;
+}
+
+ct_sim_allocation *ct_sim_allocation_at(uint64_t address)
+{
+    ct_sim_allocation *found = live_near(address);
+    if (!found || !found->storage)
+        return NULL;
+    return address == found->address || address - found->address < found->bytes ? found : NULL;
+}
+
+void *ct_sim_bytes_at(const void *address, size_t bytes)
+{
+    if (!ct_sim_is_device_address((uintptr_t)address))
+        return (void *)address;
+    const ct_sim_allocation *found = live_near((uintptr_t)address);
+    if (!found || !found->storage)
+        return NULL;
+    const uint64_t offset = (uintptr_t)address - found->address;
+    return offset <= found->bytes && bytes <= found->bytes - offset ? found->storage + offset
+                                                                    : NULL;
+}

@@ -1,0 +1,45 @@
+# The simulator: PTX and a CUDA runtime on the CPU. It knows nothing of tests.
+sim_sources = files(
+  'kernel.c',
+  'machine/names.c',
+  'memory/memory.c',
+  'problem.c',
+  'ptx/lexer.c',
+  'ptx/module.c',
+  'ptx/variables.c',
+  'source.c',
+  'table.c',
+)
+# A program may link this library alone.
+sim_sources += files('../support/host_memory.c', '../support/settings.c', '../support/text.c')
+# For parts that need flags of their own.
+sim_libraries = []
+sim_args = [
+  '-O3',
+  '-ffp-contract=off',
+  '-fno-strict-aliasing',
+  '-Wno-psabi',
+  '-isystem' + toolchain['cuda_include'],
+  '-DCT_SIM_TOOLKIT_INCLUDE="@0@"'.format(toolchain['cuda_include']),
+]
+
+foreach folder : ['instructions', 'checks', 'runtime']
+  subdir(folder)
+endforeach
+
+libcuterion_sim = static_library(
+  'cuterion-sim',
+  sim_sources,
+  c_args: sim_args,
+  link_whole: sim_libraries,
+  include_directories: public_include,
+  dependencies: internals_dep,
+  override_options: apart,
+  install: not meson.is_subproject(),
+)
+sim_dep = declare_dependency(
+  link_with: libcuterion_sim,
+  link_args: ['-lstdc++', '-lm', '-lpthread'],
+  include_directories: public_include,
+  dependencies: internals_dep,
+)

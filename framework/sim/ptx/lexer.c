@@ -1,0 +1,286 @@
+#include "sim/ptx/lexer.h"
+
+#include <stdio.h>
+
+enum { DEEPEST_EXPRESSION = 64 };
+
+bool ct_sim_malformed(ct_sim_lexer *lexer, const char *format, ...)
+{
+    char cause[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    lexer->next = lexer->end;
+    lexer->token = CT_SIM_TOKEN_END;
+    lexer->word = ct_sim_word_of("");
+    return ct_sim_fail(lexer->problem, CT_SIM_BAD_PTX, "line %d of the PTX: %s", lexer->line,
+                       cause);
+}
+
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+static bool is_in_name(char letter)
+{
+    return ((letter | 32) >= 'a' && (letter | 32) <= 'z') || is_digit(letter) || letter == '_' ||
+           letter == '$';
+}
+
+static char peek(const ct_sim_lexer *lexer, size_t ahead)
+{
+    return (char)((size_t)(lexer->end - lexer->next) > ahead ? lexer->next[ahead] : '\0');
+}
+
+static void skip_space(ct_sim_lexer *lexer)
+{
+    for (char letter; (letter = peek(lexer, 0)); ++lexer->next) {
+        if (letter == '/' && peek(lexer, 1) == '/') {
+            while (peek(lexer, 1) && peek(lexer, 1) != '\n')
+                ++lexer->next;
+        } else if (letter == '/' && peek(lexer, 1) == '*') {
+            const char *close = memmem(lexer->next + 2, lexer->end - lexer->next - 2, "*/", 2);
+            for (const char *last = close ? close + 1 : lexer->end - 1; lexer->next < last;)
+                lexer->line += *lexer->next++ == '\n';
+        } else if (letter == '\n') {
+            lexer->line += 1;
+        } else if (letter != ' ' && letter != '\t' && letter != '\r') {
+            return;
+        }
+    }
+}
+
+static size_t number_length(const ct_sim_lexer *lexer)
+{
+    const bool is_decimal = peek(lexer, 0) != '0' || !strchr("xXfFdD", peek(lexer, 1));
+    size_t length = 1;
+    for (char letter; (letter = peek(lexer, length)); ++length) {
+        const bool is_exponent_sign =
+            is_decimal && (letter == '-' || letter == '+') && (lexer->next[length - 1] | 32) == 'e';
+        if (!is_in_name(letter) && letter != '.' && !is_exponent_sign)
+            break;
+    }
+    return length;
+}
+
+static void take_string(ct_sim_lexer *lexer)
+{
+    size_t length = 1;
+    while (peek(lexer, length) && peek(lexer, length) != '"' && peek(lexer, length) != '\n')
+        length += peek(lexer, length) == '\\' ? 2 : 1;
+    if (peek(lexer, length) != '"') {
+        ct_sim_malformed(lexer, "a string has no end");
+        return;
+    }
+    lexer->token = CT_SIM_TOKEN_STRING;
+    lexer->word = (ct_sim_word){lexer->next + 1, length - 1};
+    lexer->next += length + 1;
+}
+
+ct_sim_word ct_sim_take(ct_sim_lexer *lexer)
+{
+    const ct_sim_word taken = lexer->word;
+    skip_space(lexer);
+    const char first = peek(lexer, 0);
+    size_t length = 1;
+    if (first == '"') {
+        take_string(lexer);
+        return taken;
+    }
+    if (!first) {
+        lexer->token = CT_SIM_TOKEN_END;
+        length = 0;
+    } else if (is_digit(first)) {
+        lexer->token = CT_SIM_TOKEN_NUMBER;
+        length = number_length(lexer);
+    } else if (is_in_name(first) || ((first == '%' || first == '.') && is_in_name(peek(lexer, 1)))) {
+        lexer->token = first == '.' ? CT_SIM_TOKEN_DOTTED : CT_SIM_TOKEN_NAME;
+        for (;; ++length) {
+            if (first == '.' && peek(lexer, length) == ':' && peek(lexer, length + 1) == ':')
+                ++length;
+            else if (!is_in_name(peek(lexer, length)))
+                break;
+        }
+    } else {
+        lexer->token = CT_SIM_TOKEN_SIGN;
+        length += (first == '<' || first == '>') && peek(lexer, 1) == first;
+    }
+    lexer->word = (ct_sim_word){lexer->next, length};
+    lexer->next += length;
+    return taken;
+}
+
+ct_sim_lexer ct_sim_lexer_open(const char *text, size_t length, ct_sim_problem *problem)
+{
+    ct_sim_lexer lexer = {.next = text, .end = text + length, .line = 1, .problem = problem};
+    ct_sim_take(&lexer);
+    return lexer;
+}
+
+bool ct_sim_accept(ct_sim_lexer *lexer, const char *text)
+{
+    if (!lexer->word.length || *lexer->word.text != *text ||
+        lexer->token == CT_SIM_TOKEN_STRING || !ct_sim_is(lexer->word, text))
+        return false;
+    ct_sim_take(lexer);
+    return true;
+}
+
+static void miss(ct_sim_lexer *lexer, const char *quote, const char *what)
+{
+    if (lexer->token == CT_SIM_TOKEN_END)
+        ct_sim_malformed(lexer, "it is cut off where %s%s%s should follow", quote, what, quote);
+    else
+        ct_sim_malformed(lexer, "expected %s%s%s, and found `%.*s`", quote, what, quote,
+                         CT_SIM_SHOW(lexer->word));
+}
+
+void ct_sim_expect(ct_sim_lexer *lexer, const char *text)
+{
+    if (!ct_sim_accept(lexer, text))
+        miss(lexer, "`", text);
+}
+
+ct_sim_word ct_sim_take_name(ct_sim_lexer *lexer)
+{
+    if (lexer->token != CT_SIM_TOKEN_NAME)
+        miss(lexer, "", "a name");
+    return ct_sim_take(lexer);
+}
+
+void ct_sim_skip_past(ct_sim_lexer *lexer, char closing)
+{
+    for (size_t depth = 0; lexer->token != CT_SIM_TOKEN_END;) {
+        const bool is_sign = lexer->token == CT_SIM_TOKEN_SIGN;
+        const char letter = *ct_sim_take(lexer).text;
+        if (is_sign && letter == closing && depth-- == 0)
+            return;
+        depth += is_sign && letter == '{' && closing == '}';
+    }
+    miss(lexer, "`", (char[]){closing, '\0'});
+}
+
+static ct_sim_number take_literal(ct_sim_lexer *lexer)
+{
+    char text[80] = {0}, *end = text;
+    ct_sim_number number = {0};
+    if (lexer->token != CT_SIM_TOKEN_NUMBER || lexer->word.length >= sizeof text) {
+        miss(lexer, "", "a number");
+        return number;
+    }
+    memcpy(text, lexer->word.text, lexer->word.length);
+    const int prefix = text[0] == '0' ? text[1] | 32 : 0;
+    if (prefix == 'f' || prefix == 'd') {
+        number = (ct_sim_number){prefix == 'f' ? 32 : 64, strtoull(text + 2, &end, 16)};
+    } else if (prefix != 'x' && strpbrk(text, ".eE")) {
+        const double value = strtod(text, &end);
+        number.float_bits = 64;
+        memcpy(&number.bits, &value, sizeof value);
+    } else {
+        number.bits = prefix == 'b' ? strtoull(text + 2, &end, 2) : strtoull(text, &end, 0);
+        end += *end == 'U';
+    }
+    if (*end)
+        ct_sim_malformed(lexer, "`%s` is no number", text);
+    ct_sim_take(lexer);
+    return number;
+}
+
+static ct_sim_number take_expression(ct_sim_lexer *lexer, int level, int depth);
+
+static ct_sim_number take_factor(ct_sim_lexer *lexer, int depth)
+{
+    ct_sim_number number = {0};
+    if (depth > DEEPEST_EXPRESSION) {
+        ct_sim_malformed(lexer, "an expression nests over %d deep", DEEPEST_EXPRESSION);
+    } else if (ct_sim_accept(lexer, "(")) {
+        number = take_expression(lexer, 0, depth + 1);
+        ct_sim_expect(lexer, ")");
+    } else if (ct_sim_accept(lexer, "-")) {
+        number = take_factor(lexer, depth + 1);
+        number.bits = number.float_bits ? number.bits ^ UINT64_C(1) << (number.float_bits - 1)
+                                        : -number.bits;
+    } else if (ct_sim_accept(lexer, "~")) {
+        number.bits = ~take_factor(lexer, depth + 1).bits;
+    } else if (ct_sim_accept(lexer, "+")) {
+        number = take_factor(lexer, depth + 1);
+    } else if (ct_sim_accept(lexer, "WARP_SZ")) {
+        number.bits = 32;
+    } else {
+        number = take_literal(lexer);
+    }
+    return number;
+}
+
+static uint64_t apply(char sign, uint64_t left, uint64_t right)
+{
+    switch (sign) {
+    case '|':
+        return left | right;
+    case '^':
+        return left ^ right;
+    case '&':
+        return left & right;
+    case '<':
+        return left << right % 64;
+    case '>':
+        return (uint64_t)((int64_t)left >> right % 64);
+    case '*':
+        return left * right;
+    default:
+        return sign == '+' ? left + right : left - right;
+    }
+}
+
+static ct_sim_number take_expression(ct_sim_lexer *lexer, int level, int depth)
+{
+    static const char *const signs[] = {"|", "^", "&", "<>", "+-", "*"};
+    if (level == sizeof signs / sizeof *signs)
+        return take_factor(lexer, depth);
+    ct_sim_number left = take_expression(lexer, level + 1, depth);
+    while (lexer->token == CT_SIM_TOKEN_SIGN && strchr(signs[level], *lexer->word.text) &&
+           lexer->word.length == (*signs[level] == '<' ? 2U : 1U)) {
+        const char sign = *ct_sim_take(lexer).text;
+        const ct_sim_number right = take_expression(lexer, level + 1, depth);
+        if (left.float_bits || right.float_bits)
+            ct_sim_malformed(lexer, "only integers can be combined in a constant");
+        left.bits = apply(sign, left.bits, right.bits);
+    }
+    return left;
+}
+
+ct_sim_number ct_sim_take_number(ct_sim_lexer *lexer)
+{
+    return take_expression(lexer, 0, 0);
+}
+
+uint32_t ct_sim_take_count(ct_sim_lexer *lexer, uint32_t most)
+{
+    const ct_sim_number number = ct_sim_take_number(lexer);
+    if (!number.float_bits && number.bits <= most)
+        return (uint32_t)number.bits;
+    ct_sim_malformed(lexer, "expected a whole number from 0 to %u", most);
+    return 0;
+}
+
+uint64_t ct_sim_number_as(ct_sim_number number, char kind, int bits)
+{
+    if (kind == 'p')
+        return number.bits ? UINT32_MAX : 0;
+    if (number.float_bits == bits || bits < 32 || (kind != 'f' && !number.float_bits))
+        return number.bits;
+    float narrow;
+    double wide = (double)(int64_t)number.bits;
+    uint32_t word = (uint32_t)number.bits;
+    memcpy(&narrow, &word, sizeof word);
+    if (number.float_bits == 32)
+        wide = narrow;
+    else if (number.float_bits == 64)
+        memcpy(&wide, &number.bits, sizeof wide);
+    narrow = (float)wide;
+    memcpy(&word, &narrow, sizeof word);
+    memcpy(&number.bits, &wide, sizeof wide);
+    return bits == 32 ? word : number.bits;
+}

@@ -1,0 +1,44 @@
+/* Places in users' source. They last as long as the process, as reports outlive modules. */
+#ifndef CT_SIM_SOURCE_H
+#define CT_SIM_SOURCE_H
+
+#include "sim/table.h"
+
+typedef struct ct_sim_place {
+    /* Equal paths are one pointer. NULL for a line of PTX that has no line information. */
+    const char *file;
+    int line;
+    /* The compiler gave this code no line, as when it merges two; `line` is the one before. */
+    bool is_near;
+    /* The function that the line is in. */
+    const char *function;
+    /* The call that was inlined to get here, or NULL. */
+    const struct ct_sim_place *caller;
+    /* PTX names a caller by its line and column alone. If that call was itself inlined in several
+     * places, `caller` may be any of them: it or its `twin`, and so on. */
+    bool caller_may_be_twin;
+    const struct ct_sim_place *twin;
+} ct_sim_place;
+
+const ct_sim_place *ct_sim_keep_place(ct_sim_place place);
+
+/* From the text between a .file directive's quotes. */
+const char *ct_sim_keep_path(ct_sim_word quoted);
+
+/* The last name in a mangled one, such as `tile` for a kernel's shared array. */
+const char *ct_sim_plain_name(ct_sim_word mangled);
+
+/* Whether a file is the toolkit's, the system's or Cuterion's own. */
+bool ct_sim_is_library(const char *file);
+
+/* The innermost line that is certain to be on the way and is the user's; else the place itself. */
+const ct_sim_place *ct_sim_users_place(const ct_sim_place *place);
+
+/* Appends "scan.cu:12". */
+void ct_sim_name_place(ct_text *text, const ct_sim_place *place);
+
+/* Appends a few lines, each after a newline and an indent: the place with its source quoted, and
+ * the calls that were inlined to reach it. */
+void ct_sim_quote_place(ct_text *text, const ct_sim_place *place);
+
+#endif
