@@ -165,8 +165,6 @@ def _check_newest(directives: list[_Directive]) -> None:
         define_lines[define] = newest.line
     count = len(newest.values)
     for other in earlier:
-        if other.label == newest.label:
-            raise ValueError(f"label {other.label} is repeated (first on line {other.line})")
         count *= len(other.values)
     if count > MAX_VARIANTS:
         raise ValueError(f"this makes {count} variants; the limit is {MAX_VARIANTS}")
@@ -174,12 +172,24 @@ def _check_newest(directives: list[_Directive]) -> None:
 
 def _variant(index: int, directives: list[_Directive], names: tuple[str, ...]) -> Variant:
     defines: dict[str, str] = {}
-    choices = []
     for directive, name in zip(directives, names):
         defines.update(zip(directive.defines, directive.values[name]))
-        choices.append((directive.label, name))
     defines["VAR_IDX"] = str(index)
-    return Variant(".".join(f"{label}_{name}" for label, name in choices), defines, choices)
+    label = ".".join(f"{directive.label}_{name}" for directive, name in zip(directives, names))
+    return Variant(label, defines, list(zip(_distinct_labels(directives), names)))
+
+
+def _distinct_labels(directives: list[_Directive]) -> list[str]:
+    """A case's name has each label once, so the second `mem` shows there as `mem_2`."""
+    written = {directive.label for directive in directives}
+    labels: list[str] = []
+    for directive in directives:
+        label, number = directive.label, 1
+        while label in labels or (number > 1 and label in written):
+            number += 1
+            label = f"{directive.label}_{number}"
+        labels.append(label)
+    return labels
 
 
 def main(argv: list[str]) -> int:

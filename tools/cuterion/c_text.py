@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 IDENTIFIER = re.compile(r"\b[A-Za-z_]\w*")
-_LITERAL = rf"{STRING}|'(?:[^'\\\n]|\\.)*'"
-_PUNCTUATION = re.compile(rf"{_LITERAL}|[(){{}},]")
-_COMMENT = re.compile(rf"({_LITERAL})|//(?:\\\n|[^\n])*|/\*.*?\*/", re.DOTALL)
+_RAW_STRING = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)\)(?P=fence)"'
+# After a digit, an apostrophe separates digits, as in 1'000.
+_CHARACTER = r"'(?:(?<![0-9a-fA-F]')|(?<=u8'))(?:[^'\\\n]|\\.)*'"
+LITERAL = rf"{_RAW_STRING}|{STRING}|{_CHARACTER}"
+_PUNCTUATION = re.compile(rf"{LITERAL}|[(){{}},]")
+_COMMENT = re.compile(rf"{LITERAL}|//(?:\\\n|[^\n])*|/\*.*?\*/", re.DOTALL)
+_TOKEN = re.compile(
+    rf"(?:u8|[uUL])?R?(?:{LITERAL})|\.?\d(?:[eEpP][+-]|'?\w|\.)*|\w+"
+    r"|\|\||&&|<<|>>|[<>=!]=|->|\+\+|--|::|\S"
+)
+_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|(.))")
+_LETTERS = {b"n": b"\n", b"r": b"\r", b"t": b"\t"}
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)[ \t]*$', re.MULTILINE)
 
 
@@ -30,7 +40,47 @@ def write_if_changed(path: Path, text: str) -> bool:
 
 def without_comments(text: str) -> str:
     """Every character keeps its line and column."""
-    return _COMMENT.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
+
+    def blank(match: re.Match[str]) -> str:
+        if match[0][0] != "/":
+            return match[0]
+        *lines, last = (" " * len(line) for line in match[0].split("\n"))
+        # A directive goes on after a comment that spans lines.
+        newline = "\\\n" if lines and _is_in_directive(text, match.start()) else "\n"
+        return newline.join([*lines, last])
+
+    return _COMMENT.sub(blank, text)
+
+
+def _is_in_directive(text: str, position: int) -> bool:
+    start = text.rfind("\n", 0, position)
+    while start > 0 and text[start - 1] == "\\":
+        start = text.rfind("\n", 0, start)
+    return text[start + 1 : position].lstrip().startswith("#")
+
+
+def tokens(text: str) -> list[str]:
+    return [match[0] for match in _TOKEN.finditer(text)]
+
+
+def without_literals(text: str) -> str:
+    return re.sub(LITERAL, " 0 ", text)
+
+
+def words(text: str) -> set[str]:
+    """The identifiers and keywords outside literals."""
+    return set(IDENTIFIER.findall(without_literals(text)))
+
+
+def is_name(text: str) -> bool:
+    return text.isascii() and text.isidentifier()
+
+
+def integer(value: int) -> str:
+    """A spelling that has this value both in an expression and in #if."""
+    if value == -(2**63):
+        return f"({value + 1} - 1)"
+    return str(value) if value >= 0 else f"({value})"
 
 
 def arguments_at(text: str, opening: int) -> tuple[list[str], int]:
@@ -59,8 +109,15 @@ def unquote(literals: str) -> str | None:
     if not re.fullmatch(rf"(?:{STRING}\s*)+", literals):
         return None
     joined = "".join(literal[1:-1] for literal in re.findall(STRING, literals))
-    data = joined.encode("utf-8", "surrogateescape").decode("unicode_escape").encode("latin-1")
+    data = _ESCAPE.sub(_unescape, joined.encode("utf-8", "surrogateescape"))
     return data.decode("utf-8", "surrogateescape")
+
+
+def _unescape(match: re.Match[bytes]) -> bytes:
+    octal, hexadecimal, letter = match.groups()
+    if letter:
+        return _LETTERS.get(letter, letter)
+    return bytes([(int(octal, 8) if octal else int(hexadecimal, 16)) % 256])
 
 
 def quote(text: str) -> str:
@@ -69,7 +126,8 @@ def quote(text: str) -> str:
 
 def find_include(name: str, includer: Path, folders: list[Path]) -> Path | None:
     for folder in (includer.parent, *folders):
-        if (folder / name).is_file():
+        # Unlike Path.is_file, this takes a name that is too long for one that is not there.
+        if os.path.isfile(folder / name):
             return (folder / name).resolve()
     return None
 

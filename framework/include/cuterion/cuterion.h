@@ -15,6 +15,7 @@
 #include <cuterion/loops.h>
 #include <cuterion/test.h>
 #include <cuterion/type_list.h>
+#include <cuterion/version.h>
 
 #include <inttypes.h>
 

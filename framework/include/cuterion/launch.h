@@ -12,7 +12,7 @@ CT_BEGIN_C_
  *
  *     CT_KERNEL(reverse, "reverse.inl", const T *in, T *out, int count);
  */
-#define CT_KERNEL(name, ...) CT_DECLARE_ENTRY_(kernel, name, __VA_ARGS__)
+#define CT_KERNEL(name, ...) CT_DECLARE_ENTRY_(kernel, name##_, #name, __VA_ARGS__)
 
 /** As CT_KERNEL, for a host function that starts kernels itself. The template defines
  * `static cudaError_t CT(name)(parameters, cudaStream_t stream)`. Its work must be done when that
@@ -20,13 +20,13 @@ CT_BEGIN_C_
  *
  *     CT_FUNCTION(sort, "sort.cu", void *scratch, T *keys, int count);
  */
-#define CT_FUNCTION(name, ...) CT_DECLARE_ENTRY_(function, name, __VA_ARGS__)
+#define CT_FUNCTION(name, ...) CT_DECLARE_ENTRY_(function, name##_, #name, __VA_ARGS__)
 
 /** Gives a kernel or function a second name, with some axes fixed, for a test that needs it twice.
  *
  *     CT_SPECIALIZE(sum_in_double, sum, T = double);
  */
-#define CT_SPECIALIZE(name, ...) CT_DECLARE_ENTRY_(specialization, name, __VA_ARGS__)
+#define CT_SPECIALIZE(name, ...) CT_DECLARE_ENTRY_(specialization, name##_, #name, __VA_ARGS__)
 
 /** The size of a grid or a block. A `y` or `z` of 0 means 1. */
 typedef struct ct_dim3 {
@@ -50,6 +50,7 @@ typedef struct ct_config {
 
 /** A one-dimensional launch on the default stream: `ct_grid(1, p->BLOCK)`. */
 ct_config ct_grid(size_t blocks, size_t threads);
+#define ct_grid(...) CT_CALL_(ct_grid(__VA_ARGS__))
 
 /** The configuration of a CT_FUNCTION: `ct_via(CT_ROUTE_GRAPH)`. */
 ct_config ct_via(ct_route route);
@@ -60,7 +61,7 @@ ct_config ct_via(ct_route route);
  *
  *     ct_launch(reverse, ct_grid(1, 32), in, out, 32);
  */
-#define ct_launch(name, ...) ct_launch_##name##_(CT_HERE_, __VA_ARGS__)
+#define ct_launch(name, ...) CT_CALL_(ct_launcher_of_##name##_(CT_HERE_, __VA_ARGS__))
 
 /** As ct_launch, for a launch that must fail. `error` is the name of its `cudaError_t`, as a
  * string. An error from inside a kernel, such as "cudaErrorAssert", leaves the device unusable, so
@@ -69,7 +70,7 @@ ct_config ct_via(ct_route route);
  *     ct_launch_fails("cudaErrorInvalidValue", reverse, ct_grid(1, 2048), in, out, 2048);
  */
 #define ct_launch_fails(error, name, ...) \
-    ct_launch_##name##_(ct_expect_error_(CT_HERE_, error), __VA_ARGS__)
+    CT_CALL_(ct_launcher_of_##name##_(ct_expect_error_(CT_HERE_, error), __VA_ARGS__))
 
 /** Stands for two arguments of a CT_FUNCTION that takes scratch space as CUB does:
  * `void *scratch, CT_HOST size_t *scratch_bytes`. The launch calls the function with NULL to ask
@@ -114,6 +115,8 @@ typedef struct ct_argument_ {
     const struct ct_type *type;
     /* The C object, the ct_value or the ct_buffer. */
     void *object;
+    /* 1 where a buffer holds pointers to `type`, as for `T **`; else 0. */
+    int depth;
 } ct_argument_;
 
 extern size_t ct_scratch_bytes_;
@@ -123,14 +126,9 @@ const void *ct_current_axes_(void);
 void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config config,
                       const ct_argument_ *arguments, size_t argument_count);
 
-#if defined(CT_SCANNING_)
-#define CT_DECLARE_ENTRY_(kind, name, ...) ct_scan_##kind##_(__FILE__, __LINE__, #name, __VA_ARGS__)
-#elif defined(CT_STAMPED_)
-#define CT_DECLARE_ENTRY_(kind, name, ...) CT_ENTRY_##name##_
-#else
-#define CT_DECLARE_ENTRY_(kind, name, ...) \
-    CT_STATIC_ASSERT_(0, "a file that declares kernels is built through `cuterion stamp`")
-#endif
+#define CT_DECLARE_ENTRY_(kind, pasted, name, ...)                                \
+    CT_DECLARATION_(kind, entry_##pasted, (kind, __VA_ARGS__), name, __VA_ARGS__) \
+    CT_IF_STAMPED_(CT_ENTRY_##pasted)
 
 CT_END_C_
 

@@ -18,9 +18,9 @@ typedef struct ct_axes ct_axes;
  *         cr_assert_gt(p->T->size, 0);
  *     }
  */
-#define CT_TEST(suite, name, ...)              \
-    CT_SCAN_(test, #suite, #name, __VA_ARGS__) \
-    static void ct_body_##suite##_##name##_(const ct_axes *p __attribute__((unused)))
+#define CT_TEST(suite, name, ...)                                                                \
+    CT_DECLARATION_(test, test_##suite##_0_##name##_, (__VA_ARGS__), #suite, #name, __VA_ARGS__) \
+    static void ct_body_##suite##_0_##name##_(const ct_axes *p __attribute__((unused)))
 
 /** Defines a test whose body wants real types: suite, name, tags, a template file, then options.
  * The template defines `static void CT(body)(const ct_axes *p)` and sees each type axis as a
@@ -28,15 +28,17 @@ typedef struct ct_axes ct_axes;
  *
  *     CT_TYPED_TEST(types, start_at_zero, "[quick]", "zero.inl", CT_AXIS(T, CT_INTEGERS));
  */
-#define CT_TYPED_TEST(suite, name, ...) \
-    CT_SCAN_(typed_test, #suite, #name, __VA_ARGS__) struct ct_axes
+#define CT_TYPED_TEST(suite, name, ...)                                                   \
+    CT_DECLARATION_(typed_test, test_##suite##_0_##name##_, (__VA_ARGS__), #suite, #name, \
+                    __VA_ARGS__)                                                          \
+    struct ct_axes
 
-/** An axis: a name, then an X-macro list or the values themselves. Values are types, integers or
- * enumerators. Names in parentheses take a list of tuples.
+/** An axis: a name, then X-macro lists and values, in any order. Values are types, integers or
+ * enumerators. Names in parentheses take tuples.
  *
  *     CT_AXIS(T, CT_FLOATS), CT_AXIS(BLOCK, 17, 32), CT_AXIS((IN, OUT), WIDENING_PAIRS)
  */
-#define CT_AXIS(name, ...) ct_axis_(#name, (name), __VA_ARGS__(CT_ITEM_))
+#define CT_AXIS(name, ...) ct_axis_(#name, (name), CT_AS_LISTS_(__VA_ARGS__(CT_ITEM_)))
 
 /** Keeps the combinations for which an integer constant expression holds. It may use axes,
  * enumerators, `sizeof`, `_Alignof`, `==` and `!=` on types, and the traits `ct_is_integer`,
@@ -76,13 +78,18 @@ typedef struct ct_axes ct_axes;
 
 #define CT_ITEM_(...) ct_item_(__VA_ARGS__)
 
-#if defined(CT_SCANNING_)
-#define CT_SCAN_(kind, ...) ct_scan_##kind##_(__FILE__, __LINE__, __VA_ARGS__)
-#elif defined(CT_STAMPED_)
-#define CT_SCAN_(kind, ...)
-#else
-#define CT_SCAN_(kind, ...) \
-    CT_STATIC_ASSERT_(0, "a file that uses CT_TEST is built through `cuterion stamp`");
-#endif
+/* Calls each of the first 32 arguments as a list. The stamp drops the calls of those that are none.
+ */
+#define CT_AS_LISTS_(...) \
+    CT_CALL_EACH_(__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , , )
+#define CT_CALL_EACH_(v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16,  \
+                      v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31,  \
+                      ...)                                                                        \
+    v0(CT_ITEM_), v1(CT_ITEM_), v2(CT_ITEM_), v3(CT_ITEM_), v4(CT_ITEM_), v5(CT_ITEM_),           \
+        v6(CT_ITEM_), v7(CT_ITEM_), v8(CT_ITEM_), v9(CT_ITEM_), v10(CT_ITEM_), v11(CT_ITEM_),     \
+        v12(CT_ITEM_), v13(CT_ITEM_), v14(CT_ITEM_), v15(CT_ITEM_), v16(CT_ITEM_), v17(CT_ITEM_), \
+        v18(CT_ITEM_), v19(CT_ITEM_), v20(CT_ITEM_), v21(CT_ITEM_), v22(CT_ITEM_), v23(CT_ITEM_), \
+        v24(CT_ITEM_), v25(CT_ITEM_), v26(CT_ITEM_), v27(CT_ITEM_), v28(CT_ITEM_), v29(CT_ITEM_), \
+        v30(CT_ITEM_), v31(CT_ITEM_), __VA_ARGS__
 
 #endif

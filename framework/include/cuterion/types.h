@@ -52,10 +52,16 @@ typedef struct ct_type {
     void (*generate_)(void *value);
     bool (*equal_)(const void *actual, const void *expected);
     int (*print_)(char *text, size_t size, const void *value);
+    bool (*less_)(const void *a, const void *b);
 } ct_type;
 
-/** The descriptor of a listed type: `ct_alloc(CT_TYPE(double), 100)`. */
-#define CT_TYPE(T) (&CT_OPERATOR_(type, T))
+/** The descriptor of a listed type, under any of its names: `ct_alloc(CT_TYPE(size_t), 100)`. */
+#ifdef CT_STAMPED_
+#define CT_TYPE(T) (__extension__ _Generic((T *)0 CT_TYPE_CHOICES_))
+#else
+#define CT_TYPE(T) CT_DESCRIPTOR_OF_(T)
+#endif
+#define CT_DESCRIPTOR_OF_(T) (&CT_OPERATOR_(type, T))
 
 /** Declares a struct from its fields: listed types, and arrays of them.
  *
@@ -84,16 +90,19 @@ typedef struct ct_type {
  */
 #define CT_OVERRIDE(name, operation, function) CT_DECLARE_OVERRIDE_(name, operation, function)
 
-#if defined(CT_SCANNING_)
-#define CT_DECLARE_TYPE_(name, ...) ct_scan_type_(__FILE__, __LINE__, name, __VA_ARGS__)
-#define CT_DECLARE_OVERRIDE_(...) ct_scan_override_(__FILE__, __LINE__, __VA_ARGS__)
+#if defined(CT_SCANNING_) || defined(CT_STAMPED_)
+#define CT_DECLARE_TYPE_(name, ...)                                         \
+    CT_DECLARATION_(type, type_##name##_, (__VA_ARGS__), name, __VA_ARGS__) \
+    CT_IF_STAMPED_(CT_STRUCT_##name##_)
+#define CT_DECLARE_OVERRIDE_(name, operation, function)                                        \
+    CT_DECLARATION_(override, override_##name##_0_##operation##_, (function), name, operation, \
+                    function)                                                                  \
+    CT_IF_STAMPED_(struct ct_type)
 #else
 #define CT_DECLARE_OVERRIDE_(...) struct ct_type
-#if defined(CT_KERNEL_UNIT_)
+#ifdef CT_KERNEL_UNIT_
 /* A kernel unit defines just the types that it uses, so that a new type does not rebuild it. */
 #define CT_DECLARE_TYPE_(...) struct ct_type
-#elif defined(CT_STAMPED_)
-#define CT_DECLARE_TYPE_(name, ...) CT_TYPE_##name##_
 #else
 #define CT_DECLARE_TYPE_(name, toolkit_type, ...) \
     typedef struct name {                         \
@@ -105,6 +114,7 @@ typedef struct ct_type {
 CT_END_C_
 
 #ifdef CT_STAMPED_
+#include <cuterion/internal/agreement.h>
 #include <cuterion/internal/stamped.h>
 CT_DESCRIPTORS_
 #endif

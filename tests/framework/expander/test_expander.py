@@ -75,7 +75,6 @@ MISTAKES = {
     "A a x=0:y=0": "value '0' is repeated: x and y",
     "A,A a x=1,2": "define A is repeated",
     "FIRST a 0:1": "define FIRST is repeated (first on line 1)",
-    "A first 0:1": "label first is repeated (first on line 1)",
     "VAR_IDX a 0:1": "VAR_IDX is reserved",
 }
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import harness
 
 from cuterion.errors import Site
-from cuterion.reading.datatypes import TypeTable
-from cuterion.reading.expressions import Scope
+from cuterion.reading.compiler import Compiler
+from cuterion.reading.conditions import Condition
+from cuterion.reading.scope import Scope
 from cuterion.stamping import cases
 
 LINKED = harness.BUILD / "stamp-linked"
@@ -77,7 +78,7 @@ class Properties(unittest.TestCase):
 
         def expression(depth):
             if depth == 0:
-                return rng.choice(["3", "010", "0x1f", "-7", "!2", "~5", "(int)sizeof(int16_t)"])
+                return rng.choice(["3", "010", "0x1f", "-7", "!2", "~5", "ct_lane_count(int16_t)"])
             left, right = expression(depth - 1), expression(depth - 1)
             forms = [f"{left} {rng.choice(symbols)} {right}"] * 4
             forms += [
@@ -88,10 +89,12 @@ class Properties(unittest.TestCase):
             ]
             return rng.choice(forms)
 
-        scope = Scope("", TypeTable())
-        lines = ["#include <stdint.h>"]
+        # These are all plain, so no compiler takes part.
+        scope = Scope("", [], Compiler(["false"], [], Path("unused"), is_nvcc=False))
+        lines = ["#define ct_lane_count(T) 1"]
         for source in (expression(2) for _ in range(300)):
-            value = scope.integer(source, Site("generated", 1))
-            lines.append(f'_Static_assert(({source}) == {value}, "{source}");')
+            for text in (f"({source}) > 2", f"({source}) & 1", source):
+                holds = bool(Condition(text, Site("generated", 1), [], scope).select([()]))
+                lines.append(f'_Static_assert(!!({text}) == {int(holds)}, "{text}");')
         result = harness.run("cc", "-w", "-fsyntax-only", "-xc", "-", input="\n".join(lines))
         self.assertEqual(result.returncode, 0, result.output)

@@ -81,7 +81,7 @@ class Errors(unittest.TestCase):
         self.folder = Path(folder.name)
         (self.folder / "fill.inl").write_text(FILL)
         (self.folder / "test.c").write_bytes(data)
-        kernels = "kernels.o" if harness.BACKEND == "cuda" else "kernels.c"
+        kernels = "kernels.c" if harness.BACKEND == "host" else "kernels.o"
         command = [harness.BUILD / "bin/cuterion", "stamp", "test.c", "tests.c", kernels, "d"]
         return harness.run(*command, cwd=self.folder)
 

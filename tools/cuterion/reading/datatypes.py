@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 import math
-import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Union
 
+from .. import c_text
 from ..errors import BuildError, Site, suggestion
 
 LARGEST_TYPE = 16384
@@ -40,6 +40,8 @@ class DataType:
         # The names of the scalar types in its lanes.
         self.scalars = frozenset([name] if scalar else [])
         self.lane_count = 1
+        # The type whose descriptor it has: itself, or for `long long` the listed 64-bit type.
+        self.listed = self
 
     def lanes(self) -> Iterator[tuple[str, int, DataType]]:
         if self.scalar:
@@ -64,24 +66,41 @@ FLOATS = frozenset(_FLOAT_SIZES)
 NARROW_FLOATS = FLOATS - {"float", "double"}
 SIGNED = FLOATS | {"int8_t", "int16_t", "int32_t", "int64_t", "ct_int128"}
 
-# C's own names for the types above, on the 64-bit Linux that CUDA runs on.
-ALIASES = {
+# C's own names for the scalars, on the 64-bit Linux that CUDA runs on. `long long` is as wide as
+# `long`, but another type to an overload such as atomicAdd.
+C_NAMES = {
     "_Bool": "bool",
+    "char": "char",
     "signed char": "int8_t",
     "unsigned char": "uint8_t",
     "short": "int16_t",
     "unsigned short": "uint16_t",
     "int": "int32_t",
     "unsigned": "uint32_t",
-    "unsigned int": "uint32_t",
     "long": "int64_t",
-    "long long": "int64_t",
     "unsigned long": "uint64_t",
-    "unsigned long long": "uint64_t",
-    "size_t": "uint64_t",
+    "long long": "ct_llong_",
+    "unsigned long long": "ct_ullong_",
     "__int128": "ct_int128",
     "unsigned __int128": "ct_uint128",
+    "float": "float",
+    "double": "double",
 }
+
+
+def _spellings() -> Iterator[tuple[tuple[str, ...], str]]:
+    """The words of each way to write a scalar, sorted, as C takes them in any order."""
+    yield ("size_t",), "uint64_t"
+    yield ("signed",), "int32_t"
+    for spelling, name in C_NAMES.items():
+        words = spelling.split()
+        may_add_int = words[-1] in ("short", "long", "unsigned")
+        may_add_signed = words[0] in ("short", "int", "long", "__int128")
+        for more_int, more_signed in itertools.product((0, may_add_int), (0, may_add_signed)):
+            yield tuple(sorted([*words, *["int"] * more_int, *["signed"] * more_signed])), name
+
+
+_SPELLINGS = dict(_spellings())
 
 
 def _scalars() -> Iterator[DataType]:
@@ -100,10 +119,18 @@ class TypeTable:
     def __init__(self) -> None:
         self.types = {scalar.name: scalar for scalar in _scalars()}
         self.sites: dict[str, Site] = {}
+        self._long_longs: dict[str, DataType] = {}
+        for name, listed in (("ct_llong_", "int64_t"), ("ct_ullong_", "uint64_t")):
+            twin = self._long_longs[name] = DataType(listed, 8, self.types[listed].scalar)
+            twin.name, twin.listed = name, self.types[listed]
+        self._by_label = {scalar.label: scalar for scalar in self.types.values()}
 
     def find(self, spelling: str) -> DataType | None:
-        name = " ".join(spelling.split())
-        return self.types.get(ALIASES.get(name, name))
+        name = _SPELLINGS.get(tuple(sorted(spelling.split())), spelling.strip())
+        return self.types.get(name) or self._long_longs.get(name)
+
+    def named(self, name: str) -> DataType:
+        return self._long_longs.get(name) or self.types[name]
 
     def require(self, spelling: str, site: Site) -> DataType:
         found = self.find(spelling)
@@ -113,13 +140,10 @@ class TypeTable:
         return found
 
     def declare(self, site: Site, name: str, fields: list[Field]) -> DataType:
-        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
-            raise BuildError(site, f"'{name}' is no name for a type")
         struct = DataType(name, 0)
-        for other in self.types.values():
-            if other.label == struct.label or name in ALIASES:
-                where = self.sites.get(other.name, "C itself")
-                raise BuildError(site, f"the type {name} repeats {other.name}, from {where}")
+        if other := self.find(name) or self._by_label.get(struct.label):
+            where = self.sites.get(other.name, "C itself")
+            raise BuildError(site, f"the type {name} repeats {other.name}, from {where}")
         if not fields:
             raise BuildError(site, f"{name} has no fields")
         struct.fields = fields
@@ -136,7 +160,7 @@ class TypeTable:
             )
         struct.scalars = frozenset().union(*(field.type.scalars for field in fields))
         struct.lane_count = sum(f.type.lane_count * math.prod(f.dimensions) for f in fields)
-        self.types[name] = struct
+        self.types[name] = self._by_label[struct.label] = struct
         self.sites[name] = site
         return struct
 
@@ -158,6 +182,13 @@ class TypeTable:
             if datatype in needed:
                 needed.update(field.type for field in datatype.fields)
         return [datatype for datatype in self.types.values() if datatype in needed]
+
+
+Value = Union[int, DataType]
+
+
+def spelling(value: Value) -> str:
+    return value.name if isinstance(value, DataType) else c_text.integer(value)
 
 
 def _round_up(size: int, alignment: int) -> int:

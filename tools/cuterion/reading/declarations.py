@@ -3,22 +3,40 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import c_text
 from ..errors import BuildError, Site, suggestion
-from . import axes
-from .datatypes import DataType, Field, TypeTable
-from .expressions import Scope
+from . import axes, conditions, structs
+from .compiler import Compiler
+from .datatypes import DataType
+from .scope import Scope
+from .sources import Sources
 from .tags import TAGS
 
 MOST_PARAMETERS = 32
-_MARKER = re.compile(r"ct_scan_(\w+)_\s*\(")
-_OPTION = re.compile(r"ct_(\w+)_\s*\(")
-_ALIGNAS = re.compile(r"\b(?:_Alignas|alignas)\s*\(")
-_DECLARATOR = re.compile(r"(.*?)\b([A-Za-z_]\w*)\s*((?:\[[^\]]+\]\s*)*)", re.DOTALL)
+_MARKER = re.compile(
+    r"ct_scan_(type|override|kernel|function|specialization|(?:typed_)?test)_\s*\("
+)
+_OPTION = re.compile(
+    r"ct_(axis|where|pairwise|runs|known_failure|setup|teardown|timeout|nondeterministic)_\s*\("
+)
+_ARGUMENT_COUNTS = {"where": 1, "known_failure": 2, "setup": 1, "teardown": 1, "timeout": 1}
 _QUALIFIER = re.compile(r"\b(?:const|volatile|restrict|__restrict__|__restrict|CT_HOST)\b|\*")
+
+
+class Marker(NamedTuple):
+    """One use of a declaring macro."""
+
+    kind: str
+    site: Site
+    # Names it in the generated unit.
+    key: str
+    # Its arguments as one string literal, which the generated unit compares with the compiler's.
+    words: str
+    arguments: list[str]
 
 
 class Parameter(NamedTuple):
@@ -27,6 +45,7 @@ class Parameter(NamedTuple):
     base: str
     is_buffer: bool
     is_const: bool
+    is_pointer: bool
 
 
 class Entry(NamedTuple):
@@ -46,6 +65,7 @@ class Test:
     def __init__(self, site: Site, suite: str, name: str, tags: str) -> None:
         self.site, self.suite, self.name, self.tags = site, suite, name, tags
         self.typed_body: Path | None = None
+        self.written_axes: list[axes.Written] = []
         self.axes: list[axes.Axis] = []
         self.conditions: list[str] = []
         self.known_failures: list[tuple[str, str]] = []
@@ -56,7 +76,7 @@ class Test:
 
     @property
     def axis_names(self) -> list[str]:
-        return [name for axis in self.axes for name in axis.names]
+        return [name for axis in self.written_axes for name in axis.names]
 
     @property
     def type_axes(self) -> list[str]:
@@ -65,84 +85,84 @@ class Test:
 
 
 class Declarations:
-    def __init__(self, text: str, include_folders: list[Path]) -> None:
-        self.types = TypeTable()
-        self.scope = Scope(text, self.types)
-        self.folders = include_folders
+    def __init__(self, text: str, compiler: Compiler, sources: Sources) -> None:
+        self.sources = sources
+        self.markers, plain_c = _split(text)
+        names = [marker.arguments[0] for marker in self._of("type")]
+        self.scope = Scope(plain_c, names, compiler)
+        self.types = self.scope.types
         self.entries: dict[str, Entry] = {}
-        self.tests: list[Test] = []
-        for kind, (file, line, *arguments) in c_text.calls(text, _MARKER):
-            site = Site(c_text.unquote(file) or file, int(line))
+
+        # All is read first, so that the compiler runs once.
+        self.tests = self._read_tests()
+        fields = {marker.key: self._read_fields(marker) for marker in self._of("type")}
+        self.scope.learn(self._texts(fields))
+
+        for kind, site, key, _, arguments in self.markers:
             if kind == "type":
-                self._declare_type(site, arguments)
+                resolved = [structs.resolve(self.scope, site, field) for field in fields[key]]
+                struct = self.types.declare(site, arguments[0], resolved)
+                struct.toolkit_name = c_text.unquote(arguments[1]) or ""
+                struct.declaration = _declaration(arguments)
             elif kind == "override":
                 self.types.override(site, *arguments)
-            elif kind in ("kernel", "function", "specialization"):
-                self._declare_entry(site, kind, arguments)
-            else:
-                self._declare_test(site, kind, arguments)
+        for marker in self._of("kernel", "function", "specialization"):
+            self._declare_entry(marker)
+        all_axes = {name for test in self.tests for name in test.axis_names}
         for test in self.tests:
-            self._check_runs(test)
+            test.axes = [axes.resolve(self.scope, test.site, axis) for axis in test.written_axes]
+            self._check_runs(test, all_axes)
 
-    def _declare_type(self, site: Site, arguments: list[str]) -> None:
-        name, toolkit_name, *rest = arguments
-        declaration = " ".join(", ".join(rest).split())
-        fields = [
-            field
-            for statement in filter(str.strip, declaration.split(";"))
-            for field in self._fields(site, statement)
-        ]
-        names = [field.name for field in fields]
-        for field_name in names:
-            if names.count(field_name) > 1:
-                raise BuildError(site, f"{name} has two fields named {field_name}")
-        struct = self.types.declare(site, name, fields)
-        struct.declaration = declaration.rstrip("; ") + ";"
-        struct.toolkit_name = c_text.unquote(toolkit_name) or ""
+    def _of(self, *kinds: str) -> list[Marker]:
+        return [marker for marker in self.markers if marker.kind in kinds]
 
-    def _fields(self, site: Site, statement: str) -> list[Field]:
-        alignment, text = 1, statement
-        if match := _ALIGNAS.search(text):
-            arguments, end = c_text.arguments_at(text, match.end() - 1)
-            alignment = self.scope.integer("".join(arguments), site)
-            text = text[: match.start()] + text[end:]
-        fields: list[Field] = []
-        for declarator in text.split(","):
-            match = _DECLARATOR.fullmatch(declarator.strip())
-            if not match or "*" in match[1] or bool(match[1].strip()) == bool(fields):
-                cause = f"cannot read the field '{statement.strip()}': write `type name[count];`"
-                raise BuildError(site, cause)
-            datatype = fields[0].type if fields else self.types.require(match[1].strip(), site)
-            sizes = [self.scope.integer(n, site) for n in re.findall(r"\[([^\]]+)\]", match[3])]
-            if min(sizes, default=1) < 1:
-                raise BuildError(site, f"the array {match[2]} has no elements")
-            fields.append(Field(match[2], datatype, (*sizes,), max(alignment, datatype.alignment)))
-        return fields
+    def _read_fields(self, marker: Marker) -> list[structs.Written]:
+        declaration = _declaration(marker.arguments)
+        return structs.read(self.scope, marker.site, marker.arguments[0], declaration)
+
+    def _texts(self, fields: dict[str, list[structs.Written]]) -> Iterator[tuple[str, Site]]:
+        """Every type and integer whose meaning will be needed."""
+        for marker in self._of("type"):
+            for field in fields[marker.key]:
+                yield from ((text, marker.site) for text in structs.texts(self.scope, field))
+        for marker in self._of("specialization"):
+            yield from (
+                (_fixed(marker.site, text)[1], marker.site) for text in marker.arguments[2:]
+            )
+        for test in self.tests:
+            texts = [text for axis in test.written_axes for item in axis.items for text in item]
+            for condition in (*test.conditions, *(text for text, _ in test.known_failures)):
+                texts += conditions.names_in(condition, self.scope)
+            yield from ((text, test.site) for text in texts)
 
     def _template(self, site: Site, literal: str) -> Path:
         name = c_text.unquote(literal)
         if name is None:
             raise BuildError(site, f"expected a template's file name in quotes, not '{literal}'")
-        path = c_text.find_include(name, Path(site.file), self.folders)
+        path = self.sources.find(name, Path(site.file))
         if not path:
             raise BuildError(site, f"cannot find the template {name}")
         return path
 
-    def _declare_entry(self, site: Site, kind: str, arguments: list[str]) -> None:
-        name, template, *texts = arguments
+    def _declare_entry(self, marker: Marker) -> None:
+        site, (name, template, *texts) = marker.site, marker.arguments
         name = name.strip('"')
         if name in self.entries:
             raise BuildError(site, f"{name} is declared at {self.entries[name].site} too")
-        if kind == "specialization":
+        if marker.kind == "specialization":
             original = self._entry(site, template)
-            fixed = {**original.fixed, **dict(self._fixed(site, text) for text in texts)}
+            fixed = dict(original.fixed)
+            for axis, value in (_fixed(site, text) for text in texts):
+                fixed[axis] = axes.choice(self.scope, site, axis, value)
             self.entries[name] = original._replace(site=site, name=name, fixed=fixed)
             return
         if len(texts) > MOST_PARAMETERS:
             raise BuildError(site, f"{name} has over {MOST_PARAMETERS} parameters")
         parameters = [_parameter(site, text) for text in texts if text != "void"]
         path = self._template(site, template)
-        self.entries[name] = Entry(site, name, name, {}, kind == "function", path, parameters)
+        self.entries[name] = Entry(
+            site, name, name, {}, marker.kind == "function", path, parameters
+        )
 
     def _entry(self, site: Site, name: str) -> Entry:
         if name not in self.entries:
@@ -150,75 +170,131 @@ class Declarations:
             raise BuildError(site, cause + suggestion(name, self.entries))
         return self.entries[name]
 
-    def _fixed(self, site: Site, text: str) -> tuple[str, axes.Choice]:
-        axis, _, value = map(str.strip, text.partition("="))
-        if not value or not c_text.IDENTIFIER.fullmatch(axis):
-            raise BuildError(site, f"expected AXIS = value, not '{text}'")
-        return axis, axes.choice(self.scope, site, axis, value)
+    def _read_tests(self) -> list[Test]:
+        tests: dict[str, Test] = {}
+        for marker in self._of("test", "typed_test"):
+            test = self._read_test(marker)
+            first = tests.setdefault(f"{test.suite}/{test.name}", test)
+            if first is not test:
+                cause = f"{test.suite}/{test.name} is defined at {first.site} too"
+                raise BuildError(test.site, cause)
+        return list(tests.values())
 
-    def _declare_test(self, site: Site, kind: str, arguments: list[str]) -> None:
-        suite, name, tag_literal, *options = arguments
+    def _read_test(self, marker: Marker) -> Test:
+        site, (suite, name, tag_literal, *options) = marker.site, marker.arguments
         tags = c_text.unquote(tag_literal)
         if tags is None or (tags and not TAGS.fullmatch(tags)):
             cause = f'the third argument is the tags, as "[scan][block]" or "", not {tag_literal}'
             raise BuildError(site, cause[:200])
         test = Test(site, suite.strip('"'), name.strip('"'), tags)
-        for other in self.tests:
-            if (other.suite, other.name) == (test.suite, test.name):
-                raise BuildError(site, f"{test.suite}/{test.name} is defined at {other.site} too")
-        if kind == "typed_test":
+        if marker.kind == "typed_test":
             test.typed_body = self._template(site, options.pop(0) if options else "")
         for option in filter(None, options):
-            self._apply(test, option)
+            _apply(test, option)
         shown = [name.lower() for name in test.axis_names]
         for axis in test.axis_names:
             if shown.count(axis.lower()) > 1:
                 raise BuildError(site, f"two axes are named {axis}")
-        self.tests.append(test)
+        return test
 
-    def _apply(self, test: Test, option: str) -> None:
-        match = _OPTION.match(option)
-        arguments, end = c_text.arguments_at(option, match.end() - 1) if match else ([], 0)
-        if not match or end != len(option):
-            cause = "a comma is missing between options" if match else f"unknown option {option}"
-            raise BuildError(test.site, cause.partition("(")[0])
-        kind = match[1]
-        if kind == "axis":
-            test.axes.append(axes.parse(self.scope, test.site, arguments))
-        elif kind == "where":
-            test.conditions.append("".join(arguments))
-        elif kind == "runs":
-            test.runs += arguments
-        elif kind == "pairwise":
-            test.is_pairwise = True
-        elif kind == "known_failure":
-            if not c_text.unquote(arguments[1]):
-                raise BuildError(test.site, "a known failure needs its reason, in quotes")
-            test.known_failures.append((arguments[0], arguments[1]))
-        elif kind in test.settings:
-            raise BuildError(test.site, f"CT_{kind.upper()} is given twice")
-        else:
-            test.settings[kind] = arguments[0] if arguments else "true"
-
-    def _check_runs(self, test: Test) -> None:
-        all_axes = {name for other in self.tests for name in other.axis_names}
+    def _check_runs(self, test: Test, all_axes: set[str]) -> None:
         for name in test.runs:
             entry = self._entry(test.site, name)
             for parameter in entry.parameters:
-                if parameter.base in all_axes - {*test.type_axes, *entry.fixed}:
-                    cause = f"{name} needs the type axis {parameter.base}, which this test lacks"
+                base = parameter.base
+                if base in all_axes and base not in entry.fixed and base not in test.type_axes:
+                    cause = f"{name} needs the type axis {base}, which this test lacks"
                     raise BuildError(test.site, cause)
 
 
+def _split(text: str) -> tuple[list[Marker], str]:
+    """The markers, and the text as plain C, with the structs that they declare in their place."""
+    markers: list[Marker] = []
+    pieces, position = [], 0
+    for match in _MARKER.finditer(text):
+        if match.start() < position:
+            cause = "another declaration is among its arguments; is a parenthesis missing?"
+            raise BuildError(markers[-1].site, cause)
+        arguments, end = c_text.arguments_at(text, match.end() - 1)
+        file = c_text.unquote(arguments[0]) if len(arguments) > 3 else None
+        if file is None or not arguments[1].isdecimal():
+            continue
+        marker = Marker(
+            match[1], Site(file, int(arguments[1])), arguments[2], arguments[3], arguments[4:]
+        )
+        _check_form(marker)
+        markers.append(marker)
+        pieces.append(text[position : match.start()])
+        if marker.kind == "type":
+            name = marker.arguments[0]
+            pieces.append(f"typedef struct {name} {{ {_declaration(marker.arguments)} }} {name}")
+        position = end
+    return markers, "".join([*pieces, text[position:]])
+
+
+def _check_form(marker: Marker) -> None:
+    is_test = marker.kind.endswith("test")
+    count = len(marker.arguments)
+    is_short = count < (3 if is_test else 2) or (marker.kind == "override" and count != 3)
+    if is_short:
+        raise BuildError(marker.site, "an argument is missing, or a bracket is not closed")
+    # A test's two names are only ever pasted, so they may start with a digit.
+    for name in marker.arguments[: 2 if is_test else 1]:
+        bare = name if marker.kind in ("type", "override") else name[1:-1]
+        if not (re.fullmatch(r"[\w$\\]+", bare) if is_test else c_text.is_name(bare)):
+            raise BuildError(marker.site, f"'{bare}' is no name for a {marker.kind.split('_')[-1]}")
+
+
+def _declaration(arguments: list[str]) -> str:
+    return " ".join(", ".join(arguments[2:]).split()).rstrip("; ") + ";"
+
+
+def _apply(test: Test, option: str) -> None:
+    match = _OPTION.match(option)
+    arguments, end = c_text.arguments_at(option, match.end() - 1) if match else ([], 0)
+    if not match or end != len(option):
+        cause = "a comma is missing between options" if match else f"unknown option {option}"
+        raise BuildError(test.site, cause.partition("(")[0])
+    kind = match[1]
+    count = _ARGUMENT_COUNTS.get(kind)
+    if (count and len(arguments) != count) or (kind == "axis" and len(arguments) < 3):
+        raise BuildError(test.site, f"CT_{kind.upper()} has {len(arguments)} arguments")
+    if kind == "axis":
+        test.written_axes.append(axes.read(test.site, arguments))
+    elif kind == "where":
+        test.conditions.append(arguments[0])
+    elif kind == "runs":
+        test.runs += arguments
+    elif kind == "pairwise":
+        test.is_pairwise = True
+    elif kind == "known_failure":
+        if not c_text.unquote(arguments[1]):
+            raise BuildError(test.site, "a known failure needs its reason, in quotes")
+        test.known_failures.append((arguments[0], arguments[1]))
+    elif kind in test.settings:
+        raise BuildError(test.site, f"CT_{kind.upper()} is given twice")
+    else:
+        test.settings[kind] = arguments[0] if arguments else "true"
+
+
+def _fixed(site: Site, text: str) -> tuple[str, str]:
+    axis, _, value = map(str.strip, text.partition("="))
+    if not value or not c_text.is_name(axis):
+        raise BuildError(site, f"expected AXIS = value, not '{text}'")
+    return axis, value
+
+
 def _parameter(site: Site, text: str) -> Parameter:
-    match = _DECLARATOR.fullmatch(text)
-    if not match or not match[1].strip() or match[3]:
+    match = structs.DECLARATOR.fullmatch(text)
+    if not match or not match[1].strip() or match[3].count("[") > 1:
         raise BuildError(site, f"cannot read the parameter '{text}': write a type and a name")
-    spelling = " ".join(match[1].split())
+    # An array parameter is a pointer.
+    spelling = " ".join([*match[1].split(), *["*"] * bool(match[3])])
     return Parameter(
         name=match[2],
         type=re.sub(r"\b(CT_HOST|restrict)\b", "", spelling).strip(),
         base=" ".join(_QUALIFIER.sub(" ", spelling).split()),
         is_buffer="*" in spelling and "CT_HOST" not in spelling,
         is_const="const" in spelling.partition("*")[0].split(),
+        is_pointer="*" in spelling,
     )

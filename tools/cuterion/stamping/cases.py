@@ -1,21 +1,19 @@
-"""Expands a test's axes into named cases."""
+"""Expands the axes of tests into named cases."""
 
 from __future__ import annotations
 
 import itertools
 import math
+import operator
 from typing import NamedTuple
 
 from ..errors import BuildError
-from ..reading.axes import Choice
-from ..reading.datatypes import DataType
+from ..reading.conditions import Combination, Condition
+from ..reading.datatypes import DataType, Value
 from ..reading.declarations import Test
-from ..reading.expressions import Scope, Value
+from ..reading.scope import Scope
 
 MOST_COMBINATIONS = 250_000
-
-# A row of each axis, by number.
-Combination = tuple[int, ...]
 
 
 class Case(NamedTuple):
@@ -25,8 +23,43 @@ class Case(NamedTuple):
     known_failure: str
 
 
-def expand(test: Test, scope: Scope, variant: list[tuple[str, str]]) -> list[Case]:
+def expand(
+    tests: list[Test], scope: Scope, variant: list[tuple[str, str]]
+) -> dict[Test, list[Case]]:
     """`variant` holds the label and value of each %PARAM% directive."""
+    left = allowed(tests, scope)
+    for test in tests:
+        if test.is_pairwise:
+            left[test] = pairwise(left[test])
+    chosen = dict(left)
+
+    # The first known failure that applies gives the reason.
+    reasons: dict[Test, dict[Combination, str]] = {test: {} for test in tests}
+    for position in itertools.count():
+        failures = {
+            t: t.known_failures[position] for t in tests if position < len(t.known_failures)
+        }
+        if not failures:
+            break
+        texts = {test: text for test, (text, _) in failures.items()}
+        for test, failing in _select(texts, left, scope).items():
+            reasons[test].update(dict.fromkeys(failing, failures[test][1]))
+            left[test] = [each for each in left[test] if each not in reasons[test]]
+    return {test: _cases(test, chosen[test], reasons[test], variant) for test in tests}
+
+
+def allowed(tests: list[Test], scope: Scope) -> dict[Test, list[Combination]]:
+    """Each condition sees only what those before it have kept, so one may guard a division."""
+    left = {test: _product(test) for test in tests}
+    for position in itertools.count():
+        texts = {t: t.conditions[position] for t in tests if position < len(t.conditions)}
+        if not texts:
+            break
+        left.update(_select(texts, left, scope))
+    return left
+
+
+def _product(test: Test) -> list[Combination]:
     sizes = [len(axis.rows) for axis in test.axes]
     if math.prod(sizes) > MOST_COMBINATIONS:
         raise BuildError(
@@ -34,52 +67,68 @@ def expand(test: Test, scope: Scope, variant: list[tuple[str, str]]) -> list[Cas
             f"{' x '.join(map(str, sizes))} is {math.prod(sizes):,} combinations; "
             f"the limit is {MOST_COMBINATIONS:,}",
         )
-    names = test.axis_names
-    conditions = [scope.condition(text, test.site, names) for text in test.conditions]
-    failures = [(scope.condition(text, test.site, names), why) for text, why in test.known_failures]
+    return list(itertools.product(*map(range, sizes)))
 
-    kept: dict[Combination, tuple[list[Choice], dict[str, Value]]] = {}
-    for combination in itertools.product(*map(range, sizes)):
+
+def _select(
+    texts: dict[Test, str], combinations: dict[Test, list[Combination]], scope: Scope
+) -> dict[Test, list[Combination]]:
+    """Applies one condition of each test, with at most one run of the compiler."""
+    conditions = {
+        test: Condition(text, test.site, test.axes, scope) for test, text in texts.items()
+    }
+    scope.learn(each for t, c in conditions.items() for each in c.questions(combinations[t]))
+    return {test: condition.select(combinations[test]) for test, condition in conditions.items()}
+
+
+def _cases(
+    test: Test,
+    combinations: list[Combination],
+    reasons: dict[Combination, str],
+    variant: list[tuple[str, str]],
+) -> list[Case]:
+    names, cases = test.axis_names, []
+    for combination in combinations:
         choices = [choice for axis, row in zip(test.axes, combination) for choice in axis.rows[row]]
+        # The directives come first. An axis with a directive's label takes its place.
+        shown = dict(variant)
+        for name, choice in zip(names, choices):
+            shown[name if isinstance(choice.value, DataType) else name.lower()] = choice.label
+        suffix = "".join(f",{name}={label}" for name, label in shown.items())
         values = {name: choice.value for name, choice in zip(names, choices)}
-        if all(condition(values) for condition in conditions):
-            kept[combination] = (choices, values)
-    # A condition may well leave nothing for one variant of several.
-    if not kept and not variant:
-        raise BuildError(test.site, "CT_WHERE leaves no combination")
-
-    cases = []
-    for combination in pairwise(list(kept)) if test.is_pairwise else kept:
-        choices, values = kept[combination]
-        reason = next((why for applies, why in failures if applies(values)), "")
-        cases.append(Case(_suffix(names, choices, variant), values, reason))
+        cases.append(Case(suffix, values, reasons.get(combination, "")))
     if len({case.suffix for case in cases}) < len(cases):
         raise BuildError(test.site, "two enumerators of an axis get the same name in lower case")
     return cases
 
 
-def _suffix(names: list[str], choices: list[Choice], variant: list[tuple[str, str]]) -> str:
-    """The directives come first. An axis with a directive's label takes its place."""
-    shown = dict(variant)
-    for name, choice in zip(names, choices):
-        shown[name if isinstance(choice.value, DataType) else name.lower()] = choice.label
-    return "".join(f",{name}={label}" for name, label in shown.items())
-
-
 def pairwise(combinations: list[Combination]) -> list[Combination]:
-    """A subset that has every pair of values that the whole has, chosen greedily."""
+    """A subset that has every pair of values that the whole has. Each step takes the first
+    combination that has the most pairs still missing."""
     if not combinations or len(combinations[0]) < 3:
         return combinations
-    holders: dict[tuple[tuple[int, int], ...], list[int]] = {}
-    for index, combination in enumerate(combinations):
-        for pair in itertools.combinations(enumerate(combination), 2):
-            holders.setdefault(pair, []).append(index)
-    gains = [math.comb(len(combinations[0]), 2)] * len(combinations)
+    columns = list(zip(*combinations))
+    sizes = [max(column) + 1 for column in columns]
+    # Each pair of values gets a number, and each combination the numbers of its pairs.
+    numbered: list[list[int]] = []
+    first = 0
+    for a, b in itertools.combinations(range(len(columns)), 2):
+        numbers = list(range(first, first + sizes[a] * sizes[b]))
+        rows = [numbers[start : start + sizes[b]] for start in range(0, len(numbers), sizes[b])]
+        numbered.append(list(map(operator.getitem, map(rows.__getitem__, columns[a]), columns[b])))
+        first += len(numbers)
+    missing = set().union(*numbered)
+    pairs = list(zip(*numbered))
+
+    # A combination's gain only falls, so it waits under the gain that it last had.
+    waiting: list[list[int]] = [*([] for _ in numbered), list(range(len(combinations)))]
     chosen = []
-    while holders:
-        best = gains.index(max(gains))
-        chosen.append(combinations[best])
-        for pair in itertools.combinations(enumerate(combinations[best]), 2):
-            for index in holders.pop(pair, ()):
-                gains[index] -= 1
+    for best in range(len(numbered), 0, -1):
+        for index in sorted(waiting[best]) if missing else ():
+            gain = len(missing.intersection(pairs[index]))
+            if gain == best:
+                chosen.append(combinations[index])
+                missing.difference_update(pairs[index])
+            else:
+                waiting[gain].append(index)
     return sorted(chosen)

@@ -6,102 +6,119 @@ So its text, and with it the slow compile, changes only when the set of kernels 
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
 from .. import c_text
 from ..errors import BuildError, Site
-from ..reading.datatypes import HOST_OVERRIDES, NARROW_FLOATS, DataType
+from ..reading.compiler import Compiler
+from ..reading.datatypes import C_NAMES, HOST_OVERRIDES, NARROW_FLOATS, DataType
 from ..reading.declarations import Declarations, Entry
-from ..reading.expressions import Value
-from ..reading.templates import STRICT, Template, instantiate, spelling
-from . import emit_types, host_dialect
+from ..reading.templates import Template
+from . import directives, emit_types, host_dialect, repetition
+from .instances import Instance, Instances
 
-MOST_INSTANCES = 10_000
+# The C compiler's flags may differ from ours, so it checks #if again.
+_STRICT = '#pragma GCC diagnostic error "-Wundef"'
 
 
 class KernelUnit:
-    def __init__(self, declarations: Declarations, identity: str, is_cuda: bool) -> None:
-        """`identity` tells this unit's symbols from those of every other in an executable."""
-        self.declarations = declarations
-        self.prefix = f"i{_digest(identity)}"
-        self.is_cuda = is_cuda
-        self.templates: dict[Path, Template] = {}
-        for entry in declarations.entries.values():
-            if entry.template not in self.templates:
-                self.templates[entry.template] = Template(entry.template, declarations.folders)
-            template = self.templates[entry.template]
-            if entry.symbol not in template.words:
-                raise BuildError(entry.site, f"{template.path.name} has no CT({entry.name})")
-            for parameter in entry.parameters:
-                template.words.update(c_text.IDENTIFIER.findall(parameter.type))
-        self.instances: dict[tuple[Path, tuple[tuple[str, Value], ...]], str] = {}
-
-    def can_run(self, entry: Entry) -> bool:
-        return self.is_cuda or not self.templates[entry.template].is_cpp
-
-    def instance(self, entry: Entry, values: Mapping[str, Value]) -> str:
-        """The symbol of a ct_instance_. Axes that the template does not name share one."""
-        words = self.templates[entry.template].words
-        values = {**values, **{name: choice.value for name, choice in entry.fixed.items()}}
-        named = tuple((name, values[name]) for name in sorted(values) if name in words)
-        fresh = f"{self.prefix}_{len(self.instances)}"
-        instance = self.instances.setdefault((entry.template, named), fresh)
-        if len(self.instances) > MOST_INSTANCES:
-            cause = f"over {MOST_INSTANCES:,} instantiations in one variant; split it with %PARAM%"
-            raise BuildError(entry.site, cause)
-        return f"ct_instance_{entry.symbol}_{instance}"
+    def __init__(
+        self, declarations: Declarations, instances: Instances, compiler: Compiler
+    ) -> None:
+        self.declarations, self.instances, self.compiler = declarations, instances, compiler
+        self.is_cuda = compiler.is_nvcc
+        rows: dict[Template, list[repetition.Values]] = {}
+        for instance in instances.all:
+            rows.setdefault(instance.template, []).append(instance.values)
+        self.plans = repetition.plan(rows)
+        self.conditions = [piece for plan in self.plans.values() for piece in plan.conditions()]
+        tested = {
+            word
+            for template, plan in self.plans.items()
+            for word in template.macros.expansion(
+                w for p in plan.conditions() for w in p.valued_words
+            )
+        }
+        self.enumerators = directives.Enumerators(declarations, list(self.plans), tested)
 
     def names(self) -> dict[str, str] | None:
         """The kernel that each ct_instance_ stands for; None if the unit has a host function."""
-        exports = [
-            (e, instance)
-            for (path, _), instance in self.instances.items()
-            for e in self._entries(path)
-        ]
+        exports = [(e, each.name) for each in self.instances.all for e in self._exports(each)]
         if any(entry.is_function for entry, _ in exports):
             return None
-        return {
-            f"ct_instance_{e.name}_{instance}": f"{e.name}_{instance}" for e, instance in exports
-        }
+        return {f"ct_instance_{e.name}_{name}": f"{e.name}_{name}" for e, name in exports}
 
-    def _entries(self, template: Path) -> list[Entry]:
-        """Those that the template defines, without their specializations."""
-        entries = self.declarations.entries.values()
-        return [e for e in entries if e.template == template and e.name == e.symbol]
+    def _exports(self, instance: Instance) -> list[Entry]:
+        """Also those that no case launches, which would otherwise be unused functions."""
+        template = instance.template
+        return [
+            entry
+            for entry in self.instances.defined[template.path]
+            if entry.name in instance.launched or entry.name not in template.conditional_names
+        ]
 
-    def text(self, defines: list[str], unit_path: Path) -> str:
-        used = [self.templates[path] for path in dict.fromkeys(p for p, _ in self.instances)]
-        lines = [*defines, "#define CT_KERNEL_UNIT_ 1", "#define CT_INSTANCE_ common"]
+    def text(self, defines: Mapping[str, str], unit_path: Path) -> str:
+        lines = [f"#define {name} {value}" for name, value in defines.items()]
+        lines += ["#define CT_KERNEL_UNIT_ 1", "#define CT_INSTANCE_ common"]
         lines += ["#include <cuterion/kernel.h>", "#include <cuterion/internal/stamped.h>"]
-        lines += self._types(used)
-        lines += dict.fromkeys(line for template in used for line in template.headers())
-        lines += self._enumerators(used)
-        lines.append(STRICT)
+        type_lines, override_headers = self._types()
+        lines += type_lines
+        headers = {t.include_line(piece): piece for t in self.plans for piece in t.headers}
+        for header in override_headers:
+            headers.pop(header, None)
+        self.enumerators.ask(self.compiler, lines, headers)
+        lines += [*headers, *self._axis_checks(), *self.enumerators.lines()]
+        lines += [] if self.is_cuda else [_STRICT]
         includes = {
-            template.path: self._include(template, unit_path.with_suffix(f".{index}.inl"))
-            for index, template in enumerate(used)
+            template: plan.include(
+                unit_path.with_suffix(f".{index}.inl"), None if self.is_cuda else _for_host
+            )
+            for index, (template, plan) in enumerate(self.plans.items())
         }
-        for (path, values), instance in self.instances.items():
-            body = ["CT_INSTANCE_BEGIN_", includes[path]]
-            body += [line for entry in self._entries(path) for line in self._glue(entry)]
-            kernel_count = self.templates[path].kernel_count
-            lines += instantiate(instance, {**dict(values), "CT_KERNEL_COUNT_": kernel_count}, body)
+        for instance in self.instances.all:
+            template = instance.template
+            body = ["CT_INSTANCE_BEGIN_", includes[template]]
+            body += [line for entry in self._exports(instance) for line in _glue(entry, instance)]
+            values = {**instance.values, "CT_KERNEL_COUNT_": template.kernel_count}
+            lines += self.plans[template].instantiate(instance.name, values, body)
         return "\n".join(lines) + "\n"
 
-    def _include(self, template: Template, rewritten: Path) -> str:
-        if self.is_cuda or not host_dialect.is_needed(flat := template.flattened()):
-            return f'#include "{template.path}"'
-        text = host_dialect.rewrite(flat)
-        c_text.write_if_changed(rewritten, text)
-        # Ninja does not know that this step writes that file, so the unit must change with it.
-        return f'#include "{rewritten.resolve()}" /* {_digest(text)} */'
+    def is_settled(self, text: str, defines: Mapping[str, str]) -> bool:
+        """Has the compiler check the templates' conditions. False if it has read files that we did
+        not know of: the unit must then be made again."""
+        integers = {name for name, value in defines.items() if value.isdecimal()}
+        integers.update(self.enumerators.values)
+        is_sure = True
+        for template, plan in self.plans.items():
+            rows = [each.values for each in self.instances.all if each.template is template]
+            axes = {a for a in template.axes if all(isinstance(row.get(a), int) for row in rows)}
+            is_sure &= directives.is_sure(plan.conditions(), (integers | axes) - set(plan.macros))
+        unknown = [piece for template in self.plans for piece in template.unknown_includes]
+        if is_sure and not unknown:
+            return True
+        output = directives.preprocess(self.compiler, text)
+        if directives.observe_includes(output, unknown, self.declarations.sources):
+            return False
+        types = {*self.declarations.types.types, *C_NAMES.values(), *" ".join(C_NAMES).split()}
+        known = [*self.declarations.scope.enumerators, *(a for t in self.plans for a in t.axes)]
+        directives.check(output, self.conditions, types, known)
+        return True
 
-    def _types(self, used: list[Template]) -> list[str]:
+    def _axis_checks(self) -> list[str]:
+        """A header that we do not read may have given itself a default for an axis."""
+        axes = {axis for t in self.plans for axis in t.axes - t.macros.bodies.keys()}
+        cause = "is an axis, but a header that opens its template has already defined it"
+        return [f'#ifdef {axis}\n#error "{axis} {cause}"\n#endif' for axis in sorted(axes)]
+
+    def _types(self) -> tuple[list[str], list[str]]:
+        """Also gives the #include lines among them that bring overrides."""
         table = self.declarations.types
-        roots = {v for _, values in self.instances for _, v in values if isinstance(v, DataType)}
-        roots.update(table.types[w] for t in used for w in t.words if w in table.types)
+        values = (value for each in self.instances.all for value in each.values.values())
+        roots = {value for value in values if isinstance(value, DataType)}
+        for template in self.plans:
+            words = template.words.union(*template.header_words(quoted_only=True).values())
+            roots.update(table.types[word] for word in words & table.types.keys())
         # A header that holds an override is included, and may name any type that it declares.
         headers: dict[str, None] = {}
         while sites := _override_sites(table.with_field_types(roots), headers):
@@ -114,53 +131,35 @@ class KernelUnit:
             lines.append("#include <cuterion/narrow_floats.h>")
         structs = [datatype for datatype in needed if not datatype.scalar]
         for struct in structs:
-            lines += emit_types.definition(struct, self.is_cuda and bool(struct.toolkit_name))
-        lines += [f'#include "{Path(header).resolve()}"' for header in headers]
+            from_toolkit = self.is_cuda and bool(struct.toolkit_name)
+            lines += emit_types.definition(struct, emit_types.fields(struct), from_toolkit)
+        includes = [f'#include "{Path(header).resolve()}"' for header in headers]
+        lines += includes
         for struct in structs:
             lines += emit_types.operators(struct)
-        return lines
-
-    def _enumerators(self, used: list[Template]) -> list[str]:
-        """As macros: those of the axes' enums, which a template may use without their header, and
-        those of its own headers that it tests with #if."""
-        scope = self.declarations.scope
-        words = {word for template in used for word in template.words}
-        sites = {
-            sibling: test.site
-            for test in self.declarations.tests
-            for axis in test.axes
-            for row in axis.rows
-            for choice in row
-            for sibling in scope.siblings.get(choice.enumerator, ())
-        }
-        values = {name: scope.integer(name, site) for name, site in sites.items() if name in words}
-        late: set[str] = set()
-        for tested, declared_late in (template.enumerators(scope.types) for template in used):
-            values.update(tested)
-            late |= declared_late
-        return [f"#define {name} {spelling(values[name])}" for name in sorted(values.keys() - late)]
-
-    def _glue(self, entry: Entry) -> list[str]:
-        """Checks the template's signature against the declaration, and exports the instance."""
-        types = [parameter.type for parameter in entry.parameters]
-        arguments = host_dialect.unpacked(types)
-        name, adapter = f"CT({entry.name})", f"CT(ct_adapt_{entry.name})"
-        if entry.is_function:
-            signature = f"cudaError_t (*)({', '.join([*types, 'cudaStream_t'])})"
-            call = f"{name}({arguments + ', ' if arguments else ''}(cudaStream_t)ct_stream)"
-            code = (
-                f"static int {adapter}(void *ct_stream, void **ct_arguments) "
-                f"{{ (void)ct_arguments; return (int){call}; }} "
-                f"CT_EXPORT_FUNCTION_({entry.name}, {adapter})"
-            )
-        else:
-            signature = f"void (*)({', '.join(types) or 'void'})"
-            code = f"CT_EXPORT_KERNEL_({entry.name}, {name}({arguments}))"
-        return [f"CT_REQUIRE_SIGNATURE_({entry.name}, {signature});", code]
+        return lines, includes
 
 
-def _digest(text: str) -> str:
-    return f"{zlib.crc32(text.encode('utf-8', 'surrogateescape')):08x}"
+def _for_host(text: str) -> str:
+    return host_dialect.rewrite(text) if host_dialect.is_needed(text) else text
+
+
+def _glue(entry: Entry, instance: Instance) -> list[str]:
+    """Checks the template's signature against the declaration, and exports the instance."""
+    types = [parameter.type for parameter in entry.parameters]
+    arguments = host_dialect.unpacked(types)
+    name = f"{entry.name}_{instance.name}"
+    if entry.is_function:
+        signature = f"cudaError_t (*)({', '.join([*types, 'cudaStream_t'])})"
+        call = f"{name}({arguments + ', ' if arguments else ''}(cudaStream_t)ct_stream)"
+        code = (
+            f"static int ct_adapt_{name}(void *ct_stream, void **ct_arguments) "
+            f"{{ (void)ct_arguments; return (int){call}; }} CT_EXPORT_FUNCTION_({name})"
+        )
+    else:
+        signature = f"void (*)({', '.join(types) or 'void'})"
+        code = f"CT_EXPORT_KERNEL_({name}, {name}({arguments}))"
+    return [f"CT_REQUIRE_SIGNATURE_({name}, {c_text.quote(entry.name)}, {signature});", code]
 
 
 def _override_sites(types: list[DataType], known: Mapping[str, None]) -> list[Site]:

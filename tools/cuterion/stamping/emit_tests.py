@@ -3,42 +3,45 @@ declarations that its macros stand for and the tables of its cases."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from .. import c_text
 from ..errors import BuildError
-from ..reading.datatypes import DataType
+from ..reading.datatypes import C_NAMES, DataType, Value, spelling
 from ..reading.declarations import Declarations, Entry, Parameter, Test
-from ..reading.templates import Template, instantiate, spelling
-from . import emit_types
+from . import emit_checks, emit_types
 from .cases import Case
-from .emit_kernels import KernelUnit
+from .instances import Instances
+from .typed_bodies import TypedBodies
 
 
 class TestUnit:
-    def __init__(self, kernels: KernelUnit, cases: dict[Test, list[Case]]) -> None:
-        self.declarations: Declarations = kernels.declarations
-        self.kernels = kernels
-        self.cases = cases
+    def __init__(
+        self, declarations: Declarations, cases: dict[Test, list[Case]], instances: Instances
+    ) -> None:
+        self.declarations, self.cases, self.instances = declarations, cases, instances
         self.type_axes = {name for test in cases for name in test.type_axes}
-        self.typed_bodies = {
-            test.typed_body: Template(test.typed_body, self.declarations.folders)
-            for test in cases
-            if test.typed_body
-        }
+        self.entry_numbers = {name: number for number, name in enumerate(declarations.entries)}
+        self.typed_bodies = TypedBodies(declarations, cases)
 
-    def text(self, defines: list[str], source: Path, has_toolkit_vectors: bool) -> str:
+    def text(
+        self, defines: Mapping[str, str], source: Path, unit_path: Path, has_toolkit_vectors: bool
+    ) -> str:
         types = list(self.declarations.types.types.values())
         structs = [datatype for datatype in types if not datatype.scalar]
-        lines = [*defines, "#define CT_STAMPED_ 1", self._axes_struct()]
+        lines = [f"#define {name} {value}" for name, value in defines.items()]
+        lines += ["#define CT_STAMPED_ 1", self._axes_struct()]
+        lines += emit_checks.announcements(self.declarations)
         if has_toolkit_vectors:
             # CUDA 13 deprecates ulonglong4, which the list header names.
             lines += ["#define __NV_NO_VECTOR_DEPRECATION_DIAG 1", "#include <vector_types.h>"]
         lines.append(_macro("CT_DESCRIPTORS_", [f"CT_DESCRIPTOR_({t.name});" for t in types]))
+        lines += self._type_choices()
         for struct in structs:
             from_toolkit = has_toolkit_vectors and struct.toolkit_name == struct.name
-            definition = [*emit_types.definition(struct, from_toolkit), "struct ct_type"]
-            lines.append(_macro(f"CT_TYPE_{struct.name}_", definition))
+            definition = emit_types.definition(struct, struct.declaration, from_toolkit)
+            lines.append(_macro(f"CT_STRUCT_{struct.name}_", [*definition, "struct ct_type"]))
         for index, entry in enumerate(self.declarations.entries.values()):
             lines.append(_macro(f"CT_ENTRY_{entry.name}_", self._launcher(index, entry)))
 
@@ -48,10 +51,18 @@ class TestUnit:
             lines += emit_types.operators(struct)
         for datatype in types:
             lines += emit_types.descriptor(datatype)
-        lines += [line for body in self.typed_bodies.values() for line in body.headers()]
+        lines += self.typed_bodies.lines(unit_path)
         for number, (test, cases) in enumerate(self.cases.items()):
             lines += self._tables(number, test, cases) if cases else []
-        return "\n".join([*lines, *self._registration(), ""])
+        lines += [*self._registration(), *emit_checks.assertions(self.declarations)]
+        return "\n".join([*lines, ""])
+
+    def _type_choices(self) -> list[str]:
+        """What CT_TYPE chooses from. It names structs by their tags, as some are declared later."""
+        table, tags = self.declarations.types, self.declarations.scope.tags
+        spellings = [*C_NAMES.items(), *((f"struct {name}", name) for name in tags)]
+        choices = [f", {c_name} *: {_member(table.named(name))}" for c_name, name in spellings]
+        return [*(f"struct {name};" for name in tags), _macro("CT_TYPE_CHOICES_", choices)]
 
     def _axes_struct(self) -> str:
         members: dict[str, str] = {}
@@ -72,12 +83,12 @@ class TestUnit:
         described = [self._argument(entry, parameter) for parameter in entry.parameters]
         parameters = "".join(f", {declaration}" for declaration, _ in described)
         return [
-            f"CT_INLINE void ct_launch_{entry.name}_",
+            f"CT_INLINE void ct_launcher_of_{entry.name}_",
             f"(ct_site_ ct_site, ct_config ct_how{parameters})",
             "{",
             "const struct ct_axes *ct_now = ct_current_axes_();",
             "const ct_argument_ ct_arguments[] = {",
-            *(f"{{{description}}}," for _, description in described),
+            *(f"{{{description}, 0}}," for _, description in described),
             "{0}};",
             "(void)ct_now;",
             f'ct_launch_entry_(ct_site, "{entry.name}", {index}, ct_how, ct_arguments, '
@@ -90,7 +101,7 @@ class TestUnit:
         """The launcher's parameter, and the members of its ct_argument_."""
         name = parameter.name
         listed = self.declarations.types.find(parameter.base)
-        datatype = f"CT_TYPE({listed.name})" if listed else "NULL"
+        datatype = _member(listed) if listed else "NULL"
         if parameter.base in entry.fixed:
             datatype = _member(entry.fixed[parameter.base].value)
         elif parameter.base in self.type_axes:
@@ -99,52 +110,36 @@ class TestUnit:
             kind = "CT_ARGUMENT_IN_" if parameter.is_const else "CT_ARGUMENT_OUT_"
             return f"ct_buffer *{name}", f'"{name}", {kind}, {datatype}, {name}'
         if parameter.base in self.type_axes or parameter.base in entry.fixed:
+            if parameter.is_pointer:
+                pointer = f"{'const ' * parameter.is_const}void *{name}"
+                return pointer, f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}'
             return f"ct_value {name}", f'"{name}", CT_ARGUMENT_VALUE_, {datatype}, &{name}'
         return f"{parameter.type} {name}", f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}'
-
-    def _bodies(self, number: int, test: Test, cases: list[Case], lines: list[str]) -> list[str]:
-        """The body of each case. A typed body is stamped into `lines`, over the types alone."""
-        if not test.typed_body:
-            return [f"ct_run_{number}_"] * len(cases)
-        stamped: dict[tuple[object, ...], str] = {}
-        bodies = []
-        for case in cases:
-            types = {name: case.values[name] for name in test.type_axes}
-            key = tuple(types.values())
-            if key not in stamped:
-                instance = f"typed_{number}_{len(stamped)}"
-                stamped[key] = f"ct_run_{instance}_"
-                body = [f'#include "{test.typed_body}"', f"CT_RUN_({stamped[key]}, CT(body))"]
-                lines += instantiate(instance, types, body)
-            bodies.append(stamped[key])
-        return bodies
 
     def _tables(self, number: int, test: Test, cases: list[Case]) -> list[str]:
         lines = []
         if not test.typed_body:
-            lines.append(f"CT_RUN_(ct_run_{number}_, ct_body_{test.suite}_{test.name}_)")
+            lines.append(f"CT_RUN_(ct_run_{number}_, {_body(test)})")
         for hook in ("setup", "teardown"):
             if hook in test.settings:
                 lines.append(f"#line {test.site.line} {c_text.quote(test.site.file)}")
                 lines.append(f"CT_RUN_(ct_{hook}_{number}_, {test.settings[hook]})")
-        bodies = self._bodies(number, test, cases, lines)
 
-        entries = self.declarations.entries
-        absent = [name for name in test.runs if not self.kernels.can_run(entries[name])]
+        absent = self.instances.absent(test)
         launches = bool(test.runs) and not absent
         if launches:
             lines += self._instances(number, test, cases)
         skip = "NULL"
         if absent:
-            template = entries[absent[0]].template.name
-            skip = c_text.quote(f"{template} is CUDA C++, which needs the cuda backend")
+            skip = c_text.quote(f"{absent[0].name} is CUDA C++, which needs the cuda backend")
 
         lines.append(f"static const struct ct_axes ct_axes_{number}_[] = {{")
         for case in cases:
             members = (f", .{name} = {_member(value)}" for name, value in case.values.items())
             lines.append(f"{{0{''.join(members)}}},")
         lines += ["};", f"static const ct_case_ ct_cases_{number}_[] = {{"]
-        for row, (case, body) in enumerate(zip(cases, bodies)):
+        for row, case in enumerate(cases):
+            body = self.typed_bodies.symbol(test, case) if test.typed_body else f"ct_run_{number}_"
             instances = f"ct_instances_{number}_[{row}]" if launches else "NULL"
             lines.append(
                 f'{{"{case.suffix}", &ct_axes_{number}_[{row}], {body}, {instances}, {skip}, '
@@ -153,16 +148,19 @@ class TestUnit:
         return [*lines, "};"]
 
     def _instances(self, number: int, test: Test, cases: list[Case]) -> list[str]:
-        entries = self.declarations.entries.values()
+        entries = self.declarations.entries
         rows = [
-            [self.kernels.instance(e, case.values) if e.name in test.runs else "" for e in entries]
+            {
+                self.entry_numbers[name]: self.instances.symbol(entries[name], case.values)
+                for name in test.runs
+            }
             for case in cases
         ]
-        symbols = dict.fromkeys(symbol for row in rows for symbol in row if symbol)
+        symbols = dict.fromkeys(symbol for row in rows for symbol in row.values())
         return [
             *(f"extern const ct_instance_ {symbol};" for symbol in symbols),
             f"static const ct_instance_ *const ct_instances_{number}_[][{len(entries)}] = {{",
-            *("{" + ", ".join(f"&{s}" if s else "NULL" for s in row) + "}," for row in rows),
+            *("{" + ", ".join(f"[{i}] = &{s}" for i, s in row.items()) + "}," for row in rows),
             "};",
         ]
 
@@ -171,7 +169,7 @@ class TestUnit:
         for number, (test, cases) in enumerate(self.cases.items()):
             if not cases:
                 unused = [test.settings.get("setup"), test.settings.get("teardown")]
-                unused += [] if test.typed_body else [f"ct_body_{test.suite}_{test.name}_"]
+                unused += [] if test.typed_body else [_body(test)]
                 lines += [f"(void){function};" for function in unused if function]
                 continue
             settings = "".join(
@@ -191,8 +189,16 @@ def _macro(name: str, lines: list[str]) -> str:
     return " \\\n    ".join([f"#define {name}", *lines])
 
 
-def _member(value: int | DataType) -> str:
-    return f"CT_TYPE({value.name})" if isinstance(value, DataType) else spelling(value)
+def _body(test: Test) -> str:
+    return f"ct_body_{test.suite}_0_{test.name}_"
+
+
+def _member(value: Value) -> str:
+    return (
+        f"CT_DESCRIPTOR_OF_({value.listed.name})"
+        if isinstance(value, DataType)
+        else spelling(value)
+    )
 
 
 def _demanding_type(case: Case) -> str:

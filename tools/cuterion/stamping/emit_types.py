@@ -9,11 +9,20 @@ from .. import c_text
 from ..reading.datatypes import BINARY_OPERATORS, CONSTANTS, HOST_OVERRIDES, DataType, Field
 
 
-def definition(struct: DataType, from_toolkit: bool) -> list[str]:
+def fields(struct: DataType) -> str:
+    """Its declaration, without the typedefs and enumerators that only the test can see."""
+    return " ".join(
+        f"_Alignas({field.alignment}) " * (field.alignment > field.type.alignment)
+        + f"{field.type.name} {field.name}{''.join(f'[{count}]' for count in field.dimensions)};"
+        for field in struct.fields
+    )
+
+
+def definition(struct: DataType, declaration: str, from_toolkit: bool) -> list[str]:
     """Ends with the prototypes of the operators, which overrides may call."""
     name = struct.name
     if not from_toolkit:
-        lines = [f"typedef struct {name} {{ {struct.declaration} }} {name};"]
+        lines = [f"typedef struct {name} {{ {declaration} }} {name};"]
     elif struct.toolkit_name != name:
         lines = [f"typedef {struct.toolkit_name} {name};"]
     else:
@@ -100,7 +109,7 @@ def _inherited(struct: DataType, operation: str, function: str) -> list[str]:
     """`generate` or `equal` for a struct that has it only from its fields."""
     name, lines = struct.name, []
     for path, part in _parts(struct, operation):
-        own = part.overrides[operation][0] if part.overrides else ""
+        own = part.overrides[operation][0] if operation in part.overrides else ""
         if operation == "equal":
             native = f"CT_OPERATOR_(native, {part.name})"
             same = f"{own}(a{path}, b{path})" if own else f"{native}(a{path}) == {native}(b{path})"

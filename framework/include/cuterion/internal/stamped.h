@@ -52,8 +52,6 @@
 
 #define CT_DESCRIPTOR_(T) __attribute__((unused)) static const ct_type CT_OPERATOR_(type, T)
 #define CT_LANES_(T) static const ct_lane CT_OPERATOR_(lanes, T)[]
-#define ct_type_int_ ct_type_int32_t_
-#define ct_type_unsigned_ ct_type_uint32_t_
 
 #define CT_ADAPT_OPERATOR_(T, operation, identity)                                   \
     CT_INLINE void CT_OPERATOR_(fold_##operation, T)(void *total, const void *value) \
@@ -117,25 +115,25 @@ template <class A> struct ct_same_<A, A> {
 };
 #define CT_HAS_TYPE_(function, ...) (ct_same_<decltype(&function), __VA_ARGS__>::value)
 #define CT_EXPORT_KERNEL_(name, call) \
-    extern "C" const ct_instance_ CT(ct_instance_##name) = {(const void *)CT(name)};
-#define CT_EXPORT_FUNCTION_(name, adapter) \
-    extern "C" const ct_instance_ CT(ct_instance_##name) = {NULL, NULL, adapter};
+    extern "C" const ct_instance_ ct_instance_##name = {(const void *)name};
+#define CT_EXPORT_FUNCTION_(name) \
+    extern "C" const ct_instance_ ct_instance_##name = {NULL, NULL, ct_adapt_##name};
 #else
 #define CT_HAS_TYPE_(function, ...) __builtin_types_compatible_p(__typeof__(&function), __VA_ARGS__)
 #define CT_INSTANCE_MEMORY_ CT_INSTANCE_SHARED_, .kernel_count = CT_KERNEL_COUNT_
-#define CT_EXPORT_KERNEL_(name, call)                    \
-    static void CT(ct_adapt_##name)(void **ct_arguments) \
-    {                                                    \
-        (void)ct_arguments;                              \
-        call;                                            \
-    }                                                    \
-    const ct_instance_ CT(ct_instance_##name) = {.enter = CT(ct_adapt_##name), CT_INSTANCE_MEMORY_};
-#define CT_EXPORT_FUNCTION_(name, adapter) \
-    const ct_instance_ CT(ct_instance_##name) = {.call = adapter, CT_INSTANCE_MEMORY_};
+#define CT_EXPORT_KERNEL_(name, call)                \
+    static void ct_adapt_##name(void **ct_arguments) \
+    {                                                \
+        (void)ct_arguments;                          \
+        call;                                        \
+    }                                                \
+    const ct_instance_ ct_instance_##name = {.enter = ct_adapt_##name, CT_INSTANCE_MEMORY_};
+#define CT_EXPORT_FUNCTION_(name) \
+    const ct_instance_ ct_instance_##name = {.call = ct_adapt_##name, CT_INSTANCE_MEMORY_};
 #endif
 
-#define CT_REQUIRE_SIGNATURE_(name, ...)                   \
-    CT_STATIC_ASSERT_(CT_HAS_TYPE_(CT(name), __VA_ARGS__), \
-                      "the parameters of " #name " differ between its template and its test")
+#define CT_REQUIRE_SIGNATURE_(name, title, ...)        \
+    CT_STATIC_ASSERT_(CT_HAS_TYPE_(name, __VA_ARGS__), \
+                      "the parameters of " title " differ between its template and its test")
 
 #endif

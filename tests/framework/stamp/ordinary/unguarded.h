@@ -1,0 +1,5 @@
+/* It has no guard, on purpose. */
+static __device__ int twice(int value)
+{
+    return 2 * value;
+}

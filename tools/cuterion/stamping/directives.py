@@ -1,0 +1,141 @@
+"""Makes #if in a template mean what it says. The preprocessor reads any word that is no macro as 0,
+so enumerators become macros, and whatever is left is an error."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from .. import c_text
+from ..errors import BuildError, suggestion
+from ..reading.compiler import Compiler, Output, Refusal
+from ..reading.declarations import Declarations
+from ..reading.file_scope import FileScope
+from ..reading.sources import Piece, Sources
+from ..reading.templates import Template
+
+# Such as __CUDA_ARCH__, which CUDA code tests where it is not defined.
+_PLATFORM_MACRO = re.compile(r"__\w+|_[A-Z0-9_]+")
+_PLACE = re.compile(r"^(.*?):(\d+):(?:\d+:)? (warning|error|note): (.*)", re.MULTILINE)
+_UNDEFINED = re.compile(r"[\"'](\w+)[\"'] is not defined")
+_LINE_MARKER = re.compile(rf"^# (\d+) ({c_text.STRING}) ([12])", re.MULTILINE)
+
+
+class Enumerators:
+    """Those of the axes' enums, which a template may use without their header, and those of its
+    opening headers that it tests with #if."""
+
+    def __init__(
+        self, declarations: Declarations, templates: list[Template], tested: set[str]
+    ) -> None:
+        self._templates = templates
+        own = {name for template in templates for name in template.own_enumerators}
+        words = {word for template in templates for word in template.words} - own
+        scope = declarations.scope
+        sites = {
+            choice.enumerator: test.site
+            for test in declarations.tests
+            for axis in test.axes
+            for row in axis.rows
+            for choice in row
+        }
+        for entry in declarations.entries.values():
+            sites.update((choice.enumerator, entry.site) for choice in entry.fixed.values())
+        enums = {scope.enumerators[name][0]: site for name, site in sites.items() if name}
+        named = {n: site for e, site in enums.items() for n in scope.enumerators[e] if n in words}
+        scope.learn(named.items())
+        self.values = {name: scope.integer(name, site) for name, site in named.items()}
+        macros = {name for t in templates for name in (*t.axes, *t.macros.bodies)}
+        unknown = tested - own - macros - self.values.keys()
+        self._wanted = {word for word in unknown if not _PLATFORM_MACRO.fullmatch(word)}
+        # A header may define a macro in one branch and an enumerator in another.
+        self._candidates = (tested & macros) - own - {a for t in templates for a in t.axes}
+        self._declared: set[str] = set()
+
+    def ask(self, compiler: Compiler, prelude: list[str], headers: dict[str, Piece]) -> None:
+        """Finds which of them the headers declare, with the kernels' own compiler and flags."""
+        words = {i: w for t in self._templates for i, w in t.header_words().items()}
+        everything = set[str]().union(*words.values())
+        sought = self._wanted | ((self.values.keys() | self._candidates) & everything)
+        if not sought:
+            return
+        lines = list(headers)
+        # Libraries take long, and usually come last.
+        while sought <= everything and lines and not sought & words[headers[lines[-1]]]:
+            lines.pop()
+        output = compiler.preprocess_text("\n".join([*prelude, ";", *lines, ""]))
+        file = FileScope(output.text if output.is_ok else "")
+        self._declared = sought & file.enumerators.keys()
+        names = sorted(self._declared - self.values.keys())
+        try:
+            values = compiler.values(file.excerpt(names), names) if names else []
+        except Refusal as refusal:
+            name = names[refusal.index]
+            raise BuildError(self._site(name), f"cannot evaluate {name}: {refusal.cause}") from None
+        for name, value in zip(names, values):
+            if value is None:
+                raise BuildError(self._site(name), f"{name} does not fit in 64 signed bits")
+            self.values[name] = value
+
+    def _site(self, name: str) -> str:
+        pieces = (piece for template in self._templates for piece in template.pieces)
+        found = (piece.site_of(name) for piece in pieces if name in piece.words)
+        return next(found, str(self._templates[0].path))
+
+    def lines(self) -> list[str]:
+        lines = []
+        for name, value in sorted(self.values.items()):
+            spelled = c_text.integer(value)
+            if name in self._declared:
+                message = f"{name} is not {value} in every unit that declares it"
+                lines.append(f'CT_STATIC_ASSERT_((long long){name} == {spelled}, "{message}");')
+            lines += [f"#undef {name}", f"#define {name} {spelled}"]
+        return lines
+
+
+def is_sure(conditions: Iterable[Piece], integers: Collection[str]) -> bool:
+    """Whether the conditions use only these macros, so that `check` would find nothing."""
+    words = {word for condition in conditions for word in condition.valued_words}
+    return all(word in integers or _PLATFORM_MACRO.fullmatch(word) for word in words)
+
+
+def preprocess(compiler: Compiler, unit: str) -> Output:
+    """A pragma in the unit would do for C, but g++ before 13 ignores it in the preprocessor."""
+    return compiler.preprocess_text(unit, "-Wundef", "-Wsystem-headers")
+
+
+def check(output: Output, conditions: Iterable[Piece], types: set[str], known: list[str]) -> None:
+    places = {
+        (str(piece.source.path), line)
+        for piece in conditions
+        for line in range(piece.line, piece.last_line + 1)
+    }
+    word = ""
+    for file, line, kind, message in _PLACE.findall(output.messages):
+        if kind != "note":
+            undefined = _UNDEFINED.match(message)
+            word = undefined[1] if undefined and not _PLATFORM_MACRO.fullmatch(undefined[1]) else ""
+        if word and (str(Path(file).resolve()), int(line)) in places:
+            if word in types:
+                cause = f"#if cannot test the type {word}; use an integer axis, or `if` and sizeof"
+            else:
+                cause = f"#if reads {word} as 0: it is no macro, no axis of this test, and no "
+                cause += f"enumerator of an axis or an opening header{suggestion(word, known)}"
+            raise BuildError(f"{file}:{line}", cause)
+
+
+def observe_includes(output: Output, unknown: Iterable[Piece], sources: Sources) -> bool:
+    """Records what the compiler read for these #include lines. True if that is news."""
+    wanted = {(str(piece.source.path), piece.last_line) for piece in unknown}
+    has_news, entered = False, []
+    for line, literal, flag in _LINE_MARKER.findall(output.text):
+        path = Path(c_text.unquote(literal) or "")
+        if flag == "1":
+            entered.append(path)
+        elif entered:
+            included, place = entered.pop().resolve(), (str(path.resolve()), int(line) - 1)
+            if place in wanted and included not in sources.observed.setdefault(place, []):
+                sources.observed[place].append(included)
+                has_news = True
+    return has_news
