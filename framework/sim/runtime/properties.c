@@ -1,0 +1,156 @@
+#include "sim/runtime/properties.h"
+
+#include "support/host_memory.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { KILOBYTE = 1024, CLOCK_KILOHERTZ = 1410000, MEMORY_CLOCK_KILOHERTZ = 1215000 };
+
+/* An A100's, but for the multiprocessors. What the simulator lacks is 0, so that a program which
+ * asks first can take another way; the limits of textures stay, so that it reaches their skip. */
+static struct cudaDeviceProp device = {
+    .name = "Cuterion simulator",
+    .uuid = {"cuterion-sim"},
+    .major = 8,
+    .multiProcessorCount = 16,
+    .warpSize = 32,
+    .maxThreadsPerBlock = 1024,
+    .maxThreadsDim = {1024, 1024, 64},
+    .maxGridSize = {INT_MAX, 65535, 65535},
+    .maxThreadsPerMultiProcessor = 2048,
+    .maxBlocksPerMultiProcessor = 32,
+    .regsPerBlock = 65536,
+    .regsPerMultiprocessor = 65536,
+    .sharedMemPerBlock = 48 * KILOBYTE,
+    .sharedMemPerBlockOptin = 163 * KILOBYTE,
+    .sharedMemPerMultiprocessor = 164 * KILOBYTE,
+    .reservedSharedMemPerBlock = KILOBYTE,
+    .totalConstMem = 64 * KILOBYTE,
+    .memPitch = INT_MAX,
+    .memoryBusWidth = 5120,
+    .l2CacheSize = 40 << 20,
+    .persistingL2CacheMaxSize = 30 << 20,
+    .accessPolicyMaxWindowSize = 134213632,
+    .textureAlignment = 512,
+    .texturePitchAlignment = 32,
+    .surfaceAlignment = 512,
+    .maxTexture1D = 131072,
+    .maxTexture2D = {131072, 65536},
+    .maxTexture3D = {16384, 16384, 16384},
+    .asyncEngineCount = 3,
+    .canMapHostMemory = 1,
+    .canUseHostPointerForRegisteredMem = 1,
+    .computePreemptionSupported = 1,
+    .concurrentKernels = 1,
+    .concurrentManagedAccess = 1,
+    .cooperativeLaunch = 1,
+    .globalL1CacheSupported = 1,
+    .hostRegisterSupported = 1,
+    .localL1CacheSupported = 1,
+    .managedMemory = 1,
+    .memoryPoolsSupported = 1,
+    .streamPrioritiesSupported = 1,
+    .unifiedAddressing = 1,
+#if CUDART_VERSION < 13000
+    .clockRate = CLOCK_KILOHERTZ,
+    .memoryClockRate = MEMORY_CLOCK_KILOHERTZ,
+    .deviceOverlap = 1,
+    .singleToDoublePrecisionPerfRatio = 2,
+#endif
+};
+
+void ct_runtime_support_architecture(int architecture)
+{
+    if (architecture <= 10 * device.major + device.minor)
+        return;
+    device.major = architecture / 10;
+    device.minor = architecture % 10;
+    /* Those with a minor version are the smaller chips. */
+    const bool is_large = device.minor == 0 && device.major < 12;
+    device.sharedMemPerMultiprocessor = (size_t)(is_large ? 228 : 100) * KILOBYTE;
+    device.sharedMemPerBlockOptin = device.sharedMemPerMultiprocessor - KILOBYTE;
+    device.maxThreadsPerMultiProcessor = is_large ? 2048 : 1536;
+    device.maxBlocksPerMultiProcessor = is_large ? 32 : architecture < 89 ? 16 : 24;
+}
+
+const struct cudaDeviceProp *ct_runtime_properties(void)
+{
+    if (!device.totalGlobalMem)
+        device.totalGlobalMem = ct_host_memory_available();
+    return &device;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int index)
+{
+    LOCK();
+    REQUIRE(properties, cudaErrorInvalidValue);
+    REQUIRE(index == 0, cudaErrorInvalidDevice);
+    *properties = *ct_runtime_properties();
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int index)
+{
+    LOCK();
+    REQUIRE(value, cudaErrorInvalidValue);
+    REQUIRE(index == 0, cudaErrorInvalidDevice);
+    REQUIRE(attribute > 0 && attribute < cudaDevAttrMax, cudaErrorInvalidValue);
+    const int values[cudaDevAttrMax] = {
+        [cudaDevAttrComputeCapabilityMajor] = device.major,
+        [cudaDevAttrComputeCapabilityMinor] = device.minor,
+        [cudaDevAttrMultiProcessorCount] = device.multiProcessorCount,
+        [cudaDevAttrWarpSize] = device.warpSize,
+        [cudaDevAttrMaxThreadsPerBlock] = device.maxThreadsPerBlock,
+        [cudaDevAttrMaxBlockDimX] = device.maxThreadsDim[0],
+        [cudaDevAttrMaxBlockDimY] = device.maxThreadsDim[1],
+        [cudaDevAttrMaxBlockDimZ] = device.maxThreadsDim[2],
+        [cudaDevAttrMaxGridDimX] = device.maxGridSize[0],
+        [cudaDevAttrMaxGridDimY] = device.maxGridSize[1],
+        [cudaDevAttrMaxGridDimZ] = device.maxGridSize[2],
+        [cudaDevAttrMaxThreadsPerMultiProcessor] = device.maxThreadsPerMultiProcessor,
+        [cudaDevAttrMaxBlocksPerMultiprocessor] = device.maxBlocksPerMultiProcessor,
+        [cudaDevAttrMaxRegistersPerBlock] = device.regsPerBlock,
+        [cudaDevAttrMaxRegistersPerMultiprocessor] = device.regsPerMultiprocessor,
+        [cudaDevAttrMaxSharedMemoryPerBlock] = (int)device.sharedMemPerBlock,
+        [cudaDevAttrMaxSharedMemoryPerBlockOptin] = (int)device.sharedMemPerBlockOptin,
+        [cudaDevAttrMaxSharedMemoryPerMultiprocessor] = (int)device.sharedMemPerMultiprocessor,
+        [cudaDevAttrReservedSharedMemoryPerBlock] = (int)device.reservedSharedMemPerBlock,
+        [cudaDevAttrTotalConstantMemory] = (int)device.totalConstMem,
+        [cudaDevAttrMaxPitch] = (int)device.memPitch,
+        [cudaDevAttrGlobalMemoryBusWidth] = device.memoryBusWidth,
+        [cudaDevAttrL2CacheSize] = device.l2CacheSize,
+        [cudaDevAttrMaxPersistingL2CacheSize] = device.persistingL2CacheMaxSize,
+        [cudaDevAttrMaxAccessPolicyWindowSize] = device.accessPolicyMaxWindowSize,
+        [cudaDevAttrTextureAlignment] = (int)device.textureAlignment,
+        [cudaDevAttrTexturePitchAlignment] = (int)device.texturePitchAlignment,
+        [cudaDevAttrSurfaceAlignment] = (int)device.surfaceAlignment,
+        [cudaDevAttrMaxTexture1DWidth] = device.maxTexture1D,
+        [cudaDevAttrMaxTexture2DWidth] = device.maxTexture2D[0],
+        [cudaDevAttrMaxTexture2DHeight] = device.maxTexture2D[1],
+        [cudaDevAttrMaxTexture3DWidth] = device.maxTexture3D[0],
+        [cudaDevAttrMaxTexture3DHeight] = device.maxTexture3D[1],
+        [cudaDevAttrMaxTexture3DDepth] = device.maxTexture3D[2],
+        [cudaDevAttrAsyncEngineCount] = device.asyncEngineCount,
+        [cudaDevAttrCanMapHostMemory] = device.canMapHostMemory,
+        [cudaDevAttrCanUseHostPointerForRegisteredMem] = device.canUseHostPointerForRegisteredMem,
+        [cudaDevAttrComputePreemptionSupported] = device.computePreemptionSupported,
+        [cudaDevAttrConcurrentKernels] = device.concurrentKernels,
+        [cudaDevAttrConcurrentManagedAccess] = device.concurrentManagedAccess,
+        [cudaDevAttrCooperativeLaunch] = device.cooperativeLaunch,
+        [cudaDevAttrGlobalL1CacheSupported] = device.globalL1CacheSupported,
+        [cudaDevAttrHostRegisterSupported] = device.hostRegisterSupported,
+        [cudaDevAttrLocalL1CacheSupported] = device.localL1CacheSupported,
+        [cudaDevAttrManagedMemory] = device.managedMemory,
+        [cudaDevAttrMemoryPoolsSupported] = device.memoryPoolsSupported,
+        [cudaDevAttrStreamPrioritiesSupported] = device.streamPrioritiesSupported,
+        [cudaDevAttrUnifiedAddressing] = device.unifiedAddressing,
+        [cudaDevAttrClockRate] = CLOCK_KILOHERTZ,
+        [cudaDevAttrMemoryClockRate] = MEMORY_CLOCK_KILOHERTZ,
+        [cudaDevAttrGpuOverlap] = 1,
+        [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2,
+        [cudaDevAttrMemSyncDomainCount] = 1,
+    };
+    *value = values[attribute];
+    return cudaSuccess;
+}

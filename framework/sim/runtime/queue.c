@@ -1,0 +1,288 @@
+#include "sim/runtime/queue.h"
+
+#include "sim/runtime/modules.h"
+#include "sim/runtime/names.h"
+#include "sim/runtime/schedule.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <time.h>
+
+/* Past these, streams share queues and work runs unasked, as on a GPU. */
+enum { MOST_QUEUES = 256, MOST_WAITING = 1024 };
+
+/* A host that makes no call for this long is taken to be watching memory or a host function. */
+enum { IDLE_NANOSECONDS = 250 * 1000 * 1000 };
+
+typedef struct work {
+    ct_runtime_operation operation;
+    ct_runtime_clock after;
+    /* In its queue, and in the order of issue. */
+    uint64_t number, age;
+    struct work *next;
+} work;
+
+typedef struct {
+    work *first, *last;
+    /* The end of its last work. */
+    ct_runtime_clock clock;
+    int stream_count;
+    /* Its first work is a host function that some thread is running. */
+    bool is_busy;
+    /* Its last launch, copy or fill. */
+    struct {
+        uint64_t number;
+        ct_runtime_call call;
+        const ct_runtime_function *function;
+    } effect;
+} queue;
+
+bool ct_runtime_host_can_watch;
+
+static queue queues[MOST_QUEUES] = {[CT_RUNTIME_LEGACY_QUEUE] = {.stream_count = 1}};
+static uint32_t queue_count = 1;
+
+/* What has been issued, has run, has been waited for, and has been asked about. */
+static ct_runtime_clock issued, done, awaited, polled;
+static uint64_t issued_count;
+static size_t waiting_count;
+static bool has_idle_thread, skips_host_functions;
+
+static bool is_behind(uint32_t index, const ct_runtime_clock *clock)
+{
+    const uint64_t last = ct_runtime_clock_at(&issued, index);
+    return last <= ct_runtime_clock_at(clock, index) || last <= ct_runtime_clock_at(&awaited, index);
+}
+
+static uint32_t find_spare_queue(const ct_runtime_clock *clock)
+{
+    for (uint32_t index = 0; index < queue_count; ++index)
+        if (queues[index].stream_count == 0 && is_behind(index, clock))
+            return index;
+    static uint32_t turn;
+    return queue_count < MOST_QUEUES ? queue_count++ : 1 + turn++ % (MOST_QUEUES - 1);
+}
+
+uint32_t ct_runtime_claim_queue(void)
+{
+    const uint32_t index = find_spare_queue(&awaited);
+    ++queues[index].stream_count;
+    return index;
+}
+
+void ct_runtime_release_queue(uint32_t index)
+{
+    --queues[index].stream_count;
+}
+
+uint32_t ct_runtime_borrow_queue(uint32_t preferred, const ct_runtime_clock *clock)
+{
+    return is_behind(preferred, clock) ? preferred : find_spare_queue(clock);
+}
+
+/* Whether the first work of every other queue starts after this queue's. */
+static bool precedes_all(uint32_t index)
+{
+    for (uint32_t other = 0; other < queue_count; ++other)
+        if (other != index && queues[other].first &&
+            ct_runtime_clock_at(&queues[other].first->after, index) < queues[index].first->number)
+            return false;
+    return true;
+}
+
+/* `goal` is what the host is about to know has ended. */
+static void run_first(uint32_t index, const ct_runtime_clock *goal)
+{
+    queue *self = &queues[index];
+    work *first = self->first;
+    const ct_runtime_operation *operation = &first->operation;
+    if (ct_runtime_has_effect(operation))
+        ct_sim_begin_work(&(ct_sim_work){
+            .name = operation->type == cudaGraphNodeTypeKernel ? NULL : operation->call.name,
+            .stream = index,
+            .number = first->number,
+            .after = first->after.numbers,
+            .stream_count = first->after.count,
+            .is_awaited = ct_runtime_clock_at(goal, index) >= first->number && precedes_all(index)});
+    self->is_busy = true;
+    if (!skips_host_functions || operation->type != cudaGraphNodeTypeHost)
+        ct_runtime_perform(operation);
+    self->is_busy = false;
+    ct_runtime_clock_raise(&done, index, first->number);
+    self->first = first->next;
+    --waiting_count;
+    ct_runtime_release_operation(&first->operation);
+    ct_runtime_clock_free(&first->after);
+    free(first);
+}
+
+/* The queue to run next on the way to `goal`, or -1 if each must wait for a host function. Only the
+ * forward schedule runs work that the goal does not need, and never a host function, which might
+ * wait for the thread that runs it. */
+static int choose(const ct_runtime_clock *goal, ct_schedule schedule)
+{
+    int chosen = -1;
+    uint64_t best = 0;
+    for (uint32_t index = 0; index < queue_count; ++index) {
+        const work *first = queues[index].first;
+        if (!first || queues[index].is_busy)
+            continue;
+        if (ct_runtime_clock_at(goal, index) < first->number &&
+            (schedule != CT_SCHEDULE_FORWARD || first->operation.type == cudaGraphNodeTypeHost))
+            continue;
+        const uint64_t rank = schedule == CT_SCHEDULE_FORWARD   ? ~first->age
+                              : schedule == CT_SCHEDULE_REVERSE ? first->age
+                                                                : ct_runtime_schedule_draw();
+        if ((chosen < 0 || rank > best) && ct_runtime_clock_covers(&done, &first->after)) {
+            chosen = (int)index;
+            best = rank;
+        }
+    }
+    return chosen;
+}
+
+static void run_up_to(const ct_runtime_clock *goal)
+{
+    if (ct_runtime_clock_covers(&done, goal))
+        return;
+    const ct_schedule schedule = ct_runtime_schedule_wait();
+    /* Another thread may issue work, which is not after the goal, while a host function runs. */
+    const uint64_t issued_before = issued_count;
+    while (!ct_runtime_clock_covers(&done, goal)) {
+        const int index = choose(goal, schedule);
+        if (index < 0)
+            ct_runtime_await_host_function();
+        else
+            run_first((uint32_t)index, issued_count == issued_before ? goal : &awaited);
+    }
+}
+
+/* Runs up to `most` pieces of work, though the host is not waiting. */
+static void run_unasked(size_t most)
+{
+    const ct_schedule schedule = ct_runtime_schedule_wait();
+    for (int index; most-- > 0 && (index = choose(&issued, schedule)) >= 0;)
+        run_first((uint32_t)index, &awaited);
+}
+
+/* False once nothing waits. */
+static bool run_if_idle(uint64_t *calls_seen)
+{
+    LOCK();
+    if (ct_runtime_call_count == *calls_seen + 1)
+        run_unasked(SIZE_MAX);
+    *calls_seen = ct_runtime_call_count;
+    return has_idle_thread = waiting_count > 0;
+}
+
+static void *watch_for_idle_host(void *unused)
+{
+    uint64_t calls_seen = 0;
+    while (run_if_idle(&calls_seen))
+        nanosleep(&(struct timespec){.tv_nsec = IDLE_NANOSECONDS}, NULL);
+    return unused;
+}
+
+static void start_idle_thread(void)
+{
+    /* The program's signals are for its own threads. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    has_idle_thread = pthread_create(&thread, NULL, watch_for_idle_host, NULL) == 0;
+    if (has_idle_thread)
+        pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation)
+{
+    queue *self = &queues[index];
+    work *added = ct_runtime_new(sizeof *added);
+    *added = (work){operation, {0}, ct_runtime_clock_at(&issued, index) + 1, ++issued_count, NULL};
+    ct_runtime_clock_join(clock, &awaited);
+    ct_runtime_clock_join(clock, &self->clock);
+    ct_runtime_clock_join(&added->after, clock);
+    ct_runtime_clock_raise(clock, index, added->number);
+    ct_runtime_clock_join(&self->clock, clock);
+    ct_runtime_clock_raise(&issued, index, added->number);
+    *(self->first ? &self->last->next : &self->first) = added;
+    self->last = added;
+    ++waiting_count;
+    if (ct_runtime_has_effect(&operation)) {
+        self->effect.number = added->number;
+        self->effect.call = operation.call;
+        self->effect.function =
+            operation.type == cudaGraphNodeTypeKernel ? operation.kernel.function : NULL;
+    }
+    ct_runtime_host_can_watch |= operation.type == cudaGraphNodeTypeHost;
+    if (ct_runtime_host_can_watch && !has_idle_thread)
+        start_idle_thread();
+}
+
+void ct_runtime_limit_waiting_work(void)
+{
+    if (waiting_count > MOST_WAITING)
+        run_unasked(waiting_count - MOST_WAITING / 2);
+}
+
+cudaError_t ct_runtime_wait_for(const ct_runtime_clock *clock)
+{
+    if (!ct_runtime_clock_covers(&awaited, clock)) {
+        /* Another thread may change the clock while a host function runs. */
+        ct_runtime_clock goal = {0};
+        ct_runtime_clock_join(&goal, clock);
+        run_up_to(&goal);
+        ct_runtime_clock_join(&awaited, &goal);
+        ct_runtime_clock_free(&goal);
+        if (ct_runtime_clock_covers(&awaited, &issued))
+            ct_sim_settle();
+    }
+    return ct_runtime_error(ct_runtime_sticky_error);
+}
+
+cudaError_t ct_runtime_poll(const ct_runtime_clock *clock)
+{
+    ct_runtime_clock_join(&polled, &done);
+    if (ct_runtime_clock_covers(&polled, clock))
+        return ct_runtime_wait_for(clock);
+    ct_runtime_clock_join(&polled, clock);
+    return cudaErrorNotReady;
+}
+
+void ct_sim_finish(void)
+{
+    LOCK();
+    ct_runtime_wait_for(&issued);
+}
+
+void ct_runtime_finish_at_exit(void)
+{
+    skips_host_functions = true;
+    run_unasked(SIZE_MAX);
+    skips_host_functions = false;
+}
+
+void ct_runtime_report_work_beyond(const ct_runtime_clock *clock)
+{
+    for (uint32_t index = 0; index < queue_count; ++index) {
+        const queue *self = &queues[index];
+        if (self->effect.number <= ct_runtime_clock_at(clock, index) ||
+            self->effect.number <= ct_runtime_clock_at(&awaited, index))
+            continue;
+        ct_text name = {0};
+        if (self->effect.function)
+            ct_runtime_append_kernel_name(&name, self->effect.function->name);
+        else
+            ct_text_printf(&name, "%s", self->effect.call.name);
+        ct_runtime_append_call_site(&name, self->effect.call.return_address);
+        ct_sim_report(CT_SIM_CHECK_STREAMS,
+                      "wrong stream: %s is on %s, and the stream that the caller gave does not "
+                      "wait for it\n  put it on the caller's stream, or join it with "
+                      "cudaEventRecord and cudaStreamWaitEvent",
+                      name.data,
+                      index == CT_RUNTIME_LEGACY_QUEUE ? "the default stream" : "another stream");
+        ct_text_free(&name);
+    }
+}

@@ -1,0 +1,39 @@
+/* Work that has been issued and has yet to run. It runs only when the host waits for it.
+ *
+ * A queue runs its work in order. Each stream has one, and each branch of a graph borrows one. */
+#ifndef CT_SIM_RUNTIME_QUEUE_H
+#define CT_SIM_RUNTIME_QUEUE_H
+
+#include "sim/runtime/clock.h"
+#include "sim/runtime/operation.h"
+
+enum { CT_RUNTIME_LEGACY_QUEUE = 0 };
+
+/* The host shares memory or a function with the device, so it may wait for work with no call. */
+extern bool ct_runtime_host_can_watch;
+
+uint32_t ct_runtime_claim_queue(void);
+void ct_runtime_release_queue(uint32_t queue);
+
+/* A queue that would not delay work that starts after `clock`; `preferred` if that will do. */
+uint32_t ct_runtime_borrow_queue(uint32_t preferred, const ct_runtime_clock *clock);
+
+/* Adds work that starts after `clock`, and moves `clock` on to its end. */
+void ct_runtime_enqueue(uint32_t queue, ct_runtime_clock *clock, ct_runtime_operation operation);
+
+/* Runs some work if too much waits. */
+void ct_runtime_limit_waiting_work(void);
+
+/* Runs the work up to `clock`. All work that is issued later starts after it. */
+cudaError_t ct_runtime_wait_for(const ct_runtime_clock *clock);
+
+/* cudaErrorNotReady the first time that work is asked about, and then as ct_runtime_wait_for. */
+cudaError_t ct_runtime_poll(const ct_runtime_clock *clock);
+
+/* As ct_sim_finish, without the host functions, whose data may be gone. */
+void ct_runtime_finish_at_exit(void);
+
+/* Reports the last launch, copy or fill of each queue, unless `clock` or the host is after it. */
+void ct_runtime_report_work_beyond(const ct_runtime_clock *clock);
+
+#endif

@@ -1,0 +1,39 @@
+#include "sim/runtime/schedule.h"
+
+#include "sim/runtime/call.h"
+#include "support/hash.h"
+
+static struct choices {
+    ct_schedule schedule;
+    uint64_t seed, launches, waits, draws;
+} choices;
+
+void ct_sim_set_schedule(ct_schedule schedule, uint64_t seed)
+{
+    LOCK();
+    choices = (struct choices){.schedule = schedule, .seed = seed};
+}
+
+/* Mixed takes the other three in turn, from one that the seed chooses. */
+static ct_schedule at_turn(uint64_t turn)
+{
+    if (choices.schedule != CT_SCHEDULE_MIXED)
+        return choices.schedule;
+    return (ct_schedule)(CT_SCHEDULE_FORWARD + (choices.seed - CT_DEFAULT_SEED + turn) % 3);
+}
+
+void ct_runtime_schedule_launch(ct_sim_launch *launch)
+{
+    launch->schedule = at_turn(choices.launches);
+    launch->seed = ct_hash(choices.seed, choices.launches++);
+}
+
+ct_schedule ct_runtime_schedule_wait(void)
+{
+    return at_turn(choices.waits++);
+}
+
+uint64_t ct_runtime_schedule_draw(void)
+{
+    return ct_hash(~choices.seed, choices.draws++);
+}

@@ -1,0 +1,15 @@
+/* The replayable choices of order: among streams, and for each launch. */
+#ifndef CT_SIM_RUNTIME_SCHEDULE_H
+#define CT_SIM_RUNTIME_SCHEDULE_H
+
+#include "sim/launch.h"
+
+/* Fills in the schedule and the seed of the launch that runs next. */
+void ct_runtime_schedule_launch(ct_sim_launch *launch);
+
+/* The order of streams during the next wait; never CT_SCHEDULE_MIXED. */
+ct_schedule ct_runtime_schedule_wait(void);
+
+uint64_t ct_runtime_schedule_draw(void);
+
+#endif

@@ -1,0 +1,161 @@
+#include "sim/runtime/standalone.h"
+
+#include "sim/runtime/call.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_FINDINGS = 1, EXIT_BAD_SETTING = 2, EXIT_SKIP = 77 };
+
+/* The process that read the environment; 0 until then. */
+static pid_t process;
+static ct_schedule schedule;
+static uint64_t seed = CT_DEFAULT_SEED;
+static FILE *coverage;
+static size_t finding_count;
+
+/* The lock is held, so no exit handler may run. */
+CT_NORETURN_ static void leave(int status)
+{
+    fflush(NULL);
+    _exit(status);
+}
+
+CT_NORETURN_ static void refuse_setting(const char *name, const char *reason)
+{
+    fprintf(stderr, "cuterion-sim: %s=%s: %s\n", name, getenv(name), reason);
+    leave(EXIT_BAD_SETTING);
+}
+
+/* NULL if it is unset or empty. */
+static const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool is_switched_on(const char *name)
+{
+    const char *value = setting(name);
+    if (value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+        refuse_setting(name, "use 0 or 1");
+    return value && *value == '1';
+}
+
+static void read_schedule(void)
+{
+    const char *value = setting("CT_SIM_SCHEDULE");
+    while (value && strcmp(value, ct_schedule_name(schedule)) != 0)
+        if (schedule++ == CT_SCHEDULE_SEEDED)
+            refuse_setting("CT_SIM_SCHEDULE", "use mixed, forward, reverse or seeded");
+    value = setting("CT_SIM_SEED");
+    if (value) {
+        char *end;
+        errno = 0;
+        seed = strtoull(value, &end, strncmp(value, "0x", 2) == 0 ? 16 : 10);
+        if (errno || *end || !isdigit((unsigned char)*value))
+            refuse_setting("CT_SIM_SEED", "use a whole number below 2^64");
+    }
+    ct_sim_set_schedule(schedule, seed);
+}
+
+static void read_checks(void)
+{
+    const char *value = setting("CT_SIM_UNCHECKED");
+    if (value && !ct_sim_turn_off(value))
+        refuse_setting("CT_SIM_UNCHECKED",
+                       "use all, or some of races,bounds,undefined,sync,streams");
+    ct_sim_checks.reports_same_value = is_switched_on("CT_SIM_SAME_VALUE");
+    ct_sim_checks.covers_libraries = is_switched_on("CT_SIM_COVER_LIBRARIES");
+    value = setting("CT_SIM_COVERAGE");
+    if (value) {
+        coverage = fopen(value, "we");
+        if (!coverage)
+            refuse_setting("CT_SIM_COVERAGE", strerror(errno));
+        ct_sim_checks.counts_coverage = true;
+    }
+    value = setting("CT_SIM_EXCUSE");
+    static ct_text excuses;
+    ct_text_printf(&excuses, "%s", value ? value : "");
+    for (char *rest = excuses.data, *place; (place = strsep(&rest, ","));)
+        if (*place)
+            ct_sim_excuse(place);
+}
+
+void ct_runtime_standalone_start(void)
+{
+    if (process)
+        return;
+    process = getpid();
+    read_schedule();
+    read_checks();
+}
+
+void ct_runtime_standalone_show_reports(void)
+{
+    ct_text reports = {0};
+    const size_t count = ct_sim_take_reports(&reports);
+    if (count) {
+        finding_count += count;
+        fprintf(stderr, "cuterion-sim: %s%s", reports.data,
+                reports.data[reports.length - 1] == '\n' ? "" : "\n");
+    }
+    ct_text_free(&reports);
+}
+
+static bool is_unchecked(void)
+{
+    for (int check = 0; check < CT_SIM_CHECK_COUNT; ++check)
+        if (!ct_sim_checks.is_off[check])
+            return false;
+    return true;
+}
+
+/* Gives whether the run has failed. */
+static bool sum_up(void)
+{
+    ct_runtime_standalone_show_reports();
+    bool has_failed = finding_count > 0;
+    if (coverage) {
+        ct_sim_take_coverage(coverage);
+        if (ferror(coverage) | fclose(coverage)) {
+            fprintf(stderr, "cuterion-sim: cannot write the coverage: %s\n", strerror(errno));
+            has_failed = true;
+        }
+    }
+    const size_t excused = ct_sim_take_excused();
+    if (excused)
+        fprintf(stderr, "cuterion-sim: %zu %s excused\n", excused, excused == 1 ? "race" : "races");
+    if (finding_count)
+        fprintf(stderr, "cuterion-sim: %zu %s, with CT_SIM_SCHEDULE=%s CT_SIM_SEED=%" PRIu64 "\n",
+                finding_count, finding_count == 1 ? "finding" : "findings",
+                ct_schedule_name(schedule), seed);
+    return has_failed;
+}
+
+void ct_runtime_standalone_show_problem(const ct_sim_problem *problem)
+{
+    ct_runtime_standalone_show_reports();
+    if (problem->status == CT_SIM_LACKS) {
+        fprintf(stderr, "cuterion-sim: skipped: %s\n", problem->text);
+        leave(sum_up() ? EXIT_FINDINGS : EXIT_SKIP);
+    }
+    fprintf(stderr, "cuterion-sim: %s\n", problem->text);
+    /* With no checks, a program may judge for itself the errors that a GPU would give it too. */
+    finding_count += !is_unchecked() || problem->status == CT_SIM_STUCK ||
+                     problem->status == CT_SIM_BAD_PTX || problem->status == CT_SIM_OUT_OF_MEMORY;
+}
+
+/* Runs after the program's own exit handlers and destructors. */
+__attribute__((destructor(101))) static void end(void)
+{
+    if (process != getpid())
+        return;
+    LOCK();
+    if (sum_up())
+        leave(EXIT_FINDINGS);
+}
