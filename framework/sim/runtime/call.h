@@ -8,7 +8,7 @@
 
 /* Holds the lock until the function returns. Calls may nest. */
 #define LOCK() LOCK_AS(__func__)
-#define LOCK_AS(name) \
+#define LOCK_AS(name)                                                    \
     __attribute__((cleanup(ct_runtime_leave), unused)) const int lock_ = \
         ct_runtime_enter(name, __builtin_return_address(0))
 
@@ -25,9 +25,9 @@
     LOCK();     \
     TRY(ct_runtime_device_status())
 
-#define REQUIRE(condition, error)       \
-    do {                                \
-        if (!(condition))               \
+#define REQUIRE(condition, error)           \
+    do {                                    \
+        if (!(condition))                   \
             return ct_runtime_error(error); \
     } while (0)
 

@@ -59,7 +59,8 @@ static bool forbids_unsafe_calls(const ct_runtime_capture *capture)
 {
     const enum cudaStreamCaptureMode mode = ct_runtime_thread.capture_mode;
     if (capture->thread == &ct_runtime_thread)
-        return mode != cudaStreamCaptureModeRelaxed && capture->mode != cudaStreamCaptureModeRelaxed;
+        return mode != cudaStreamCaptureModeRelaxed &&
+               capture->mode != cudaStreamCaptureModeRelaxed;
     return mode == cudaStreamCaptureModeGlobal && capture->mode == cudaStreamCaptureModeGlobal;
 }
 
@@ -89,7 +90,7 @@ static void enter(ct_runtime_capture *capture, cudaStream_t stream)
 }
 
 cudaError_t ct_runtime_join_capture(cudaStream_t stream, unsigned long long id,
-                                const ct_runtime_nodes *nodes)
+                                    const ct_runtime_nodes *nodes)
 {
     ct_runtime_capture *capture = ct_runtime_capture_numbered(id);
     REQUIRE(capture, cudaErrorInvalidValue);
@@ -153,12 +154,12 @@ static cudaError_t begin(cudaStream_t stream, cudaGraph_t graph, enum cudaStream
     REQUIRE(!stream->capture, cudaErrorIllegalState);
     ct_runtime_capture *capture = ct_runtime_new(sizeof *capture);
     *capture = (ct_runtime_capture){.id = ++last_id,
-                                .graph = graph ? graph : ct_runtime_new_graph(),
-                                .owns_graph = !graph,
-                                .origin = stream,
-                                .mode = mode,
-                                .thread = &ct_runtime_thread,
-                                .next = captures};
+                                    .graph = graph ? graph : ct_runtime_new_graph(),
+                                    .owns_graph = !graph,
+                                    .origin = stream,
+                                    .mode = mode,
+                                    .thread = &ct_runtime_thread,
+                                    .next = captures};
     capture->graph->is_being_captured = true;
     captures = capture;
     enter(capture, stream);
@@ -221,11 +222,11 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     return ct_runtime_error(error);
 }
 
-cudaError_t SINCE_13(cudaStreamGetCaptureInfo,
-                     _v3)(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
-                          unsigned long long *id, cudaGraph_t *graph,
-                          const cudaGraphNode_t **dependencies, const cudaGraphEdgeData **edges,
-                          size_t *count)
+cudaError_t SINCE_13(cudaStreamGetCaptureInfo, _v3)(cudaStream_t stream,
+                                                    enum cudaStreamCaptureStatus *status,
+                                                    unsigned long long *id, cudaGraph_t *graph,
+                                                    const cudaGraphNode_t **dependencies,
+                                                    const cudaGraphEdgeData **edges, size_t *count)
 {
     ENTER();
     REQUIRE(status, cudaErrorInvalidValue);

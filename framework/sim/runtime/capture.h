@@ -39,7 +39,7 @@ void ct_runtime_capture_operation(cudaStream_t stream, ct_runtime_operation oper
 
 /* Makes the stream wait for some nodes of a capture, and so become part of it. */
 cudaError_t ct_runtime_join_capture(cudaStream_t stream, unsigned long long id,
-                                const ct_runtime_nodes *nodes);
+                                    const ct_runtime_nodes *nodes);
 
 /* For a stream that is being destroyed. */
 void ct_runtime_leave_capture(cudaStream_t stream);

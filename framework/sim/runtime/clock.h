@@ -34,7 +34,8 @@ static inline void ct_runtime_clock_join(ct_runtime_clock *clock, const ct_runti
         ct_runtime_clock_raise(clock, queue, other->numbers[queue]);
 }
 
-static inline bool ct_runtime_clock_covers(const ct_runtime_clock *clock, const ct_runtime_clock *other)
+static inline bool ct_runtime_clock_covers(const ct_runtime_clock *clock,
+                                           const ct_runtime_clock *other)
 {
     for (size_t queue = 0; queue < other->count; ++queue)
         if (ct_runtime_clock_at(clock, queue) < other->numbers[queue])

@@ -160,6 +160,15 @@ static cudaError_t issue(cudaStream_t handle, ct_runtime_operation operation, bo
     return waits ? ct_runtime_wait_for(&stream->clock) : cudaSuccess;
 }
 
+void ct_sim_copy_now(void *to, const void *from, size_t bytes)
+{
+    LOCK_AS("the test's copy of a buffer");
+    ct_sim_finish();
+    ct_runtime_enqueue(CT_RUNTIME_LEGACY_QUEUE, &ct_runtime_legacy_stream.clock,
+                       ct_runtime_linear_copy(to, from, bytes, cudaMemcpyDefault));
+    ct_sim_finish();
+}
+
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
 {
     ENTER();

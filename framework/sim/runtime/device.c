@@ -15,14 +15,16 @@ typedef struct {
     enum cudaFuncCache cache;
 } device_settings;
 
-#define FIRST_SETTINGS                                       \
-    {                                                        \
-        .limits = { [cudaLimitStackSize] = 1024,             \
-                    [cudaLimitPrintfFifoSize] = 1 << 20,     \
-                    [cudaLimitMallocHeapSize] = 8 << 20,     \
-                    [cudaLimitDevRuntimeSyncDepth] = 2,      \
-                    [cudaLimitDevRuntimePendingLaunchCount] = 2048, \
-                    [cudaLimitMaxL2FetchGranularity] = 64 }  \
+#define FIRST_SETTINGS                                      \
+    {                                                       \
+        .limits = {                                         \
+            [cudaLimitStackSize] = 1024,                    \
+            [cudaLimitPrintfFifoSize] = 1 << 20,            \
+            [cudaLimitMallocHeapSize] = 8 << 20,            \
+            [cudaLimitDevRuntimeSyncDepth] = 2,             \
+            [cudaLimitDevRuntimePendingLaunchCount] = 2048, \
+            [cudaLimitMaxL2FetchGranularity] = 64           \
+        }                                                   \
     }
 
 static device_settings settings = FIRST_SETTINGS;

@@ -99,7 +99,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
         ct_runtime_nodes_merge(&event->frontier, stream->frontier.items, stream->frontier.count);
         return cudaSuccess;
     }
-    const ct_runtime_operation operation = ct_runtime_event_operation(cudaGraphNodeTypeEventRecord, event);
+    const ct_runtime_operation operation =
+        ct_runtime_event_operation(cudaGraphNodeTypeEventRecord, event);
     if (stream->capture) {
         ct_runtime_capture_operation(stream, operation);
         return cudaSuccess;
@@ -125,7 +126,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     REQUIRE(!(flags & ~cudaEventWaitExternal), cudaErrorInvalidValue);
     REQUIRE(stream->capture || !flags, cudaErrorIllegalState);
     if (flags) {
-        ct_runtime_capture_operation(stream, ct_runtime_event_operation(cudaGraphNodeTypeWaitEvent, event));
+        ct_runtime_capture_operation(stream,
+                                     ct_runtime_event_operation(cudaGraphNodeTypeWaitEvent, event));
     } else if (event->capture_id) {
         return ct_runtime_join_capture(stream, event->capture_id, &event->frontier);
     } else if (stream->capture && event->is_recorded) {

@@ -55,7 +55,8 @@ static cudaError_t issue(struct cudaPitchedPtr to, int value, struct cudaExtent 
         return cudaSuccess;
     if (!is_async)
         TRY(ct_runtime_refuse_if_captured(stream));
-    struct cudaMemsetParams fill = {to.ptr, to.pitch, (uint8_t)value, 1, extent.width, extent.height};
+    struct cudaMemsetParams fill = {to.ptr, to.pitch,     (uint8_t)value,
+                                    1,      extent.width, extent.height};
     for (size_t z = 0; z < extent.depth; ++z) {
         fill.dst = (void *)((uintptr_t)to.ptr + z * to.ysize * to.pitch);
         TRY(ct_runtime_submit(handle, ct_runtime_fill_operation(&fill)));

@@ -122,7 +122,8 @@ cudaError_t cudaFuncSetAttribute(const void *handle, enum cudaFuncAttribute attr
         REQUIRE(value >= -1 && value <= 100, cudaErrorInvalidValue);
         function->carveout = value;
     } else {
-        REQUIRE(attribute >= cudaFuncAttributeClusterDimMustBeSet && attribute < cudaFuncAttributeMax,
+        REQUIRE(attribute >= cudaFuncAttributeClusterDimMustBeSet &&
+                    attribute < cudaFuncAttributeMax,
                 cudaErrorInvalidValue);
         return ct_runtime_lacks("clusters");
     }

@@ -73,7 +73,7 @@ cudaGraph_t ct_runtime_new_graph(void)
 }
 
 cudaGraphNode_t ct_runtime_add_node(cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                size_t count, ct_runtime_operation operation)
+                                    size_t count, ct_runtime_operation operation)
 {
     static uint64_t last_id;
     cudaGraphNode_t node = ct_runtime_new(sizeof *node);
@@ -91,8 +91,8 @@ cudaGraph_t ct_runtime_clone_graph(cudaGraph_t graph)
     cudaGraph_t clone = ct_runtime_new_graph();
     for (size_t index = 0; index < graph->nodes.count; ++index) {
         cudaGraphNode_t node = graph->nodes.items[index];
-        ct_runtime_add_node(clone, NULL, 0, ct_runtime_clone_operation(&node->operation))->original_id =
-            node->id;
+        ct_runtime_add_node(clone, NULL, 0, ct_runtime_clone_operation(&node->operation))
+            ->original_id = node->id;
     }
     for (size_t index = 0; index < clone->nodes.count; ++index) {
         const ct_runtime_nodes *before = &graph->nodes.items[index]->dependencies;
@@ -164,7 +164,8 @@ static cudaError_t check_ends(cudaGraph_t graph, const cudaGraphNode_t *ends,
 {
     REQUIRE(ct_runtime_is_graph(graph) && (ends || count == 0), cudaErrorInvalidValue);
     for (size_t index = 0; index < count; ++index) {
-        REQUIRE(ct_runtime_is_node(ends[index]) && ends[index]->graph == graph, cudaErrorInvalidValue);
+        REQUIRE(ct_runtime_is_node(ends[index]) && ends[index]->graph == graph,
+                cudaErrorInvalidValue);
         if (edges && memcmp(&edges[index], &(cudaGraphEdgeData){0}, sizeof *edges) != 0)
             return ct_runtime_lacks("programmatic dependencies");
     }
@@ -172,7 +173,7 @@ static cudaError_t check_ends(cudaGraph_t graph, const cudaGraphNode_t *ends,
 }
 
 cudaError_t ct_runtime_check_dependencies(cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                      const cudaGraphEdgeData *edges, size_t count)
+                                          const cudaGraphEdgeData *edges, size_t count)
 {
     TRY(check_ends(graph, dependencies, edges, count));
     for (size_t index = 0; index < count; ++index)
@@ -210,7 +211,8 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t orig
                                      cudaGraph_t clone)
 {
     ENTER();
-    REQUIRE(node && ct_runtime_is_node(original) && ct_runtime_is_graph(clone), cudaErrorInvalidValue);
+    REQUIRE(node && ct_runtime_is_node(original) && ct_runtime_is_graph(clone),
+            cudaErrorInvalidValue);
     *node = ct_runtime_clone_of(original, clone);
     REQUIRE(*node, cudaErrorInvalidValue);
     return cudaSuccess;
@@ -257,7 +259,8 @@ cudaError_t SINCE_13(cudaGraphRemoveDependencies,
     TRY(check_ends(graph, from, edges, count));
     TRY(check_ends(graph, to, NULL, count));
     for (size_t index = 0; index < count; ++index) {
-        REQUIRE(ct_runtime_nodes_hold(&to[index]->dependencies, from[index]), cudaErrorInvalidValue);
+        REQUIRE(ct_runtime_nodes_hold(&to[index]->dependencies, from[index]),
+                cudaErrorInvalidValue);
         remove_edge(from[index], to[index]);
     }
     return cudaSuccess;

@@ -46,10 +46,10 @@ cudaGraphNode_t ct_runtime_clone_of(cudaGraphNode_t original, cudaGraph_t graph)
 
 /* Whether a new node of the graph can depend on these. `edges` may be NULL. */
 cudaError_t ct_runtime_check_dependencies(cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                      const cudaGraphEdgeData *edges, size_t count);
+                                          const cudaGraphEdgeData *edges, size_t count);
 
 cudaGraphNode_t ct_runtime_add_node(cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                size_t count, ct_runtime_operation operation);
+                                    size_t count, ct_runtime_operation operation);
 
 /* The data of ordinary edges, which lasts until the next call. */
 const cudaGraphEdgeData *ct_runtime_plain_edges(size_t count);

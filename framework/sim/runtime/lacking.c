@@ -3,10 +3,10 @@
 #include "sim/runtime/lacking.h"
 
 /* It takes any arguments, as it reads none. */
-#define LACKING(name, feature) \
+#define LACKING(name, feature)           \
     __attribute__((weak)) int name(void) \
-    { \
-        return LACK(#name, feature); \
+    {                                    \
+        return LACK(#name, feature);     \
     }
 
 int ct_runtime_lack_call(const char *name, const char *feature, const void *return_address)

@@ -103,7 +103,8 @@ static cudaError_t check(const ct_runtime_function *function, const configuratio
         device->multiProcessorCount * ct_runtime_occupancy(function, threads, launch->shared_bytes);
     if (blocks > (unsigned long long)resident)
         return refuse(function, cudaErrorCooperativeLaunchTooLarge,
-                      "it is cooperative and has %llu blocks, and the limit is %d", blocks, resident);
+                      "it is cooperative and has %llu blocks, and the limit is %d", blocks,
+                      resident);
     return cudaSuccess;
 }
 
@@ -180,7 +181,8 @@ cudaError_t cudaLaunchCooperativeKernel(const void *handle, dim3 grid, dim3 bloc
                                         size_t shared_bytes, cudaStream_t stream)
 {
     ENTER();
-    return start(handle, arguments, (configuration){grid, block, shared_bytes, stream, true, false});
+    return start(handle, arguments,
+                 (configuration){grid, block, shared_bytes, stream, true, false});
 }
 
 cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, void **arguments,

@@ -1,5 +1,6 @@
 #include "sim/runtime/modules.h"
 
+#include "sim/ptx/module.h"
 #include "sim/runtime/handles.h"
 #include "sim/runtime/image.h"
 #include "sim/runtime/lacking.h"
@@ -25,7 +26,8 @@ typedef struct ct_runtime_unit {
     const void *image;
     /* NULL until it is first used. */
     ct_sim_module *module;
-    uint64_t first_hash;
+    /* Of each variable's first value; 0 until it has one. */
+    uint64_t *first_hashes;
     bool has_lent_managed;
     ct_runtime_function *functions;
     variable *variables;
@@ -35,18 +37,33 @@ typedef struct ct_runtime_unit {
 static unit *units;
 static ct_runtime_handles functions, variables;
 
-static uint64_t hash_variables(ct_sim_module *module)
+static uint64_t hash_of(const ct_sim_allocation *allocation)
 {
     uint64_t hash = 0;
-    const ct_sim_allocation *each;
-    for (size_t index = 0; (each = ct_runtime_variable_at(module, index)); ++index)
-        for (size_t at = 0; at < each->bytes; at += sizeof(uint64_t)) {
-            uint64_t word = 0;
-            const size_t left = each->bytes - at;
-            memcpy(&word, each->storage + at, left < sizeof word ? left : sizeof word);
-            hash = ct_hash(hash, word);
-        }
-    return hash;
+    for (size_t at = 0; at < allocation->bytes; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        const size_t left = allocation->bytes - at;
+        memcpy(&word, allocation->storage + at, left < sizeof word ? left : sizeof word);
+        hash = ct_hash(hash, word);
+    }
+    return hash | 1;
+}
+
+/* A variable gets its memory when a kernel that uses it is decoded, or the host asks for it. */
+static void note_first_values(unit *self)
+{
+    for (size_t index = 0; index < self->module->variables.count; ++index) {
+        const ct_sim_allocation *allocation = self->module->variables.items[index]->allocation;
+        if (allocation && !self->first_hashes[index])
+            self->first_hashes[index] = hash_of(allocation);
+    }
+}
+
+static ct_sim_allocation *find_variable(unit *self, const char *name)
+{
+    ct_sim_allocation *found = ct_sim_find_variable(self->module, name);
+    note_first_values(self);
+    return found;
 }
 
 static cudaError_t load(unit *self)
@@ -58,7 +75,8 @@ static cudaError_t load(unit *self)
     self->module = ptx.text ? ct_sim_load(ptx.text, ptx.length, &problem) : NULL;
     if (!self->module)
         return ct_runtime_raise(&problem);
-    self->first_hash = hash_variables(self->module);
+    free(self->first_hashes);
+    self->first_hashes = ct_runtime_new(self->module->variables.count * sizeof(uint64_t));
     return cudaSuccess;
 }
 
@@ -74,7 +92,8 @@ static unit *add_unit(const void *image)
 static ct_runtime_function *add_function(unit *self, const void *stub, const char *name)
 {
     ct_runtime_function *function = ct_runtime_new(sizeof *function);
-    *function = (ct_runtime_function){self, stub ? stub : function, name, NULL, -1, -1, self->functions};
+    *function =
+        (ct_runtime_function){self, stub ? stub : function, name, NULL, -1, -1, self->functions};
     ct_runtime_add_handle(&functions, function->stub, function);
     return self->functions = function;
 }
@@ -128,8 +147,8 @@ static cudaError_t lend_managed_variables(unit *self)
     self->has_lent_managed = true;
     ct_runtime_host_can_watch = true;
     for (const variable *each = self->variables; each; each = each->next) {
-        const ct_sim_allocation *found = ct_sim_find_variable(self->module, each->name);
-        if (each->is_managed && found)
+        const ct_sim_allocation *found = each->is_managed ? find_variable(self, each->name) : NULL;
+        if (found)
             *(void **)each->symbol = (void *)(uintptr_t)found->address;
     }
     return cudaSuccess;
@@ -186,6 +205,7 @@ cudaError_t ct_runtime_find_function(const void *handle, ct_runtime_function **f
     TRY(load(found->unit));
     ct_sim_problem problem = {0};
     found->kernel = ct_sim_find_kernel(found->unit->module, found->name, &problem);
+    note_first_values(found->unit);
     if (problem.status != CT_SIM_FINE)
         return ct_runtime_raise(&problem);
     REQUIRE(found->kernel, cudaErrorInvalidDeviceFunction);
@@ -197,7 +217,7 @@ cudaError_t ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **alloc
     const variable *found = ct_runtime_object_of(&variables, symbol);
     if (found) {
         TRY(load(found->unit));
-        *allocation = ct_sim_find_variable(found->unit->module, found->name);
+        *allocation = find_variable(found->unit, found->name);
         REQUIRE(*allocation, cudaErrorInvalidSymbol);
         return cudaSuccess;
     }
@@ -225,8 +245,11 @@ void ct_runtime_reset_modules(void)
 bool ct_runtime_variables_have_changed(void)
 {
     for (const unit *self = units; self; self = self->next)
-        if (self->module && hash_variables(self->module) != self->first_hash)
-            return true;
+        for (size_t index = 0; self->module && index < self->module->variables.count; ++index)
+            if (self->first_hashes[index] &&
+                self->first_hashes[index] !=
+                    hash_of(self->module->variables.items[index]->allocation))
+                return true;
     return false;
 }
 

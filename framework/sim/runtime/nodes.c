@@ -32,22 +32,22 @@ cudaError_t ct_runtime_set_node(cudaGraphNode_t node, ct_runtime_operation opera
 #define LIST(...) __VA_ARGS__
 
 /* The three calls that take the same parameters for one operation. */
-#define NODE_CALLS(add_call, set_call, update_call, parameters, operation)                       \
-    cudaError_t add_call(cudaGraphNode_t *node, cudaGraph_t graph,                               \
-                         const cudaGraphNode_t *dependencies, size_t count, LIST parameters)     \
-    {                                                                                            \
-        ENTER();                                                                                 \
-        return add(node, graph, dependencies, count, operation);                                 \
-    }                                                                                            \
-    cudaError_t set_call(cudaGraphNode_t node, LIST parameters)                                  \
-    {                                                                                            \
-        ENTER();                                                                                 \
-        return ct_runtime_set_node(node, operation);                                             \
-    }                                                                                            \
-    cudaError_t update_call(cudaGraphExec_t executable, cudaGraphNode_t node, LIST parameters)   \
-    {                                                                                            \
-        ENTER();                                                                                 \
-        return ct_runtime_set_node(ct_runtime_node_in(executable, node), operation);             \
+#define NODE_CALLS(add_call, set_call, update_call, parameters, operation)                     \
+    cudaError_t add_call(cudaGraphNode_t *node, cudaGraph_t graph,                             \
+                         const cudaGraphNode_t *dependencies, size_t count, LIST parameters)   \
+    {                                                                                          \
+        ENTER();                                                                               \
+        return add(node, graph, dependencies, count, operation);                               \
+    }                                                                                          \
+    cudaError_t set_call(cudaGraphNode_t node, LIST parameters)                                \
+    {                                                                                          \
+        ENTER();                                                                               \
+        return ct_runtime_set_node(node, operation);                                           \
+    }                                                                                          \
+    cudaError_t update_call(cudaGraphExec_t executable, cudaGraphNode_t node, LIST parameters) \
+    {                                                                                          \
+        ENTER();                                                                               \
+        return ct_runtime_set_node(ct_runtime_node_in(executable, node), operation);           \
     }
 
 NODE_CALLS(cudaGraphAddKernelNode, cudaGraphKernelNodeSetParams, cudaGraphExecKernelNodeSetParams,
@@ -127,14 +127,14 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *t
     return cudaSuccess;
 }
 
-#define NODE_QUESTION(call, node_type, answer_type, member)                                   \
-    cudaError_t call(cudaGraphNode_t node, answer_type *answer)                               \
-    {                                                                                         \
-        ENTER();                                                                              \
-        REQUIRE(answer && ct_runtime_is_node(node) && node->operation.type == (node_type),    \
-                cudaErrorInvalidValue);                                                       \
-        *answer = node->operation.member;                                                     \
-        return cudaSuccess;                                                                   \
+#define NODE_QUESTION(call, node_type, answer_type, member)                               \
+    cudaError_t call(cudaGraphNode_t node, answer_type *answer)                           \
+    {                                                                                     \
+        ENTER();                                                                          \
+        REQUIRE(answer &&ct_runtime_is_node(node) && node->operation.type == (node_type), \
+                cudaErrorInvalidValue);                                                   \
+        *answer = node->operation.member;                                                 \
+        return cudaSuccess;                                                               \
     }
 
 NODE_QUESTION(cudaGraphKernelNodeGetParams, cudaGraphNodeTypeKernel, struct cudaKernelNodeParams,

@@ -51,11 +51,11 @@ ct_runtime_operation ct_runtime_host_operation(const struct cudaHostNodeParams *
 ct_runtime_operation ct_runtime_fill_operation(const struct cudaMemsetParams *parameters);
 ct_runtime_operation ct_runtime_copy_operation(const struct cudaMemcpy3DParms *parameters);
 ct_runtime_operation ct_runtime_linear_copy(void *to, const void *from, size_t bytes,
-                                    enum cudaMemcpyKind kind);
+                                            enum cudaMemcpyKind kind);
 ct_runtime_operation ct_runtime_copy_to_symbol(const void *symbol, const void *from, size_t bytes,
-                                       size_t offset, enum cudaMemcpyKind kind);
-ct_runtime_operation ct_runtime_copy_from_symbol(void *to, const void *symbol, size_t bytes, size_t offset,
-                                         enum cudaMemcpyKind kind);
+                                               size_t offset, enum cudaMemcpyKind kind);
+ct_runtime_operation ct_runtime_copy_from_symbol(void *to, const void *symbol, size_t bytes,
+                                                 size_t offset, enum cudaMemcpyKind kind);
 ct_runtime_operation ct_runtime_event_operation(enum cudaGraphNodeType type, cudaEvent_t event);
 
 /* These two are for the memory of a graph. */
@@ -66,7 +66,8 @@ ct_runtime_operation ct_runtime_free_operation(void *address);
 bool ct_runtime_has_effect(const ct_runtime_operation *operation);
 
 /* A block for kernelParams. */
-void **ct_runtime_copy_arguments(const struct ct_runtime_function *function, void *const *arguments);
+void **ct_runtime_copy_arguments(const struct ct_runtime_function *function,
+                                 void *const *arguments);
 
 /* False if memory that they use has been freed since they were made. */
 bool ct_runtime_perform_copy(const struct cudaMemcpy3DParms *copy);

@@ -51,7 +51,8 @@ static bool has_idle_thread, skips_host_functions;
 static bool is_behind(uint32_t index, const ct_runtime_clock *clock)
 {
     const uint64_t last = ct_runtime_clock_at(&issued, index);
-    return last <= ct_runtime_clock_at(clock, index) || last <= ct_runtime_clock_at(&awaited, index);
+    return last <= ct_runtime_clock_at(clock, index) ||
+           last <= ct_runtime_clock_at(&awaited, index);
 }
 
 static uint32_t find_spare_queue(const ct_runtime_clock *clock)
@@ -103,7 +104,8 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
             .number = first->number,
             .after = first->after.numbers,
             .stream_count = first->after.count,
-            .is_awaited = ct_runtime_clock_at(goal, index) >= first->number && precedes_all(index)});
+            .is_awaited =
+                ct_runtime_clock_at(goal, index) >= first->number && precedes_all(index)});
     self->is_busy = true;
     if (!skips_host_functions || operation->type != cudaGraphNodeTypeHost)
         ct_runtime_perform(operation);

@@ -19,6 +19,12 @@ void ct_sim_take_over(ct_sim_listener *listener, int architecture);
 /* Chooses the order of streams, blocks and threads for the work that runs next. */
 void ct_sim_set_schedule(ct_schedule schedule, uint64_t seed);
 
+/* Gives each launch its `note_line`. */
+void ct_sim_watch_lines(void (*note_line)(const char *file, int line));
+
+/* Copies after all work so far, whatever the state of the device and of any capture. */
+void ct_sim_copy_now(void *to, const void *from, size_t bytes);
+
 /* Stands for a kernel's address, where the kernel has an image and no host code. */
 const void *ct_sim_function_in(const void *image, const char *name);
 

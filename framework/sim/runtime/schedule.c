@@ -8,10 +8,17 @@ static struct choices {
     uint64_t seed, launches, waits, draws;
 } choices;
 
+static void (*line_watcher)(const char *file, int line);
+
 void ct_sim_set_schedule(ct_schedule schedule, uint64_t seed)
 {
     LOCK();
     choices = (struct choices){.schedule = schedule, .seed = seed};
+}
+
+void ct_sim_watch_lines(void (*note_line)(const char *file, int line))
+{
+    line_watcher = note_line;
 }
 
 /* Mixed takes the other three in turn, from one that the seed chooses. */
@@ -25,6 +32,7 @@ static ct_schedule at_turn(uint64_t turn)
 void ct_runtime_schedule_launch(ct_sim_launch *launch)
 {
     launch->schedule = at_turn(choices.launches);
+    launch->note_line = line_watcher;
     launch->seed = ct_hash(choices.seed, choices.launches++);
 }
 

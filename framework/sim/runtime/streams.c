@@ -93,7 +93,8 @@ cudaError_t ct_runtime_submit(cudaStream_t stream, ct_runtime_operation operatio
 void ct_sim_report_unjoined(cudaStream_t stream)
 {
     LOCK();
-    if (ct_runtime_find_stream(&stream) != cudaSuccess || ct_sim_checks.is_off[CT_SIM_CHECK_STREAMS])
+    if (ct_runtime_find_stream(&stream) != cudaSuccess ||
+        ct_sim_checks.is_off[CT_SIM_CHECK_STREAMS])
         return;
     ct_runtime_begin_issue(stream);
     ct_runtime_report_work_beyond(&stream->clock);
@@ -160,8 +161,8 @@ cudaError_t cudaStreamQuery(cudaStream_t stream)
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
 {
     ENTER();
-    return ct_runtime_submit(stream,
-                         ct_runtime_host_operation(&(struct cudaHostNodeParams){function, data}));
+    return ct_runtime_submit(
+        stream, ct_runtime_host_operation(&(struct cudaHostNodeParams){function, data}));
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void *data,
