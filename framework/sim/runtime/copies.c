@@ -68,7 +68,8 @@ static ct_runtime_operation flat_copy(void *to, size_t to_pitch, const void *fro
                                       enum cudaMemcpyKind kind)
 {
     if (height && (width > to_pitch || width > from_pitch))
-        return ct_runtime_failed_operation(cudaErrorInvalidPitchValue);
+        return ct_runtime_failed_operation(height > 1 ? cudaErrorInvalidPitchValue
+                                                      : cudaErrorInvalidValue);
     return ct_runtime_copy_operation(
         &(copy_parameters){.dstPtr = {to, to_pitch, width, height},
                            .srcPtr = {(void *)from, from_pitch, width, height},

@@ -228,8 +228,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *can_access, int device, int peer)
 /* No device is its own peer. */
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
 {
-    (void)peer, (void)flags;
-    return ct_runtime_error(cudaErrorInvalidDevice);
+    REQUIRE(flags == 0, cudaErrorInvalidValue);
+    return ct_runtime_error(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer)

@@ -144,7 +144,7 @@ static cudaError_t prepare_to_wait(cudaEvent_t event)
 {
     TRY(find_event(event));
     if (!event->capture_id)
-        return cudaSuccess;
+        return ct_runtime_refuse_if_unsafe();
     ct_runtime_capture *capture = ct_runtime_capture_numbered(event->capture_id);
     REQUIRE(capture, cudaErrorInvalidValue);
     return ct_runtime_spoil_capture(capture, cudaErrorCapturedEvent);

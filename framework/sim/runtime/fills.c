@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static cudaError_t check(const struct cudaMemsetParams *fill)
+static cudaError_t check(const struct cudaMemsetParams *fill, bool checks_address)
 {
     REQUIRE(fill && fill->width && fill->height, cudaErrorInvalidValue);
     const unsigned size = fill->elementSize;
@@ -15,19 +15,24 @@ static cudaError_t check(const struct cudaMemsetParams *fill)
                 (fill->height == 1 || row <= fill->pitch) &&
                 !__builtin_mul_overflow(fill->height - 1, fill->pitch, &bytes) &&
                 !__builtin_add_overflow(bytes, row, &bytes) &&
-                ct_runtime_holder_of(fill->dst, bytes),
+                (!checks_address || ct_runtime_holder_of(fill->dst, bytes)),
             cudaErrorInvalidValue);
     return cudaSuccess;
 }
 
-ct_runtime_operation ct_runtime_fill_operation(const struct cudaMemsetParams *parameters)
+static ct_runtime_operation prepare(const struct cudaMemsetParams *parameters, bool checks_address)
 {
-    const cudaError_t error = check(parameters);
+    const cudaError_t error = check(parameters, checks_address);
     if (error != cudaSuccess)
         return ct_runtime_failed_operation(error);
     ct_runtime_operation operation = ct_runtime_new_operation(cudaGraphNodeTypeMemset);
     operation.fill = *parameters;
     return operation;
+}
+
+ct_runtime_operation ct_runtime_fill_operation(const struct cudaMemsetParams *parameters)
+{
+    return prepare(parameters, true);
 }
 
 bool ct_runtime_perform_fill(const struct cudaMemsetParams *fill)
@@ -36,7 +41,7 @@ bool ct_runtime_perform_fill(const struct cudaMemsetParams *fill)
     for (size_t y = 0; y < fill->height; ++y) {
         char *row = (char *)fill->dst + y * fill->pitch;
         /* This tells the checks of the write, whatever the size of an element. */
-        if (!ct_sim_fill(row, (uint8_t)fill->value, bytes))
+        if (!ct_runtime_holder_of(row, bytes) || !ct_sim_fill(row, (uint8_t)fill->value, bytes))
             return false;
         char *storage = ct_sim_bytes_at(row, bytes);
         for (size_t at = 0; size > 1 && at < bytes; at += size)
@@ -59,7 +64,8 @@ static cudaError_t issue(struct cudaPitchedPtr to, int value, struct cudaExtent 
                                     1,      extent.width, extent.height};
     for (size_t z = 0; z < extent.depth; ++z) {
         fill.dst = (void *)((uintptr_t)to.ptr + z * to.ysize * to.pitch);
-        TRY(ct_runtime_submit(handle, ct_runtime_fill_operation(&fill)));
+        /* A capture records any address, as on a GPU. */
+        TRY(ct_runtime_submit(handle, prepare(&fill, !stream->capture)));
     }
     if (is_async || ct_sim_is_device_address((uintptr_t)to.ptr))
         return cudaSuccess;

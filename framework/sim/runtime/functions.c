@@ -38,7 +38,8 @@ int ct_runtime_occupancy(const ct_runtime_function *function, unsigned threads,
                          size_t dynamic_shared_bytes)
 {
     const struct cudaDeviceProp *device = ct_runtime_properties();
-    if (threads > ct_runtime_most_threads(function) ||
+    /* As on a GPU, this does not heed __launch_bounds__. */
+    if (threads > (unsigned)device->maxThreadsPerBlock ||
         dynamic_shared_bytes > ct_runtime_dynamic_shared_limit(function))
         return 0;
     const size_t warp = (size_t)device->warpSize, warps = (threads + warp - 1) / warp;

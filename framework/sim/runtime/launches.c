@@ -1,8 +1,8 @@
 /* Starting kernels, and the launches that a GPU refuses. */
+#include "sim/runtime/capture.h"
 #include "sim/runtime/functions.h"
 #include "sim/runtime/names.h"
 #include "sim/runtime/properties.h"
-#include "sim/runtime/streams.h"
 
 #include <string.h>
 
@@ -166,7 +166,12 @@ ct_runtime_operation ct_runtime_kernel_operation(const struct cudaKernelNodePara
 
 static cudaError_t start(const void *handle, void **arguments, configuration launch)
 {
-    return ct_runtime_submit(launch.stream, prepare(handle, arguments, &launch));
+    cudaStream_t stream = launch.stream;
+    TRY(ct_runtime_find_stream(&stream));
+    const ct_runtime_operation operation = prepare(handle, arguments, &launch);
+    if (operation.error != cudaSuccess && stream->capture)
+        return ct_runtime_spoil_capture(stream->capture, operation.error);
+    return ct_runtime_submit(launch.stream, operation);
 }
 
 cudaError_t cudaLaunchKernel(const void *handle, dim3 grid, dim3 block, void **arguments,

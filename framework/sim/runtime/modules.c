@@ -230,10 +230,8 @@ cudaError_t ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **alloc
 void ct_runtime_reset_modules(void)
 {
     for (unit *self = units; self; self = self->next) {
-        for (ct_runtime_function *each = self->functions; each; each = each->next) {
+        for (ct_runtime_function *each = self->functions; each; each = each->next)
             each->kernel = NULL;
-            each->dynamic_shared_limit = each->carveout = -1;
-        }
         if (self->module)
             ct_sim_unload(self->module);
         self->module = NULL;

@@ -21,7 +21,8 @@ cudaError_t ct_runtime_find_function(const void *handle, ct_runtime_function **f
 
 cudaError_t ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **variable);
 
-/* Gives variables their first values, and kernels their first attributes. No work may wait. */
+/* Gives variables their first values; kernels keep their attributes, as on a GPU. No work may wait.
+ */
 void ct_runtime_reset_modules(void);
 
 bool ct_runtime_variables_have_changed(void);

@@ -105,8 +105,9 @@ static void blame_freed_memory(const ct_runtime_call *call, ct_sim_problem *prob
 {
     ct_text site = {0};
     ct_runtime_append_call_site(&site, call->return_address);
-    ct_sim_fail(problem, CT_SIM_ILLEGAL_ADDRESS, "%s%s used memory that was freed before it ran",
-                call->name, ct_text_string(&site));
+    ct_sim_fail(problem, CT_SIM_ILLEGAL_ADDRESS,
+                "%s%s used memory that was not allocated when it ran", call->name,
+                ct_text_string(&site));
     ct_text_free(&site);
 }
 

@@ -54,6 +54,7 @@ cudaError_t cudaMallocAsync(void **address, size_t bytes, cudaStream_t handle)
         return cudaSuccess;
     if (stream->capture)
         return ct_runtime_submit(handle, ct_runtime_allocate_operation(bytes, address));
+    TRY(ct_runtime_refuse_if_unsafe());
     ct_runtime_block *block;
     TRY(ct_runtime_allocate(CT_SIM_DEVICE, bytes, &block));
     *address = (void *)(uintptr_t)block->allocation->address;
@@ -70,6 +71,7 @@ cudaError_t cudaFreeAsync(void *address, cudaStream_t handle)
         return cudaSuccess;
     if (stream->capture)
         return ct_runtime_submit(handle, ct_runtime_free_operation(address));
+    TRY(ct_runtime_refuse_if_unsafe());
     ct_runtime_block *block = ct_runtime_block_at(address);
     REQUIRE(block && block->is_live && block->allocation->kind == CT_SIM_DEVICE,
             cudaErrorInvalidValue);

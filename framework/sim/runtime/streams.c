@@ -139,6 +139,7 @@ static cudaError_t prepare_to_wait(cudaStream_t *stream)
 {
     TRY(ct_runtime_find_stream(stream));
     TRY(ct_runtime_refuse_if_captured(*stream));
+    TRY(ct_runtime_refuse_if_unsafe());
     if (*stream == &ct_runtime_legacy_stream)
         ct_runtime_begin_issue(*stream);
     return cudaSuccess;
