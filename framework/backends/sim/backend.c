@@ -45,7 +45,7 @@ bool ct_backend_open(int device_index, ct_fault *fault)
                                             .counts_coverage = settings->coverage_path[0] != '\0',
                                             .covers_libraries = settings->covers_libraries};
     if (settings->unchecked[0] && !ct_sim_turn_off(settings->unchecked)) {
-        snprintf(fault->text, sizeof fault->text, "the simulator has no check among %s",
+        snprintf(fault->text, sizeof fault->text, "the simulator has no check among %.128s",
                  settings->unchecked);
         return false;
     }
