@@ -223,7 +223,8 @@ typedef struct ct_sim_kernel {
     /* They are a warp's first rows. */
     CT_SIM_LIST(ct_sim_preset) presets;
     CT_SIM_LIST(struct ct_sim_pattern { uint32_t of[CT_SIM_WARP]; }) patterns;
-    uint32_t row_count;
+    /* Between these, rows keep their values while their threads wait. */
+    uint32_t first_lasting_row, row_count;
     /* The kernel itself is the first. */
     CT_SIM_LIST(ct_sim_routine) routines;
     CT_SIM_LIST(ct_sim_call) calls;

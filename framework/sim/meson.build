@@ -1,7 +1,7 @@
 # The simulator: PTX and a CUDA runtime on the CPU. It knows nothing of tests.
 sim_sources = files(
+  'device/device.c',
   'kernel.c',
-  'machine/names.c',
   'memory/memory.c',
   'problem.c',
   'ptx/lexer.c',
@@ -23,7 +23,7 @@ sim_args = [
   '-DCT_SIM_TOOLKIT_INCLUDE="@0@"'.format(toolchain['cuda_include']),
 ]
 
-foreach folder : ['instructions', 'checks', 'runtime']
+foreach folder : ['instructions', 'decoder', 'machine', 'checks', 'runtime']
   subdir(folder)
 endforeach
 

@@ -1,4 +1,5 @@
 sim_sources += files(
+  'bounds.c',
   'coverage.c',
   'races/flags.c',
   'races/knowledge.c',
@@ -9,4 +10,9 @@ sim_sources += files(
   'races/verdict.c',
   'races/wording.c',
   'reports.c',
+  'sync.c',
+  'undefined/flow.c',
+  'undefined/marks.c',
+  'undefined/observer.c',
+  'undefined/origins.c',
 )

@@ -17,32 +17,8 @@ ct_sim_instruction *ct_sim_emit(ct_sim_decoder *decoder, ct_sim_kind kind, const
     return instruction;
 }
 
-/* A kernel uses a few dozen forms, thousands of times. NULL for one that the simulator lacks. */
-static const ct_sim_form *find_form(const ct_sim_spelling *spelling)
-{
-    static ct_sim_table places;
-    static CT_SIM_LIST(struct known_form {
-        ct_sim_form form;
-        char opcode[sizeof((ct_sim_statement *)NULL)->opcode];
-    } *) known;
-    ct_sim_key key = {.word = ct_sim_word_of(spelling->opcode),
-                      .second = (uint64_t)spelling->operand_count};
-    memcpy(&key.first, spelling->lengths, sizeof spelling->lengths);
-    const uint64_t place = ct_sim_table_get(&places, key);
-    if (place)
-        return &known.items[place - 1]->form;
-    ct_sim_form form;
-    if (!ct_sim_find_form(spelling, &form))
-        return NULL;
-    struct known_form *kept = *CT_SIM_ADD(known) = ct_sim_zeros(sizeof *kept);
-    kept->form = form;
-    key.word.text = memcpy(kept->opcode, key.word.text, key.word.length);
-    *ct_sim_table_at(&places, key) = known.count;
-    return &kept->form;
-}
-
 typedef struct {
-    const ct_sim_form *form;
+    ct_sim_form form;
     uint32_t rows[CT_SIM_MOST_STEP_ROWS];
     unsigned count, destination_count;
     uint32_t controls, sixteen_bit_sources, eight_bit_sources;
@@ -50,12 +26,12 @@ typedef struct {
 
 static void add_value(computation *built, size_t operand, ct_sim_value value)
 {
-    const ct_sim_type type = built->form->types[operand];
+    const ct_sim_type type = built->form.types[operand];
     for (unsigned row = 0; row < ct_sim_rows_in(type) && built->count < CT_SIM_MOST_STEP_ROWS - 2;
          ++row) {
         const unsigned source = built->count - built->destination_count;
         const uint32_t bit = operand && source < 32 ? 1U << source : 0;
-        built->controls |= built->form->controls >> operand & 1 ? bit : 0;
+        built->controls |= built->form.controls >> operand & 1 ? bit : 0;
         built->sixteen_bit_sources |= type.bits == 16 ? bit : 0;
         built->eight_bit_sources |= type.bits == 8 ? bit : 0;
         built->rows[built->count++] = value.of[row];
@@ -65,14 +41,14 @@ static void add_value(computation *built, size_t operand, ct_sim_value value)
 
 static ct_sim_instruction *emit_computation(ct_sim_decoder *decoder, const computation *built)
 {
-    if (built->form->flow == CT_SIM_FLOW_WARP)
+    if (built->form.flow == CT_SIM_FLOW_WARP)
         ct_sim_emit_meeting(decoder, CT_SIM_CONVERGE);
     ct_sim_instruction *instruction =
         ct_sim_emit(decoder, CT_SIM_COMPUTE, built->rows, built->destination_count,
                     built->count - built->destination_count);
-    instruction->run = built->form->run;
-    instruction->detail = built->form->detail;
-    instruction->flow = (uint8_t)built->form->flow;
+    instruction->run = built->form.run;
+    instruction->detail = built->form.detail;
+    instruction->flow = (uint8_t)built->form.flow;
     instruction->controls = built->controls;
     instruction->sixteen_bit_sources = built->sixteen_bit_sources;
     instruction->eight_bit_sources = built->eight_bit_sources;
@@ -84,8 +60,8 @@ static ct_sim_instruction *emit_into(ct_sim_decoder *decoder, const char *opcode
 {
     ct_sim_spelling spelling = {.opcode = opcode, .operand_count = (int)count + 1};
     memset(spelling.lengths, 1, count + 1);
-    computation built = {.form = find_form(&spelling)};
-    if (!built.form) {
+    computation built = {0};
+    if (!ct_sim_find_form(&spelling, &built.form)) {
         ct_sim_lack(decoder, "the instruction %s", opcode);
         return NULL;
     }
@@ -151,8 +127,8 @@ void ct_sim_lower_computation(ct_sim_decoder *decoder)
         spelling.lengths[index] = (uint8_t)(length < UINT8_MAX ? length : UINT8_MAX);
         term_count += length;
     }
-    computation built = {.form = find_form(&spelling)};
-    if (!built.form) {
+    computation built = {0};
+    if (!ct_sim_find_form(&spelling, &built.form)) {
         ct_sim_lack(decoder, "the instruction %s", statement->opcode);
         return;
     }
@@ -162,11 +138,11 @@ void ct_sim_lower_computation(ct_sim_decoder *decoder)
         for (size_t term = 0; term < statement->operands[index].length; ++term)
             add_value(&built, index,
                       (index ? ct_sim_source : ct_sim_destination)(
-                          decoder, &statement->operands[index].terms[term], built.form->types[index]));
-        if (index == 0 && built.form->writes_carry)
+                          decoder, &statement->operands[index].terms[term], built.form.types[index]));
+        if (index == 0 && built.form.writes_carry)
             built.rows[built.destination_count++, built.count++] = decoder->carry_row;
     }
-    if (built.form->reads_carry)
+    if (built.form.reads_carry)
         built.rows[built.count++] = decoder->carry_row;
     emit_computation(decoder, &built)->is_copy = ct_sim_is(statement->stem, "mov") && term_count == 2;
 }

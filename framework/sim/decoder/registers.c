@@ -216,6 +216,7 @@ static void place_all(const plan *work, uint32_t register_count)
 {
     ct_sim_kernel *kernel = work->kernel;
     uint32_t next = place_rows(work, 0, register_count, true, (uint32_t)kernel->presets.count);
+    kernel->first_lasting_row = next;
     for (size_t index = kernel->routines.count, end = register_count; index-- > 0;) {
         ct_sim_routine *routine = &kernel->routines.items[index];
         if (!routine->function->has_body)

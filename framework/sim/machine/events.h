@@ -28,17 +28,37 @@ typedef struct {
     uint32_t seat;
 } ct_sim_block;
 
+/* A warp's rows: its registers, then its threads' stacks with one word of each to a row. */
+typedef struct {
+    ct_sim_row *file;
+    uint32_t first_stack_row, row_count;
+    /* An observer may set these: for each register row, the threads whose value it follows, and how
+     * many rows have any. Each instruction that uses such a row is announced. */
+    uint32_t *followed;
+    uint32_t followed_count;
+    struct ct_sim_trace *trace;
+} ct_sim_registers;
+
 /* Some threads of one warp, at one instruction. */
 typedef struct {
     const ct_sim_block *block;
+    ct_sim_registers *registers;
     uint32_t warp;
     /* Bit N is thread 32 * warp + N of the block. */
     uint32_t threads;
     const ct_sim_instruction *instruction;
 } ct_sim_step;
 
+/* Takes the lowest thread out of a mask. */
+static inline unsigned ct_sim_next_thread(uint32_t *threads)
+{
+    const unsigned thread = (unsigned)__builtin_ctz(*threads);
+    *threads &= *threads - 1;
+    return thread;
+}
+
 /* A cp.async is a READ of its source and a PENDING write when it starts, and a WRITE when the
- * thread has waited for it. */
+ * thread has waited for it. A stack is accessed a word at a time, or less. */
 typedef enum { CT_SIM_READ, CT_SIM_WRITE, CT_SIM_UPDATE, CT_SIM_PENDING } ct_sim_motion;
 
 /* What threads do to one allocation, to shared memory or to their stacks. It is within bounds, and
@@ -50,10 +70,14 @@ typedef struct {
     ct_sim_space space;
     /* For global memory, which takes in constants. */
     ct_sim_allocation *allocation;
-    /* The first byte of the allocation, or of the block's shared memory. A WRITE has yet to change
-     * it, and an UPDATE has been made. */
+    /* The first byte of the allocation, the block's shared memory or the warp's stack rows. A WRITE
+     * has yet to change it, and an UPDATE has been made. */
     char *storage;
     uint32_t bytes;
+    /* The rows that are read into or written from, or NULL; and how many bytes go with each. */
+    const uint32_t *rows;
+    uint8_t element_bytes;
+    bool is_signed;
     /* Thread N is at `first + N * stride`, where the stride is 0 or `bytes`; or, if `offsets` is not
      * NULL, at `offsets[N]`. The first may lie outside if thread 0 takes no part. */
     uint64_t first;
@@ -87,7 +111,8 @@ typedef struct {
     ct_sim_step step;
     ct_sim_motion motion;
     ct_sim_space space;
-    uint64_t address;
+    /* How many bytes it might have used. */
+    uint64_t room;
     uint32_t bytes;
     /* What the pointer came from: one or the other. */
     const ct_sim_allocation *allocation;
@@ -95,6 +120,17 @@ typedef struct {
     /* From the start of that. */
     int64_t offset;
 } ct_sim_stray;
+
+/* A shuffle, a vote or the like, once all of its threads have come and before it is made. */
+typedef struct {
+    ct_sim_exchange_kind kind;
+    /* Threads can come by different instructions. */
+    const ct_sim_step *parts;
+    size_t part_count;
+    uint32_t threads;
+    /* For a shuffle, the thread that each reads from, which may be none of `threads`. */
+    ct_sim_row from;
+} ct_sim_exchange;
 
 /* Ways to misuse a warp's or a block's synchronisation, after which the kernel goes on. */
 typedef enum {
@@ -114,6 +150,16 @@ typedef struct {
     void (*end_launch)(const ct_sim_grid *grid);
     void (*begin_block)(const ct_sim_block *block);
     void (*end_block)(const ct_sim_block *block);
+
+    void (*begin_warp)(const ct_sim_step *step);
+    /* Before an instruction that uses a followed row. `passed` are the threads that its guard keeps
+     * from it. */
+    void (*execute)(const ct_sim_step *step, uint32_t passed);
+    /* The machine copies a row for the step's threads, as for a call. */
+    void (*move_row)(const ct_sim_step *step, uint32_t to, uint32_t from);
+    /* Rows of the stack become a new frame, which nothing has written. */
+    void (*renew_rows)(const ct_sim_step *step, uint32_t first, uint32_t count);
+    void (*exchange)(const ct_sim_exchange *exchange);
 
     /* To global or shared memory; and to a stack. */
     void (*access)(const ct_sim_access *access);
@@ -137,10 +183,19 @@ typedef struct {
 void ct_sim_name_thread(ct_text *text, const unsigned grid[3], const unsigned block[3],
                         uint64_t block_number, uint32_t thread);
 
+/* The same for the first of a step's threads. */
+void ct_sim_name_step(ct_text *text, const ct_sim_step *step);
+
+/* Appends where an access was, and how large that buffer, variable or array is. */
+void ct_sim_name_stray(ct_text *text, const ct_sim_stray *stray);
+
 /* Appends "element 7 of `out`", or "byte 28 of ..." where the elements' size is not known. */
 void ct_sim_name_global(ct_text *text, const ct_sim_allocation *allocation, int64_t offset);
 
 /* The same for an offset in a block's shared memory, in elements of the access's size. */
 void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t offset, uint32_t bytes);
+
+/* The variable that holds an offset in a block's shared memory. */
+const ct_sim_span *ct_sim_shared_at(const ct_sim_kernel *kernel, uint64_t offset);
 
 #endif

@@ -35,13 +35,44 @@ void ct_sim_name_global(ct_text *text, const ct_sim_allocation *allocation, int6
                        allocation->bytes);
 }
 
-void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t offset, uint32_t bytes)
+const ct_sim_span *ct_sim_shared_at(const ct_sim_kernel *kernel, uint64_t offset)
 {
-    const ct_sim_span *span = &kernel->shared.items[0];
     for (size_t index = 1; index < kernel->shared.count; ++index)
         if (offset - kernel->shared.items[index].offset < kernel->shared.items[index].bytes)
-            span = &kernel->shared.items[index];
+            return &kernel->shared.items[index];
+    return &kernel->shared.items[0];
+}
+
+void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t offset, uint32_t bytes)
+{
+    const ct_sim_span *span = ct_sim_shared_at(kernel, offset);
     offset -= span->offset;
     ct_text_printf(text, "byte %" PRIu64 " of shared `%s` (element %" PRIu64 ", at %u bytes each)",
                    offset, span->name, offset / bytes, bytes);
+}
+
+void ct_sim_name_step(ct_text *text, const ct_sim_step *step)
+{
+    const ct_sim_launch *launch = step->block->grid->launch;
+    ct_sim_name_thread(text, launch->grid, launch->block, step->block->number,
+                       step->warp * CT_SIM_WARP + (uint32_t)__builtin_ctz(step->threads));
+}
+
+void ct_sim_name_stray(ct_text *text, const ct_sim_stray *stray)
+{
+    const ct_sim_allocation *allocation = stray->allocation;
+    if (!allocation) {
+        ct_text_printf(text,
+                       stray->space == CT_SIM_SHARED ? "byte %" PRId64 " of shared `%s`"
+                                                     : "byte %" PRId64 " of a local array in `%s`",
+                       stray->offset, stray->span->name);
+        ct_text_printf(text, ", which has %" PRIu64 " bytes", stray->room);
+        return;
+    }
+    ct_sim_name_global(text, allocation, stray->offset);
+    const ct_sim_extent *extent = &allocation->extent;
+    if (extent->element_size)
+        ct_text_printf(text, ", which has %zu", extent->bytes / extent->element_size);
+    else if (*extent->name)
+        ct_text_printf(text, ", which has %zu bytes", extent->bytes);
 }

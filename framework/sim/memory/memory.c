@@ -108,6 +108,8 @@ void ct_sim_free(ct_sim_allocation *allocation)
         allocation->free_shadow(allocation->shadow);
     if (allocation->kind != CT_SIM_REGISTERED)
         free(allocation->storage);
+    free(allocation->marks);
+    allocation->marks = NULL;
     allocation->shadow = NULL;
     allocation->storage = NULL;
 

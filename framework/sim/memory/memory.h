@@ -47,6 +47,8 @@ typedef struct ct_sim_allocation {
     /* What the checks keep, which they make when they first need it. */
     struct ct_sim_shadow *shadow;
     void (*free_shadow)(struct ct_sim_shadow *shadow);
+    /* Which bytes are undefined: one block, to be freed with the allocation. */
+    struct ct_sim_marks *marks;
 } ct_sim_allocation;
 
 /* At a multiple of 512, and holding poison; NULL if there is no room. */

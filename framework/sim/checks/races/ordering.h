@@ -78,14 +78,6 @@ static inline ct_sim_block_order *ct_sim_order_of(const ct_sim_block *block)
     return ct_sim_block_orders[block->seat];
 }
 
-/* Takes the lowest thread out of a mask. */
-static inline unsigned ct_sim_next_thread(uint32_t *threads)
-{
-    const unsigned thread = (unsigned)__builtin_ctz(*threads);
-    *threads &= *threads - 1;
-    return thread;
-}
-
 void ct_sim_order_begin_block(const ct_sim_block *block);
 void ct_sim_order_end_block(const ct_sim_block *block);
 void ct_sim_order_end_launch(void);

@@ -1,0 +1,15 @@
+sim_sources += files(
+  'accesses.c',
+  'body.c',
+  'control.c',
+  'decode.c',
+  'emit.c',
+  'exchanges.c',
+  'matrices.c',
+  'mbarrier.c',
+  'places.c',
+  'registers.c',
+  'statement.c',
+  'values.c',
+  'vocabulary.c',
+)

@@ -1,0 +1,133 @@
+/* Joins the reader, the decoder, the machine and the checks. */
+#include "sim/device/device.h"
+
+#include "sim/checks/observers.h"
+#include "sim/decoder/decode.h"
+#include "sim/machine/machine.h"
+
+static ct_sim_kernel *kernel_of(ct_sim_module *module, ct_sim_function *function,
+                                ct_sim_problem *problem)
+{
+    if (!function || !function->is_kernel || !function->has_body)
+        return NULL;
+    if (!function->kernel)
+        function->kernel = ct_sim_decode(module, function, problem);
+    return function->kernel;
+}
+
+ct_sim_module *ct_sim_load(const char *ptx, size_t length, ct_sim_problem *problem)
+{
+    ct_sim_module *module = ct_sim_zeros(sizeof *module);
+    ct_sim_read_module(module, ptx, length, problem);
+    for (size_t index = 0;
+         ct_sim_checks.counts_coverage && !problem->status && index < module->functions.count;
+         ++index) {
+        const ct_sim_kernel *kernel = kernel_of(module, &module->functions.items[index], problem);
+        if (kernel)
+            ct_sim_cover_kernel(kernel);
+    }
+    if (!problem->status)
+        return module;
+    ct_sim_unload(module);
+    return NULL;
+}
+
+void ct_sim_unload(ct_sim_module *module)
+{
+    for (size_t index = 0; index < module->functions.count; ++index)
+        if (module->functions.items[index].kernel)
+            ct_sim_free_kernel(module->functions.items[index].kernel);
+    ct_sim_free_module(module);
+    free(module);
+}
+
+ct_sim_allocation *ct_sim_find_variable(ct_sim_module *module, const char *name)
+{
+    ct_sim_variable *variable = ct_sim_variable_named(module, ct_sim_word_of(name));
+    ct_sim_problem problem = {0};
+    ct_sim_allocation *allocation = variable ? ct_sim_place_variable(module, variable, &problem) : NULL;
+    return problem.status ? NULL : allocation;
+}
+
+ct_sim_kernel *ct_sim_find_kernel(ct_sim_module *module, const char *name, ct_sim_problem *problem)
+{
+    return kernel_of(module, ct_sim_function_named(module, ct_sim_word_of(name)), problem);
+}
+
+const ct_sim_kernel_facts *ct_sim_facts_of(const ct_sim_kernel *kernel)
+{
+    return &kernel->facts;
+}
+
+static ct_sim_audience gather_audience(void)
+{
+    const bool *is_off = ct_sim_checks.is_off;
+    ct_sim_audience audience = {.is_strict = !is_off[CT_SIM_CHECK_BOUNDS]};
+    if (!is_off[CT_SIM_CHECK_RACES] || !is_off[CT_SIM_CHECK_STREAMS])
+        audience.observers[audience.count++] = &ct_sim_race_observer;
+    if (!is_off[CT_SIM_CHECK_UNDEFINED])
+        audience.observers[audience.count++] = &ct_sim_undefined_observer;
+    if (!is_off[CT_SIM_CHECK_BOUNDS])
+        audience.observers[audience.count++] = &ct_sim_bounds_observer;
+    if (!is_off[CT_SIM_CHECK_SYNC])
+        audience.observers[audience.count++] = &ct_sim_sync_observer;
+    if (ct_sim_checks.counts_coverage)
+        audience.observers[audience.count++] = &ct_sim_coverage_observer;
+    return audience;
+}
+
+bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_problem *problem)
+{
+    if (kernel->routines.items[0].function->needs_cluster)
+        return ct_sim_fail(problem, CT_SIM_LACKS, "the simulator lacks clusters, which `%s` needs",
+                           kernel->routines.items[0].name);
+    const ct_sim_audience audience = gather_audience();
+    return ct_sim_execute(kernel, launch, &audience, problem);
+}
+
+static void announce_transfer(const void *address, size_t bytes, bool is_write)
+{
+    ct_sim_allocation *allocation = ct_sim_allocation_at((uintptr_t)address);
+    if (!allocation)
+        return;
+    /* The host's memory may go on past what is pinned. */
+    const size_t offset = (uintptr_t)address - allocation->address, rest = allocation->bytes - offset;
+    const ct_sim_audience audience = gather_audience();
+    for (size_t index = 0; index < audience.count; ++index)
+        if (audience.observers[index]->transfer)
+            audience.observers[index]->transfer(allocation, offset, bytes < rest ? bytes : rest,
+                                                is_write);
+}
+
+bool ct_sim_copy(void *to, const void *from, size_t bytes)
+{
+    if (!bytes)
+        return true;
+    void *target = ct_sim_bytes_at(to, bytes);
+    const void *source = ct_sim_bytes_at(from, bytes);
+    if (!target || !source)
+        return false;
+    announce_transfer(from, bytes, false);
+    announce_transfer(to, bytes, true);
+    ct_sim_copy_marks(to, from, bytes);
+    memmove(target, source, bytes);
+    return true;
+}
+
+bool ct_sim_fill(void *to, uint8_t byte, size_t bytes)
+{
+    if (!bytes)
+        return true;
+    void *target = ct_sim_bytes_at(to, bytes);
+    if (!target)
+        return false;
+    announce_transfer(to, bytes, true);
+    ct_sim_mark(to, bytes, true);
+    memset(target, byte, bytes);
+    return true;
+}
+
+uint64_t ct_sim_instruction_count(void)
+{
+    return ct_sim_executed_count;
+}

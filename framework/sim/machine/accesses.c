@@ -1,0 +1,277 @@
+/* From addresses to storage. A warp's threads are taken together if they all stay within one
+ * buffer, variable or array, and otherwise one by one. */
+#include "sim/machine/state.h"
+
+#include <inttypes.h>
+
+/* A GPU maps memory in pages of this size, so it may let a nearer access through. */
+enum { PAGE_BYTES = 2 << 20 };
+
+/* What a pointer came from. */
+typedef struct {
+    ct_sim_space space;
+    ct_sim_allocation *allocation;
+    const ct_sim_span *span;
+    char *storage;
+    /* The addresses that may be used, and what turns one into an offset in the storage. */
+    uint64_t start, bytes, origin;
+    bool is_read_only;
+} window;
+
+CT_SIM_INLINE bool find_shared(const ct_sim_warp *warp, uint64_t address, window *found)
+{
+    const ct_sim_machine *machine = warp->machine;
+    const size_t variable = ((uint32_t)address >> CT_SIM_SHARED_SLOT_BITS) - 1;
+    if (variable >= machine->kernel->shared.count)
+        return false;
+    const ct_sim_span *span = &machine->kernel->shared.items[variable];
+    const uint64_t start = (uint64_t)CT_SIM_SHARED_HIGH << 32 | ct_sim_shared_address(variable);
+    *found = (window){CT_SIM_SHARED, NULL, span, warp->seat->shared, start, span->bytes,
+                      start - span->offset, false};
+    if (!machine->audience.is_strict) {
+        found->start = found->origin;
+        found->bytes = machine->grid.shared_bytes;
+    } else if (variable == 0) {
+        found->bytes = machine->grid.launch->dynamic_shared_bytes;
+    }
+    return true;
+}
+
+CT_SIM_INLINE bool find_local(const ct_sim_warp *warp, uint64_t address, window *found)
+{
+    const ct_sim_machine *machine = warp->machine;
+    const ct_sim_registers *registers = &warp->registers;
+    const uint32_t high = (uint32_t)(address >> 32);
+    const size_t object = (high - CT_SIM_LOCAL_HIGH) >> CT_SIM_OBJECT_SHIFT;
+    const uint64_t frame = (uint64_t)(uint16_t)high * CT_SIM_FRAME_ALIGNMENT;
+    const uint64_t stack_bytes = 4 * (uint64_t)(registers->row_count - registers->first_stack_row);
+    if (object >= machine->kernel->objects.count)
+        return false;
+    const ct_sim_span *span = &machine->kernel->objects.items[object];
+    const uint64_t origin = ((uint64_t)high << 32) + CT_SIM_LOCAL_BIAS - frame;
+    *found = (window){CT_SIM_LOCAL, NULL, span, (char *)&registers->file[registers->first_stack_row],
+                      origin, stack_bytes, origin, false};
+    if (machine->audience.is_strict && object && frame + span->offset + span->bytes <= stack_bytes) {
+        found->start += frame + span->offset;
+        found->bytes = span->bytes;
+    }
+    return true;
+}
+
+CT_SIM_INLINE bool find_global(const ct_sim_warp *warp, uint64_t address, window *found)
+{
+    ct_sim_allocation *allocation = ct_sim_allocation_near(address);
+    if (!allocation)
+        return false;
+    *found = (window){CT_SIM_GLOBAL,       allocation,        NULL,
+                      allocation->storage, allocation->address, allocation->bytes,
+                      allocation->address, false};
+    if (warp->machine->audience.is_strict) {
+        found->start = allocation->extent.address;
+        found->bytes = allocation->extent.bytes;
+        found->is_read_only = allocation->extent.is_read_only;
+    }
+    if (!allocation->storage)
+        found->bytes = 0;
+    return true;
+}
+
+CT_SIM_INLINE bool find_window(const ct_sim_warp *warp, uint64_t address, window *found)
+{
+    const uint32_t high = (uint32_t)(address >> 32);
+    return high == CT_SIM_SHARED_HIGH  ? find_shared(warp, address, found)
+           : high >= CT_SIM_LOCAL_HIGH ? find_local(warp, address, found)
+                                       : find_global(warp, address, found);
+}
+
+CT_SIM_INLINE bool is_right_space(const ct_sim_access *access, const window *found)
+{
+    if (found->space == CT_SIM_LOCAL && access->motion == CT_SIM_UPDATE)
+        return false;
+    return access->space == found->space || access->space == CT_SIM_GENERIC ||
+           access->space == CT_SIM_PARAM ||
+           (access->space == CT_SIM_CONST && found->space == CT_SIM_GLOBAL);
+}
+
+CT_SIM_INLINE bool holds(const window *found, const ct_sim_access *access, uint64_t lowest,
+                         uint64_t highest)
+{
+    return lowest - found->start < found->bytes &&
+           highest - found->start + access->bytes <= found->bytes &&
+           (access->motion == CT_SIM_READ || !found->is_read_only);
+}
+
+/* Where a byte of a thread's stack lies among the rows. */
+CT_SIM_INLINE uint64_t stack_offset(uint64_t byte, unsigned thread)
+{
+    return byte / 4 * sizeof(ct_sim_row) + thread * UINT64_C(4) + byte % 4;
+}
+
+static void move_on_stack(ct_sim_warp *warp, ct_sim_access *access)
+{
+    const uint32_t words = (access->bytes + 3) / 4;
+    const uint32_t *rows = access->rows;
+    access->bytes /= words;
+    uint64_t offsets[CT_SIM_WARP];
+    const bool is_row = !access->offsets && !access->stride && access->bytes == 4;
+    for (unsigned thread = 0; !is_row && thread < CT_SIM_WARP; ++thread)
+        offsets[thread] = stack_offset(ct_sim_offset_of(access, thread), thread);
+    access->first = stack_offset(access->first, 0);
+    access->stride = 4;
+    access->offsets = is_row ? NULL : offsets;
+    for (uint32_t word = 0; word < words; ++word) {
+        ct_sim_move(warp, access);
+        access->rows = rows + (size_t)(word + 1) * ct_sim_rows_in_access(access);
+        access->first += sizeof(ct_sim_row);
+        for (unsigned thread = 0; !is_row && thread < CT_SIM_WARP; ++thread)
+            offsets[thread] += sizeof(ct_sim_row);
+    }
+}
+
+CT_SIM_INLINE void move_within(ct_sim_warp *warp, ct_sim_access *access, const window *found)
+{
+    access->space = found->space;
+    access->allocation = found->allocation;
+    access->storage = found->storage;
+    if (found->space == CT_SIM_LOCAL)
+        move_on_stack(warp, access);
+    else
+        ct_sim_move(warp, access);
+}
+
+static const char *verb_of(const ct_sim_access *access)
+{
+    return access->motion == CT_SIM_READ ? "read" : access->motion == CT_SIM_UPDATE ? "atomic" : "write";
+}
+
+static bool stop_at_wild(ct_sim_warp *warp, const ct_sim_access *access, uint64_t address)
+{
+    enum { HOST_ADDRESS_BITS = 47, LOWEST_HOST_ADDRESS = 1 << 22 };
+    if (access->space == CT_SIM_SHARED)
+        return ct_sim_stop(warp, &access->step, CT_SIM_ILLEGAL_ADDRESS,
+                           "a %s is far from any shared variable", verb_of(access));
+    if (address < LOWEST_HOST_ADDRESS)
+        return ct_sim_stop(warp, &access->step, CT_SIM_ILLEGAL_ADDRESS,
+                           "a %s is at byte %" PRIu64 " of a null pointer", verb_of(access), address);
+    return ct_sim_stop(warp, &access->step, CT_SIM_ILLEGAL_ADDRESS, "a %s is %s", verb_of(access),
+                       address >> HOST_ADDRESS_BITS
+                           ? "far from any allocation"
+                           : "in host memory that is neither pinned nor managed");
+}
+
+static bool stop_within(ct_sim_warp *warp, const ct_sim_stray *stray, ct_sim_status status,
+                        const char *what)
+{
+    ct_text text = {0};
+    ct_sim_name_stray(&text, stray);
+    ct_sim_stop(warp, &stray->step, status, "%s: %u bytes at %s", what, stray->bytes, text.data);
+    ct_text_free(&text);
+    return false;
+}
+
+/* For an access by one thread. */
+static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t address)
+{
+    window found;
+    if (!find_window(warp, address, &found))
+        return stop_at_wild(warp, &access, address);
+    const uint64_t base = found.allocation ? found.origin : found.start;
+    const ct_sim_stray stray = {access.step,  access.motion,    found.space, found.bytes,
+                                access.bytes, found.allocation, found.span,  (int64_t)(address - base)};
+    if (!is_right_space(&access, &found))
+        return stop_within(warp, &stray, CT_SIM_WRONG_SPACE,
+                           "the instruction cannot use that address space");
+    if (address % access.bytes)
+        return stop_within(warp, &stray, CT_SIM_MISALIGNED, "misaligned access");
+    if (holds(&found, &access, address, address)) {
+        access.first = address - found.origin;
+        access.stride = 0;
+        access.offsets = NULL;
+        move_within(warp, &access, &found);
+        return true;
+    }
+    if (address + PAGE_BYTES - found.origin > 2 * (uint64_t)PAGE_BYTES + (found.allocation ? found.allocation->bytes : 0))
+        return stop_within(warp, &stray, CT_SIM_ILLEGAL_ADDRESS, "far out of bounds");
+    CT_SIM_ANNOUNCE(warp->machine, stray, &stray);
+    const bool gives_value = access.motion == CT_SIM_READ || access.motion == CT_SIM_UPDATE;
+    for (uint32_t row = 0; gives_value && access.rows && row < ct_sim_rows_in_access(&access); ++row)
+        ct_sim_put(warp, &access.step, access.rows[row], warp->machine->poison * 0x01010101U);
+    return true;
+}
+
+static bool access_one_by_one(ct_sim_warp *warp, ct_sim_access *access, const uint32_t *low,
+                              const uint32_t *high, int64_t offset)
+{
+    for (uint32_t rest = access->step.threads; rest;) {
+        const unsigned thread = ct_sim_next_thread(&rest);
+        uint64_t address = ((uint64_t)high[thread] << 32 | low[thread]) + (uint64_t)offset;
+        if (access->space == CT_SIM_SHARED)
+            address = (uint64_t)CT_SIM_SHARED_HIGH << 32 | (uint32_t)address;
+        access->step.threads = 1U << thread;
+        if (!access_alone(warp, *access, address))
+            return false;
+    }
+    return true;
+}
+
+CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *access,
+                                          const uint32_t *low, const uint32_t *high, int64_t offset)
+{
+    enum { HIGHS_DIFFER = 1, NOT_SAME = 2, NOT_IN_TURN = 4 };
+    const uint32_t threads = access->step.threads, bytes = access->bytes;
+    const unsigned lead = (unsigned)__builtin_ctz(threads), shift = (unsigned)__builtin_ctz(bytes);
+    const uint32_t first = low[lead], first_high = high[lead], zeroth = first - lead * bytes;
+    uint32_t shape = 0;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        shape |= ((high[thread] != first_high ? HIGHS_DIFFER : 0U) |
+                  (low[thread] != first ? NOT_SAME : 0U) |
+                  (low[thread] != zeroth + ((uint32_t)thread << shift) ? NOT_IN_TURN : 0U)) &
+                 ct_sim_spread(threads, thread);
+    const bool is_shared = access->space == CT_SIM_SHARED;
+    const bool is_scattered = (shape & NOT_SAME) && (shape & NOT_IN_TURN);
+    uint32_t least = first, most = low[31 - __builtin_clz(threads)], low_bits = 0;
+    ct_sim_row used;
+    if (is_scattered) {
+        for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
+            const uint32_t own = first ^ ((low[thread] ^ first) & ct_sim_spread(threads, thread));
+            least = own < least ? own : least;
+            most = own > most ? own : most;
+            low_bits |= own ^ first;
+            used.of[thread] = own;
+        }
+    }
+    const uint64_t base = ((uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : first_high) << 32) +
+                          (uint64_t)offset;
+    window found;
+    if ((!is_shared && (shape & HIGHS_DIFFER)) || most < least ||
+        ((base + first) | low_bits) & (bytes - 1) || !find_window(warp, base + least, &found) ||
+        !is_right_space(access, &found) || !holds(&found, access, base + least, base + most))
+        return access_one_by_one(warp, access, low, high, offset);
+
+    uint64_t offsets[CT_SIM_WARP];
+    if (is_scattered)
+        for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+            offsets[thread] = base - found.origin + used.of[thread];
+    access->offsets = is_scattered ? offsets : NULL;
+    access->stride = shape & NOT_SAME ? bytes : 0;
+    access->first = base - found.origin + first - (uint64_t)lead * access->stride;
+    move_within(warp, access, &found);
+    access->offsets = NULL;
+    return true;
+}
+
+bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t low[CT_SIM_WARP],
+                        const uint32_t high[CT_SIM_WARP], int64_t offset)
+{
+    return make_access(warp, access, low, high, offset);
+}
+
+bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte)
+{
+    window found;
+    if (!find_window(warp, address, &found) || address - found.start >= found.bytes)
+        return false;
+    const uint64_t offset = address - found.origin;
+    *byte = found.storage[found.space == CT_SIM_LOCAL ? stack_offset(offset, thread) : offset];
+    return true;
+}

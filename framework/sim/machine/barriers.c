@@ -1,0 +1,107 @@
+/* A block's barriers. They count whole warps, and a warp arrives when all that is left of it has. */
+#include "sim/machine/state.h"
+
+/* The rows of a barrier. */
+enum { COUNT, VERDICT, NUMBER, EXPECTED, PREDICATE };
+
+static uint32_t operand_of(const ct_sim_step *step, size_t row)
+{
+    return step->registers->file[step->instruction->rows[row]].of[__builtin_ctz(step->threads)];
+}
+
+static void give_results(ct_sim_warp *warp, const ct_sim_barrier *barrier)
+{
+    for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count; ++group) {
+        const ct_sim_step step = ct_sim_step_of_group(warp, group);
+        const uint32_t kind = step.instruction->detail;
+        if (kind == CT_SIM_BARRIER_COUNT)
+            ct_sim_put(warp, &step, step.instruction->rows[COUNT], barrier->true_count);
+        else if (kind > CT_SIM_BARRIER_COUNT)
+            ct_sim_put(warp, &step, step.instruction->rows[VERDICT],
+                       -(uint32_t)(kind == CT_SIM_BARRIER_OR
+                                       ? barrier->true_count != 0
+                                       : barrier->true_count == barrier->thread_count));
+    }
+}
+
+static void try_to_open(ct_sim_seat *seat, unsigned number)
+{
+    ct_sim_barrier *barrier = &seat->barriers[number];
+    if (!barrier->warp_count ||
+        barrier->warp_count < (barrier->expected ? barrier->expected : seat->live_warp_count))
+        return;
+    const uint32_t warp_count = seat->block.grid->warp_count;
+    ct_sim_meeting meeting = {&seat->block, barrier->arrived, barrier->waited, true};
+    for (uint32_t index = 0; index < warp_count; ++index)
+        meeting.is_whole &= barrier->waited[index] == seat->warps[index].live;
+    CT_SIM_ANNOUNCE(seat->warps->machine, meet, &meeting, number);
+    for (uint32_t index = 0; index < warp_count; ++index) {
+        ct_sim_warp *warp = &seat->warps[index];
+        if (barrier->waited[index]) {
+            give_results(warp, barrier);
+            ct_sim_release(warp, warp->live);
+            warp->has_arrived = false;
+        }
+        barrier->arrived[index] = barrier->waited[index] = 0;
+    }
+    barrier->warp_count = barrier->thread_count = barrier->true_count = 0;
+}
+
+void ct_sim_settle_barriers(ct_sim_seat *seat)
+{
+    for (unsigned number = 0; number < CT_SIM_BARRIERS; ++number)
+        if (seat->barriers[number].warp_count)
+            try_to_open(seat, number);
+}
+
+static void count_in(ct_sim_warp *warp, ct_sim_barrier *barrier, const ct_sim_step *step)
+{
+    const ct_sim_instruction *now = step->instruction;
+    if (!barrier->thread_count)
+        barrier->first = *step;
+    if (now != barrier->first.instruction && now->is_aligned &&
+        barrier->first.instruction->is_aligned) {
+        CT_SIM_ANNOUNCE(warp->machine, misstep, CT_SIM_BARRIERS_DIFFER, step, 0, &barrier->first, 0);
+    }
+    barrier->thread_count += (uint32_t)__builtin_popcount(step->threads);
+    if (now->detail >= CT_SIM_BARRIER_COUNT)
+        barrier->true_count += (uint32_t)__builtin_popcount(
+            step->threads & ct_sim_other_than(&warp->registers.file[now->rows[PREDICATE]], 0));
+}
+
+void ct_sim_try_barrier(ct_sim_warp *warp)
+{
+    if (warp->has_arrived)
+        return;
+    const ct_sim_step first = ct_sim_step_of_group(warp, warp->groups);
+    for (uint32_t index = 0; index < warp->group_count; ++index) {
+        const ct_sim_step step = ct_sim_step_of_group(warp, &warp->groups[index]);
+        if (warp->groups[index].state != CT_SIM_AT_BARRIER ||
+            operand_of(&step, NUMBER) != operand_of(&first, NUMBER))
+            return;
+    }
+    const uint32_t number = operand_of(&first, NUMBER), expected = operand_of(&first, EXPECTED);
+    if (number >= CT_SIM_BARRIERS || expected % CT_SIM_WARP) {
+        ct_sim_stop(warp, &first, CT_SIM_ILLEGAL_INSTRUCTION,
+                    "barrier %u for %u threads: there are %d barriers, and they count whole warps",
+                    number, expected, CT_SIM_BARRIERS);
+        return;
+    }
+    ct_sim_barrier *barrier = &warp->seat->barriers[number];
+    for (uint32_t index = 0; index < warp->group_count; ++index) {
+        const ct_sim_step step = ct_sim_step_of_group(warp, &warp->groups[index]);
+        count_in(warp, barrier, &step);
+    }
+    barrier->expected = expected / CT_SIM_WARP;
+    barrier->warp_count += 1;
+    barrier->arrived[warp->number] = warp->live;
+    if (first.instruction->detail == CT_SIM_BARRIER_ARRIVE) {
+        const ct_sim_step all = ct_sim_step_of(warp, first.instruction, warp->live);
+        CT_SIM_ANNOUNCE(warp->machine, arrive, &all, number);
+        ct_sim_release(warp, warp->live);
+    } else {
+        barrier->waited[warp->number] = warp->live;
+        warp->has_arrived = true;
+    }
+    try_to_open(warp->seat, number);
+}

@@ -1,0 +1,164 @@
+/* Calls and returns. Each routine has rows of its own, so only a recursive call saves any. */
+#include "sim/machine/state.h"
+
+enum { DEEPEST_CALL = 1 << 14 };
+
+static uint32_t stack_row(const ct_sim_warp *warp, uint32_t byte)
+{
+    return warp->registers.first_stack_row + byte / 4;
+}
+
+static ct_sim_frame frame_at(const ct_sim_warp *warp, uint32_t depth, unsigned thread)
+{
+    return depth ? warp->frames.items[depth - 1].of[thread] : (ct_sim_frame){0};
+}
+
+static bool is_same_frame(ct_sim_frame one, ct_sim_frame other)
+{
+    return one.call == other.call && one.routine == other.routine && one.start == other.start &&
+           one.is_recursive == other.is_recursive;
+}
+
+static uint32_t saved_bytes(const ct_sim_routine *routine)
+{
+    return (4 * routine->row_count + CT_SIM_FRAME_ALIGNMENT - 1) & -(uint32_t)CT_SIM_FRAME_ALIGNMENT;
+}
+
+void ct_sim_open_frame(ct_sim_warp *warp, const ct_sim_step *step, uint32_t start, uint32_t bytes)
+{
+    ct_sim_registers *registers = &warp->registers;
+    const uint32_t first = stack_row(warp, start), end = first + bytes / 4;
+    if (end > registers->row_count) {
+        const uint32_t count = end + start / 4;
+        ct_sim_row *file = ct_sim_zeros(count * sizeof *file);
+        memcpy(file, registers->file, registers->row_count * sizeof *file);
+        free(registers->file);
+        registers->file = file;
+        registers->row_count = count;
+    }
+    if (step->threads == warp->live)
+        memset(&registers->file[first], warp->machine->poison, (end - first) * sizeof(ct_sim_row));
+    for (uint32_t row = first; step->threads != warp->live && row < end; ++row)
+        ct_sim_set(&registers->file[row], warp->machine->poison * 0x01010101U, step->threads);
+    CT_SIM_ANNOUNCE(warp->machine, renew_rows, step, first, end - first);
+}
+
+static void copy_span(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, uint32_t from,
+                      uint32_t bytes)
+{
+    for (uint32_t at = 0; at < bytes; at += 4)
+        ct_sim_move_row(warp, step, stack_row(warp, to + at), stack_row(warp, from + at));
+}
+
+static bool fits(const ct_sim_kernel *kernel, const ct_sim_call *call, const ct_sim_routine *routine)
+{
+    const ct_sim_function *function = routine->function;
+    if (call->has_result != function->has_result || call->argument_count != function->parameters.count)
+        return false;
+    for (uint32_t index = 0; index < call->argument_count; ++index)
+        if (kernel->spans.items[call->first_argument + index].bytes !=
+            function->parameters.items[index].bytes)
+            return false;
+    return true;
+}
+
+/* Its routine is 0 if the pointer leads to none. */
+static ct_sim_frame plan_frame(const ct_sim_warp *warp, ct_sim_group group, unsigned thread)
+{
+    const ct_sim_kernel *kernel = warp->machine->kernel;
+    const ct_sim_instruction *now = &kernel->code.items[group.at];
+    const ct_sim_frame caller = frame_at(warp, group.depth, thread);
+    ct_sim_frame frame = {group.at, now->target,
+                          caller.start + kernel->routines.items[caller.routine].frame_bytes, false};
+    const ct_sim_row *file = warp->registers.file;
+    const uint64_t address =
+        (uint64_t)file[now->rows[1]].of[thread] << 32 | file[now->rows[0]].of[thread];
+    for (uint32_t index = 1; !frame.routine && index < kernel->routines.count; ++index)
+        frame.routine = kernel->routines.items[index].address == address ? index : 0;
+    for (uint32_t depth = group.depth; depth && !frame.is_recursive; --depth)
+        frame.is_recursive = frame_at(warp, depth, thread).routine == frame.routine;
+    frame.start += frame.is_recursive ? saved_bytes(&kernel->routines.items[frame.routine]) : 0;
+    return frame;
+}
+
+static bool enter(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_frame frame, uint32_t depth)
+{
+    const ct_sim_kernel *kernel = warp->machine->kernel;
+    const ct_sim_routine *routine = &kernel->routines.items[frame.routine];
+    const ct_sim_call *call = &kernel->calls.items[step->instruction->detail];
+    const uint32_t caller = frame_at(warp, depth, (unsigned)__builtin_ctz(step->threads)).start;
+    if (!frame.routine || !fits(kernel, call, routine))
+        return ct_sim_stop(warp, step, CT_SIM_BAD_CALL, "a call leads to no function of that type");
+    if (!routine->function->has_body) {
+        ct_sim_park(warp, (ct_sim_group){frame.call + 1, step->threads, depth, CT_SIM_READY});
+        return ct_sim_call_builtin(warp, step, routine, caller);
+    }
+    if (frame.start + routine->frame_bytes > CT_SIM_MOST_STACK || depth == DEEPEST_CALL)
+        return ct_sim_stop(warp, step, CT_SIM_STACK_OVERFLOW, "the stack overflowed, %u calls deep",
+                           depth + 1);
+    ct_sim_open_frame(warp, step, frame.start, routine->frame_bytes);
+    for (uint32_t row = 0; frame.is_recursive && row < routine->row_count; ++row)
+        ct_sim_move_row(warp, step, stack_row(warp, frame.start - saved_bytes(routine)) + row,
+                        routine->first_row + row);
+    for (uint32_t index = call->has_result; index < call->argument_count; ++index) {
+        const ct_sim_span *given = &kernel->spans.items[call->first_argument + index];
+        copy_span(warp, step, frame.start + kernel->spans.items[routine->first_parameter + index].offset,
+                  caller + given->offset, given->bytes);
+    }
+    ct_sim_put(warp, step, routine->first_row, frame.start / CT_SIM_FRAME_ALIGNMENT);
+    ct_sim_park(warp, (ct_sim_group){routine->entry, step->threads, depth + 1, CT_SIM_READY});
+    return true;
+}
+
+/* The threads whose calls, at a depth, are those of the first of `threads`. */
+static uint32_t find_alike(const ct_sim_warp *warp, uint32_t depth, uint32_t threads)
+{
+    const unsigned lead = (unsigned)__builtin_ctz(threads);
+    uint32_t alike = 0;
+    while (threads) {
+        const unsigned thread = ct_sim_next_thread(&threads);
+        alike |= (uint32_t)is_same_frame(frame_at(warp, depth, thread), frame_at(warp, depth, lead))
+                 << thread;
+    }
+    return alike;
+}
+
+void ct_sim_call_routine(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group)
+{
+    if (warp->frames.count == group.depth)
+        (void)CT_SIM_ADD(warp->frames);
+    for (uint32_t rest = group.threads; rest;) {
+        const unsigned thread = ct_sim_next_thread(&rest);
+        warp->frames.items[group.depth].of[thread] = plan_frame(warp, group, thread);
+    }
+    ct_sim_step some = *step;
+    for (uint32_t rest = group.threads; rest; rest &= ~some.threads) {
+        some.threads = find_alike(warp, group.depth + 1, rest);
+        if (!enter(warp, &some, frame_at(warp, group.depth + 1, (unsigned)__builtin_ctz(rest)),
+                   group.depth))
+            return;
+    }
+}
+
+void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group)
+{
+    const ct_sim_kernel *kernel = warp->machine->kernel;
+    ct_sim_step some = *step;
+    for (uint32_t rest = group.threads; rest; rest &= ~some.threads) {
+        some.threads = find_alike(warp, group.depth, rest);
+        const unsigned lead = (unsigned)__builtin_ctz(rest);
+        const ct_sim_frame frame = frame_at(warp, group.depth, lead);
+        const ct_sim_routine *routine = &kernel->routines.items[frame.routine];
+        const ct_sim_call *call = &kernel->calls.items[kernel->code.items[frame.call].detail];
+        if (call->has_result) {
+            const ct_sim_span *wanted = &kernel->spans.items[call->first_argument];
+            copy_span(warp, &some, frame_at(warp, group.depth - 1, lead).start + wanted->offset,
+                      frame.start + kernel->spans.items[routine->first_parameter].offset,
+                      wanted->bytes);
+        }
+        for (uint32_t row = 0; frame.is_recursive && row < routine->row_count; ++row)
+            ct_sim_move_row(warp, &some, routine->first_row + row,
+                            stack_row(warp, frame.start - saved_bytes(routine)) + row);
+        ct_sim_park(warp, (ct_sim_group){frame.call + 1, some.threads, group.depth - 1, CT_SIM_READY});
+    }
+}

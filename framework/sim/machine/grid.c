@@ -1,0 +1,259 @@
+/* Runs a launch in rounds, in which each warp of each running block has a turn.
+ *
+ * Blocks start in order, as on a GPU, and only a few run at once so that they stay in the cache.
+ * More start if those that are running seem to wait for them. */
+#include "sim/machine/state.h"
+#include "support/hash.h"
+
+#include <fenv.h>
+
+enum {
+    FIRST_WINDOW = 8,
+    /* What a large GPU holds at once. */
+    MULTIPROCESSORS = 132,
+    BLOCKS_EACH = 32,
+    WARPS_EACH = 64,
+    /* In stale rounds. */
+    SPIN_PATIENCE = 16,
+    LOOP_PATIENCE = 256,
+    SUSPICION = 64,
+    NOTE_INTERVAL = 256,
+    /* A spin that counts its tries never repeats itself. It is given up after this many. */
+    MOST_QUIET_TURNS = 1 << 22,
+    WORKSPACE_BYTES = 64
+};
+
+typedef struct {
+    ct_sim_machine machine;
+    /* The running ones come first. */
+    CT_SIM_LIST(ct_sim_seat *) seats;
+    size_t running_count, window, capacity;
+    uint64_t next_block, draw_count;
+    /* Since memory last changed: rounds, warps' turns, and a state that may come again. */
+    uint64_t quiet_rounds, quiet_turns, remembered;
+} scheduler;
+
+static void admit_blocks(scheduler *self)
+{
+    while (self->running_count < self->window && self->next_block < self->machine.grid.block_count) {
+        if (self->running_count == self->seats.count) {
+            ct_sim_seat *seat = ct_sim_make_seat(&self->machine, (uint32_t)self->seats.count);
+            *CT_SIM_ADD(self->seats) = seat;
+        }
+        ct_sim_start_block(&self->machine, self->seats.items[self->running_count++],
+                           self->next_block++);
+    }
+}
+
+/* The schedule's order for some things, as a first one and a step. */
+typedef struct {
+    size_t next, step;
+} order;
+
+static order order_for(scheduler *self, size_t count)
+{
+    const ct_sim_launch *launch = self->machine.grid.launch;
+    if (launch->schedule == CT_SCHEDULE_FORWARD)
+        return (order){0, 1};
+    if (launch->schedule == CT_SCHEDULE_REVERSE)
+        return (order){count - 1, count - 1};
+    /* No prime this large divides the count, so such steps meet each thing once. */
+    static const size_t primes[] = {1000003, 1000033, 1000037, 1000039, 1000081, 1000099, 1000117, 1};
+    const uint64_t draw = ct_hash(launch->seed, self->draw_count++);
+    self->machine.is_descending = draw >> 63;
+    return (order){(uint32_t)draw % count, primes[draw >> 32 & 7] % count};
+}
+
+static size_t take_next(order *turns, size_t count)
+{
+    const size_t taken = turns->next;
+    turns->next += turns->step;
+    turns->next -= turns->next >= count ? count : 0;
+    return taken;
+}
+
+static bool can_run(const ct_sim_warp *warp)
+{
+    for (uint32_t index = 0; index < warp->group_count; ++index)
+        if (warp->groups[index].state <= CT_SIM_RESTING)
+            return true;
+    return false;
+}
+
+static void run_block(scheduler *self, ct_sim_seat *seat)
+{
+    ct_sim_machine *machine = &self->machine;
+    const size_t count = machine->grid.warp_count;
+    order turns = order_for(self, count);
+    bool has_run = false;
+    for (size_t turn = 0; turn < count && !machine->problem->status; ++turn) {
+        ct_sim_warp *warp = &seat->warps[take_next(&turns, count)];
+        if (can_run(warp)) {
+            ct_sim_run_warp(warp);
+            has_run = true;
+            self->quiet_turns += 1;
+        }
+    }
+    if (!has_run)
+        ct_sim_report_stuck(machine, &seat, 1, "the threads of a block wait for each other");
+}
+
+static void retire_blocks(scheduler *self)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < self->running_count; ++index) {
+        ct_sim_seat *seat = self->seats.items[index];
+        if (seat->live_warp_count) {
+            self->seats.items[index] = self->seats.items[kept];
+            self->seats.items[kept++] = seat;
+        } else {
+            CT_SIM_ANNOUNCE(&self->machine, end_block, &seat->block);
+        }
+    }
+    self->running_count = kept;
+}
+
+static void note_line(const scheduler *self)
+{
+    const ct_sim_grid *grid = &self->machine.grid;
+    for (uint32_t index = 0; grid->launch->note_line && index < grid->warp_count; ++index) {
+        const ct_sim_warp *warp = &self->seats.items[0]->warps[index];
+        if (!warp->group_count)
+            continue;
+        const ct_sim_place *place =
+            ct_sim_users_place(grid->kernel->code.items[warp->groups[0].at].site.place);
+        if (place->file)
+            grid->launch->note_line(place->file, place->line);
+        return;
+    }
+}
+
+/* With no change to memory, a state that comes again will come for ever. Each state is compared
+ * with the one at the last power of two. */
+static void look_for_cycle(scheduler *self)
+{
+    ct_sim_machine *machine = &self->machine;
+    uint64_t state = 0;
+    for (size_t index = 0; index < self->running_count; ++index)
+        state += ct_sim_hash_seat(machine, self->seats.items[index]);
+    const bool are_all_running = self->next_block == machine->grid.block_count;
+    if ((self->quiet_rounds && state == self->remembered) ||
+        (!machine->has_tired && self->quiet_turns > MOST_QUIET_TURNS))
+        ct_sim_report_stuck(machine, self->seats.items, self->running_count,
+                            are_all_running ? "it loops, and nothing changes"
+                                            : "it loops, and a GPU has no room for more of its blocks");
+    self->quiet_rounds += 1;
+    if (!(self->quiet_rounds & (self->quiet_rounds - 1)))
+        self->remembered = state;
+}
+
+static void judge_round(scheduler *self)
+{
+    ct_sim_machine *machine = &self->machine;
+    if (machine->has_exited) {
+        machine->stale_rounds = 0;
+    } else if (machine->has_spun || machine->has_tired) {
+        machine->stale_rounds += 1;
+        const bool can_widen =
+            self->window < self->capacity && self->next_block < machine->grid.block_count;
+        if (can_widen && machine->stale_rounds % (machine->has_spun ? SPIN_PATIENCE : LOOP_PATIENCE) == 0)
+            self->window = 2 * self->window < self->capacity ? 2 * self->window : self->capacity;
+        if (machine->stale_rounds % NOTE_INTERVAL == 0)
+            note_line(self);
+        if (machine->is_suspicious && !machine->has_changed && !can_widen)
+            look_for_cycle(self);
+        else
+            self->quiet_rounds = self->quiet_turns = 0;
+        machine->has_changed = false;
+    }
+    machine->is_suspicious = machine->stale_rounds >= SUSPICION;
+    machine->has_spun = machine->has_tired = machine->has_exited = false;
+}
+
+static void run_rounds(scheduler *self)
+{
+    const ct_sim_problem *problem = self->machine.problem;
+    for (admit_blocks(self); self->running_count && !problem->status; admit_blocks(self)) {
+        order turns = order_for(self, self->running_count);
+        for (size_t turn = 0; turn < self->running_count && !problem->status; ++turn)
+            run_block(self, self->seats.items[take_next(&turns, self->running_count)]);
+        if (problem->status)
+            return;
+        retire_blocks(self);
+        judge_round(self);
+    }
+}
+
+static bool place_arguments(ct_sim_machine *machine)
+{
+    const ct_sim_kernel *kernel = machine->kernel;
+    machine->arguments = ct_sim_allocate(CT_SIM_CONSTANT, kernel->argument_bytes);
+    if (machine->grid.launch->is_cooperative)
+        machine->workspace = ct_sim_allocate(CT_SIM_VARIABLE, WORKSPACE_BYTES);
+    if (!machine->arguments || (machine->grid.launch->is_cooperative && !machine->workspace))
+        return ct_sim_fail(machine->problem, CT_SIM_OUT_OF_MEMORY, "there is no room for a launch");
+    strcpy(machine->arguments->extent.name, "the kernel's arguments");
+    for (size_t index = 0; index < kernel->facts.parameter_count; ++index)
+        memcpy(machine->arguments->storage + kernel->spans.items[index].offset,
+               machine->grid.launch->arguments[index], kernel->spans.items[index].bytes);
+    if (machine->workspace)
+        memset(machine->workspace->storage, 0, WORKSPACE_BYTES);
+    return true;
+}
+
+static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_launch *launch)
+{
+    /* As a float: very large and negative, very large, and NaN. */
+    static const uint8_t poisons[] = {0xf5, 0x75, 0xff};
+    ct_sim_machine *machine = &self->machine;
+    ct_sim_grid *grid = &machine->grid;
+    grid->kernel = machine->kernel = kernel;
+    grid->launch = launch;
+    grid->block_count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    grid->thread_count = launch->block[0] * launch->block[1] * launch->block[2];
+    grid->warp_count = (grid->thread_count + CT_SIM_WARP - 1) / CT_SIM_WARP;
+    grid->shared_bytes = kernel->shared.items[0].offset + launch->dynamic_shared_bytes;
+    machine->poison = poisons[launch->seed % sizeof poisons];
+    machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
+    for (size_t index = 0; index < machine->audience.count; ++index) {
+        if (machine->audience.observers[index]->needs_counts && !grid->visits) {
+            grid->visits = ct_sim_zeros(2 * kernel->code.count * sizeof *grid->visits);
+            grid->executions = grid->visits + kernel->code.count;
+        }
+    }
+    const size_t each = WARPS_EACH / grid->warp_count;
+    self->capacity = MULTIPROCESSORS * (each < BLOCKS_EACH ? each : BLOCKS_EACH);
+    self->window = launch->is_cooperative                    ? self->capacity
+                   : launch->schedule == CT_SCHEDULE_FORWARD ? 1
+                                                             : FIRST_WINDOW;
+}
+
+bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
+                    const ct_sim_audience *audience, ct_sim_problem *problem)
+{
+    scheduler self = {.machine = {.audience = *audience, .problem = problem}};
+    ct_sim_machine *machine = &self.machine;
+    plan(&self, kernel, launch);
+    if (place_arguments(machine)) {
+        /* The host's rounding mode and its flush-to-zero are not the device's. */
+        fenv_t hosts;
+        fegetenv(&hosts);
+        fesetenv(FE_DFL_ENV);
+        ct_sim_prepare_presets(machine);
+        CT_SIM_ANNOUNCE(machine, begin_launch, &machine->grid);
+        run_rounds(&self);
+        CT_SIM_ANNOUNCE(machine, end_launch, &machine->grid);
+        fesetenv(&hosts);
+    }
+    for (size_t index = 0; index < self.seats.count; ++index)
+        ct_sim_free_seat(machine, self.seats.items[index]);
+    if (machine->arguments)
+        ct_sim_free(machine->arguments);
+    if (machine->workspace)
+        ct_sim_free(machine->workspace);
+    free(self.seats.items);
+    free(machine->presets);
+    free(machine->block_index_rows.items);
+    free(machine->grid.visits);
+    return !problem->status;
+}

@@ -1,0 +1,62 @@
+/* Moves values between rows and memory, for all of a warp's threads at once. */
+#ifndef CT_SIM_MACHINE_LANES_H
+#define CT_SIM_MACHINE_LANES_H
+
+#include "sim/machine/events.h"
+
+/* Compiles a function for each set of vector instructions, and chooses one at run time. */
+#ifdef __x86_64__
+#define CT_SIM_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define CT_SIM_VECTORISED
+#endif
+#define CT_SIM_INLINE static inline __attribute__((always_inline))
+
+#define CT_SIM_ALL_THREADS UINT32_MAX
+enum { CT_SIM_WIDEST_ACCESS = 16 };
+
+/* Thread N has bit N. */
+extern const ct_sim_row ct_sim_own_bits;
+
+CT_SIM_INLINE uint32_t ct_sim_spread(uint32_t threads, int thread)
+{
+    return threads & ct_sim_own_bits.of[thread] ? UINT32_MAX : 0;
+}
+
+/* Changes only the values of `threads`. */
+CT_SIM_INLINE void ct_sim_blend(ct_sim_row *to, const ct_sim_row *from, uint32_t threads)
+{
+    const ct_sim_row given = *from;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        to->of[thread] ^= (to->of[thread] ^ given.of[thread]) & ct_sim_spread(threads, thread);
+}
+
+CT_SIM_INLINE void ct_sim_set(ct_sim_row *to, uint32_t value, uint32_t threads)
+{
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        to->of[thread] ^= (to->of[thread] ^ value) & ct_sim_spread(threads, thread);
+}
+
+/* The threads whose value is not this one. */
+CT_SIM_INLINE uint32_t ct_sim_other_than(const ct_sim_row *row, uint32_t value)
+{
+    uint32_t threads = 0;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        threads |= -(uint32_t)(row->of[thread] != value) & ct_sim_own_bits.of[thread];
+    return threads;
+}
+
+CT_SIM_INLINE uint32_t ct_sim_rows_in_access(const ct_sim_access *access)
+{
+    return access->bytes >> __builtin_ctz(access->element_bytes);
+}
+
+/* These take the access's offsets in any storage, and its rows in any file. */
+void ct_sim_read_rows(const ct_sim_access *access, const char *storage, ct_sim_row *file);
+void ct_sim_write_bytes(const ct_sim_access *access, char *storage, const char *values);
+
+/* Gives each thread's bytes in turn, in `room` or in the file. */
+const char *ct_sim_pack_rows(const ct_sim_access *access, const ct_sim_row *file,
+                             ct_sim_row room[CT_SIM_WIDEST_ACCESS / 4]);
+
+#endif

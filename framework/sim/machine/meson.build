@@ -1,0 +1,15 @@
+sim_sources += files(
+  'accesses.c',
+  'barriers.c',
+  'builtins.c',
+  'calls.c',
+  'copies.c',
+  'exchanges.c',
+  'grid.c',
+  'lanes.c',
+  'motions.c',
+  'names.c',
+  'seats.c',
+  'stuck.c',
+  'warps.c',
+)

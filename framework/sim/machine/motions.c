@@ -1,0 +1,92 @@
+/* Makes a load, a store or an atomic, and announces it. */
+#include "sim/machine/state.h"
+
+CT_SIM_INLINE void announce(const ct_sim_machine *machine, const ct_sim_access *access)
+{
+    if (access->space == CT_SIM_LOCAL) {
+        CT_SIM_ANNOUNCE(machine, access_stack, access);
+    } else {
+        CT_SIM_ANNOUNCE(machine, access, access);
+    }
+}
+
+/* A stack is part of the state that the search for an endless loop compares. */
+static bool would_change(const ct_sim_access *access)
+{
+    for (uint32_t rest = access->space == CT_SIM_LOCAL ? 0 : access->step.threads; rest;) {
+        const unsigned thread = ct_sim_next_thread(&rest);
+        if (memcmp(access->storage + ct_sim_offset_of(access, thread),
+                   access->values + (size_t)thread * access->bytes, access->bytes) != 0)
+            return true;
+    }
+    return false;
+}
+
+static void store(ct_sim_warp *warp, ct_sim_access *access)
+{
+    ct_sim_machine *machine = warp->machine;
+    ct_sim_row room[CT_SIM_WIDEST_ACCESS / 4];
+    access->values = ct_sim_pack_rows(access, warp->registers.file, room);
+    announce(machine, access);
+    if (machine->is_suspicious && !machine->has_changed)
+        machine->has_changed = would_change(access);
+    ct_sim_write_bytes(access, access->storage, access->values);
+    access->values = NULL;
+}
+
+static uint64_t operand_of(const ct_sim_row *file, const uint32_t *rows, uint32_t bytes,
+                           unsigned thread)
+{
+    const uint64_t low = file[rows[0]].of[thread];
+    return bytes == 8 ? (uint64_t)file[rows[1]].of[thread] << 32 | low
+                      : low & (UINT32_MAX >> (32 - 8 * bytes));
+}
+
+CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t bytes)
+{
+    const ct_sim_instruction *now = access->step.instruction;
+    const size_t each = now->destination_count;
+    const uint32_t *operands = now->rows + each + 2;
+    ct_sim_row *file = warp->registers.file;
+    uint64_t found[CT_SIM_WARP], left[CT_SIM_WARP], expected[CT_SIM_WARP];
+    bool has_changed = false;
+    for (uint32_t rest = access->step.threads; rest;) {
+        const unsigned thread =
+            (unsigned)(access->is_descending ? 31 - __builtin_clz(rest) : __builtin_ctz(rest));
+        char *at = access->storage + ct_sim_offset_of(access, thread);
+        found[thread] = 0;
+        memcpy(&found[thread], at, bytes);
+        expected[thread] = operand_of(file, operands, bytes, thread);
+        left[thread] = now->combine(found[thread], expected[thread],
+                                    operand_of(file, operands + each, bytes, thread),
+                                    access->space == CT_SIM_SHARED) &
+                       (UINT64_MAX >> (64 - 8 * bytes));
+        memcpy(at, &left[thread], bytes);
+        has_changed |= left[thread] != found[thread];
+        for (size_t row = 0; row < each; ++row)
+            file[now->rows[row]].of[thread] = (uint32_t)(found[thread] >> 32 * row);
+        rest ^= 1U << thread;
+    }
+    warp->machine->has_changed |= has_changed;
+    access->found = found;
+    access->left = left;
+    access->expected = expected;
+    announce(warp->machine, access);
+    access->found = access->left = access->expected = NULL;
+}
+
+void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access)
+{
+    access->is_descending = warp->machine->is_descending;
+    if (access->motion == CT_SIM_WRITE) {
+        store(warp, access);
+    } else if (access->motion != CT_SIM_UPDATE) {
+        announce(warp->machine, access);
+        if (access->rows)
+            ct_sim_read_rows(access, access->storage, warp->registers.file);
+    } else if (access->bytes == 4) {
+        update(warp, access, 4);
+    } else {
+        update(warp, access, access->bytes);
+    }
+}

@@ -1,0 +1,179 @@
+/* What the parts of the machine share. */
+#ifndef CT_SIM_MACHINE_STATE_H
+#define CT_SIM_MACHINE_STATE_H
+
+#include "sim/machine/lanes.h"
+#include "sim/machine/machine.h"
+
+enum { CT_SIM_BARRIERS = 16 };
+
+/* The machine's own rows, between a kernel's registers and the stack. */
+enum { CT_SIM_ZERO_ROW, CT_SIM_SCRATCH_ROW, CT_SIM_OWN_ROWS = CT_SIM_SCRATCH_ROW + 4 };
+
+/* A resting group has given way, and is ready again in its warp's next turn. */
+typedef enum { CT_SIM_READY, CT_SIM_RESTING, CT_SIM_AT_EXCHANGE, CT_SIM_AT_BARRIER } ct_sim_state;
+
+/* Threads of a warp that are at one instruction, as many calls deep. */
+typedef struct {
+    uint32_t at, threads, depth;
+    ct_sim_state state;
+} ct_sim_group;
+
+/* One call, by one thread. */
+typedef struct {
+    uint32_t call, routine;
+    /* In bytes of the thread's stack. */
+    uint32_t start;
+    /* The routine was already running, so its registers are saved just below the frame. */
+    bool is_recursive;
+} ct_sim_frame;
+
+/* A cp.async that some of its threads have not waited for. */
+typedef struct {
+    const ct_sim_instruction *instruction;
+    uint32_t threads;
+    /* Its rows as they were; and how many groups each thread had committed. */
+    uint32_t operands[5][CT_SIM_WARP], groups[CT_SIM_WARP];
+} ct_sim_pending_copy;
+
+typedef struct {
+    ct_sim_registers registers;
+    struct ct_sim_seat *seat;
+    struct ct_sim_machine *machine;
+    uint32_t number, live;
+    uint32_t group_count;
+    /* Backward branches until the warp's turn ends. */
+    uint32_t budget;
+    /* Sums up the polls since the last backward branch, and those of the pass before. */
+    uint64_t polls, last_polls;
+    uint32_t repeat_count;
+    /* A barrier has counted the warp, and has not let it go. */
+    bool has_arrived;
+    ct_sim_group groups[CT_SIM_WARP];
+    /* What each thread at an exchange waits for. */
+    uint32_t masks[CT_SIM_WARP];
+    CT_SIM_LIST(struct ct_sim_frames { ct_sim_frame of[CT_SIM_WARP]; }) frames;
+    CT_SIM_LIST(ct_sim_pending_copy) copies;
+    uint32_t committed[CT_SIM_WARP];
+} ct_sim_warp;
+
+typedef struct {
+    /* In whole warps; `expected` is 0 for all that have not exited. */
+    uint32_t warp_count, expected;
+    /* Threads that came, and those whose predicate held. */
+    uint32_t thread_count, true_count;
+    uint32_t arrived[CT_SIM_MOST_WARPS], waited[CT_SIM_MOST_WARPS];
+    ct_sim_step first;
+} ct_sim_barrier;
+
+/* Room for a block, which serves one after another. */
+typedef struct ct_sim_seat {
+    ct_sim_block block;
+    char *shared;
+    uint32_t live_warp_count;
+    ct_sim_warp *warps;
+    ct_sim_barrier barriers[CT_SIM_BARRIERS];
+} ct_sim_seat;
+
+typedef struct ct_sim_machine {
+    ct_sim_grid grid;
+    const ct_sim_kernel *kernel;
+    ct_sim_audience audience;
+    ct_sim_problem *problem;
+    /* What memory holds before it is written. */
+    uint8_t poison;
+    /* Which of the threads that write one address comes last. */
+    bool is_descending;
+    /* Memory for the arguments and for a grid's barrier, where the kernel needs them. */
+    ct_sim_allocation *arguments, *workspace;
+    /* The preset rows that are the same in every warp. */
+    ct_sim_row *presets;
+    CT_SIM_LIST(uint32_t) block_index_rows;
+
+    /* In this round: a group gave way in a spin; a turn ran out; a thread exited. */
+    bool has_spun, has_tired, has_exited;
+    /* Rounds with either of the first two, since the last with the third. */
+    uint64_t stale_rounds;
+    /* Whether to find out if anything changes; and whether memory or the clock did. */
+    bool is_suspicious, has_changed;
+} ct_sim_machine;
+
+#define CT_SIM_ANNOUNCE(machine, event, ...)                                \
+    for (size_t hearer = 0; hearer < (machine)->audience.count; ++hearer)   \
+        if ((machine)->audience.observers[hearer]->event)                   \
+    (machine)->audience.observers[hearer]->event(__VA_ARGS__)
+
+static inline ct_sim_step ct_sim_step_of(ct_sim_warp *warp, const ct_sim_instruction *instruction,
+                                         uint32_t threads)
+{
+    return (ct_sim_step){&warp->seat->block, &warp->registers, warp->number, threads, instruction};
+}
+
+static inline ct_sim_step ct_sim_step_of_group(ct_sim_warp *warp, const ct_sim_group *group)
+{
+    return ct_sim_step_of(warp, &warp->machine->kernel->code.items[group->at], group->threads);
+}
+
+static inline uint32_t ct_sim_own_row(const ct_sim_warp *warp, uint32_t which)
+{
+    return warp->machine->kernel->row_count + which;
+}
+
+/* warps.c */
+void ct_sim_run_warp(ct_sim_warp *warp);
+/* Adds a group, or joins one that is the same but for its threads. It may have none. */
+void ct_sim_park(ct_sim_warp *warp, ct_sim_group group);
+/* Takes threads out of their groups, and makes them ready at the next instruction. */
+void ct_sim_release(ct_sim_warp *warp, uint32_t threads);
+void ct_sim_move_row(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, uint32_t from);
+/* Gives threads a value that is defined, though it came from no row. */
+void ct_sim_put(ct_sim_warp *warp, const ct_sim_step *step, uint32_t row, uint32_t value);
+/* Ends the launch, naming the step's first thread and its line. Always gives false. */
+CT_PRINTF_(4)
+bool ct_sim_stop(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_status status,
+                 const char *format, ...);
+
+/* accesses.c. `access` has its step, motion, space, widths and rows, and is changed. */
+bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t low[CT_SIM_WARP],
+                        const uint32_t high[CT_SIM_WARP], int64_t offset);
+/* Reads one byte for a thread, unseen by the checks. False if there is none at that address. */
+bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte);
+
+/* motions.c: for an access whose storage and offsets are known. */
+void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access);
+
+/* copies.c */
+bool ct_sim_start_copy(ct_sim_warp *warp, const ct_sim_step *step);
+bool ct_sim_await_copies(ct_sim_warp *warp, uint32_t threads, uint32_t groups_kept);
+
+/* exchanges.c. True if the threads had no need to wait; else they have been parked. */
+bool ct_sim_enter_exchange(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
+/* Makes each exchange whose threads have all come, or exited. */
+void ct_sim_settle_exchanges(ct_sim_warp *warp);
+
+/* barriers.c: once no group of the warp can run; and once a warp has ended. */
+void ct_sim_try_barrier(ct_sim_warp *warp);
+void ct_sim_settle_barriers(ct_sim_seat *seat);
+
+/* calls.c. They park the threads where they go next. */
+void ct_sim_call_routine(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
+void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
+/* Makes room for a frame, and forgets what the step's threads had there. */
+void ct_sim_open_frame(ct_sim_warp *warp, const ct_sim_step *step, uint32_t start, uint32_t bytes);
+
+/* builtins.c: a function that the driver provides, for a caller whose frame starts there. */
+bool ct_sim_call_builtin(ct_sim_warp *warp, const ct_sim_step *step, const ct_sim_routine *routine,
+                         uint32_t frame);
+
+/* seats.c */
+void ct_sim_prepare_presets(ct_sim_machine *machine);
+ct_sim_seat *ct_sim_make_seat(ct_sim_machine *machine, uint32_t number);
+void ct_sim_start_block(ct_sim_machine *machine, ct_sim_seat *seat, uint64_t number);
+void ct_sim_free_seat(const ct_sim_machine *machine, ct_sim_seat *seat);
+
+/* stuck.c */
+uint64_t ct_sim_hash_seat(const ct_sim_machine *machine, const ct_sim_seat *seat);
+void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_seat *const *seats, size_t count,
+                         const char *what);
+
+#endif

@@ -1,0 +1,73 @@
+/* What shows that a kernel will never end, and what to say of it. */
+#include "sim/machine/state.h"
+#include "support/hash.h"
+
+enum { MOST_PLACES_SHOWN = 4 };
+
+uint64_t ct_sim_hash_seat(const ct_sim_machine *machine, const ct_sim_seat *seat)
+{
+    uint64_t hash = seat->block.number;
+    for (const ct_sim_warp *warp = seat->warps; warp < seat->warps + machine->grid.warp_count; ++warp) {
+        for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count; ++group)
+            hash += ct_hash((uint64_t)group->at << 32 | group->threads, warp->number);
+        for (uint32_t row = machine->kernel->first_lasting_row;
+             warp->live && row < warp->registers.row_count; ++row) {
+            uint64_t sum = 0;
+            for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+                sum = sum * UINT64_C(0x9e3779b97f4a7c15) +
+                      (warp->registers.file[row].of[thread] & ct_sim_spread(warp->live, thread));
+            hash = ct_hash(hash, sum);
+        }
+    }
+    return hash;
+}
+
+/* A group that loops stops at the loop's top. The wait itself is more telling. */
+static const ct_sim_instruction *telling_instruction(const ct_sim_kernel *kernel, uint32_t at)
+{
+    const ct_sim_instruction *code = kernel->code.items, *poll = NULL;
+    for (size_t next = at; next < kernel->code.count; ++next) {
+        poll = !poll && code[next].site.is_poll ? &code[next] : poll;
+        if (code[next].kind == CT_SIM_BRANCH && code[next].target == at)
+            return poll ? poll : &code[next];
+    }
+    return &code[at];
+}
+
+static void describe(ct_text *text, ct_sim_warp *warp, const ct_sim_group *group)
+{
+    const ct_sim_step step = ct_sim_step_of_group(warp, group);
+    const ct_sim_instruction *now = step.instruction;
+    ct_text_printf(text, "\n  ");
+    ct_sim_name_step(text, &step);
+    if (group->state == CT_SIM_AT_EXCHANGE) {
+        ct_text_printf(text, " waits for the threads of its mask, 0x%08x",
+                       warp->masks[__builtin_ctz(group->threads)]);
+    } else if (group->state == CT_SIM_AT_BARRIER) {
+        ct_text_printf(text, " waits at a barrier");
+    } else {
+        ct_text_printf(text, " loops");
+        now = telling_instruction(warp->machine->kernel, group->at);
+    }
+    ct_sim_quote_place(text, now->site.place);
+}
+
+void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_seat *const *seats, size_t count,
+                         const char *what)
+{
+    ct_text text = {0};
+    ct_sim_table shown = {0};
+    for (size_t seat = 0; seat < count; ++seat) {
+        for (uint32_t index = 0; index < machine->grid.warp_count; ++index) {
+            ct_sim_warp *warp = &seats[seat]->warps[index];
+            for (uint32_t group = 0; group < warp->group_count && shown.count < MOST_PLACES_SHOWN;
+                 ++group)
+                if ((*ct_sim_table_at(&shown, (ct_sim_key){.first = warp->groups[group].at}))++ == 0)
+                    describe(&text, warp, &warp->groups[group]);
+        }
+    }
+    ct_sim_fail(machine->problem, CT_SIM_STUCK, "`%s` cannot end: %s%s",
+                machine->kernel->routines.items[0].name, what, ct_text_string(&text));
+    ct_sim_table_free(&shown);
+    ct_text_free(&text);
+}
