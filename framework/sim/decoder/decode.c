@@ -13,7 +13,7 @@ static void free_decoder(ct_sim_decoder *decoder)
     ct_sim_table_free(&decoder->routines);
 }
 
-ct_sim_kernel *ct_sim_decode(ct_sim_module *module, const ct_sim_function *function,
+ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, const ct_sim_function *function,
                              ct_sim_problem *problem)
 {
     ct_sim_kernel *kernel = ct_sim_zeros(sizeof *kernel);

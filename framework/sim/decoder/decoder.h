@@ -82,7 +82,7 @@ typedef struct {
     /* Each pair of braces is a scope, and these are by its number and a name. */
     ct_sim_table names, labels;
     CT_SIM_LIST(ct_sim_symbol) symbols;
-    CT_SIM_LIST(struct ct_sim_braces { uint32_t parent, frame_top; }) scopes;
+    CT_SIM_LIST(struct ct_sim_braces { uint32_t parent; uint32_t frame_top; }) scopes;
     uint32_t scope;
     CT_SIM_LIST(struct ct_sim_jump {
         size_t instruction;

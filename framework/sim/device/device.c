@@ -11,7 +11,7 @@ static ct_sim_kernel *kernel_of(ct_sim_module *module, ct_sim_function *function
     if (!function || !function->is_kernel || !function->has_body)
         return NULL;
     if (!function->kernel)
-        function->kernel = ct_sim_decode(module, function, problem);
+        function->kernel = ct_sim_decode_kernel(module, function, problem);
     return function->kernel;
 }
 
