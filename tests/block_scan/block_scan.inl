@@ -1,5 +1,8 @@
 /* A block-wide scan in CUDA C. Each of THREADS threads holds ITEMS neighbouring items of SCAN_TYPE.
- * It also needs OP, MODE and ALG. */
+ * It also needs OP, MODE and ALG.
+ *
+ * Like CUB, it never combines an item with an identity: 0 + -0 is 0, and the minimum of an infinity
+ * and the highest finite value is finite. */
 #include "../scan/operator.inl"
 #include "forms.h"
 
@@ -22,7 +25,8 @@ typedef struct {
     SCAN_TYPE prefix;
 } CT(storage);
 
-/* The threads' totals combined: those before this thread, those through it, and all. */
+/* The threads' totals combined: those before this thread, those through it, and all. Thread 0's
+ * `before` means nothing. */
 typedef struct {
     SCAN_TYPE before, through, aggregate;
 } CT(totals);
@@ -38,7 +42,8 @@ DEVICE_INLINE unsigned CT(first_lanes)(int count)
 }
 
 #if ALG != ALG_RAKING
-/* An inclusive scan across the first `lanes` lanes of a warp, by shuffles. */
+/* An inclusive scan across the first `lanes` lanes of a warp, by shuffles. Lane 0's `before` means
+ * nothing. */
 DEVICE_INLINE SCAN_TYPE CT(warp_scan)(SCAN_TYPE value, int lane, int lanes, SCAN_TYPE *before)
 {
     const unsigned mask = CT(first_lanes)(lanes);
@@ -47,8 +52,7 @@ DEVICE_INLINE SCAN_TYPE CT(warp_scan)(SCAN_TYPE value, int lane, int lanes, SCAN
         if (lane >= distance)
             value = CT(combine)(earlier, value);
     }
-    const SCAN_TYPE neighbour = ct_shfl_up(mask, value, 1);
-    *before = lane > 0 ? neighbour : CT(identity)();
+    *before = ct_shfl_up(mask, value, 1);
     return value;
 }
 #endif
@@ -69,7 +73,8 @@ DEVICE_INLINE CT(totals) CT(scan_totals)(CT(storage) *storage, SCAN_TYPE total)
     totals.aggregate = storage->warp_totals[0];
     for (int other = 1; other < WARPS; ++other) {
         if (other == warp) {
-            totals.before = CT(combine)(totals.aggregate, totals.before);
+            totals.before =
+                lane > 0 ? CT(combine)(totals.aggregate, totals.before) : totals.aggregate;
             totals.through = CT(combine)(totals.aggregate, totals.through);
         }
         totals.aggregate = CT(combine)(totals.aggregate, storage->warp_totals[other]);
@@ -101,8 +106,8 @@ DEVICE_INLINE void CT(rake)(CT(storage) *storage, int raker, int length)
     if (raker == RAKERS - 1)
         storage->aggregate = total;
 
-    SCAN_TYPE running = raker > 0 ? storage->segment_totals[raker - 1] : CT(identity)();
-    for (int i = 0; i < length; ++i) {
+    SCAN_TYPE running = raker > 0 ? storage->segment_totals[raker - 1] : segment[0];
+    for (int i = raker > 0 ? 0 : 1; i < length; ++i) {
         const SCAN_TYPE next = CT(combine)(running, segment[i]);
         segment[i] = running;
         running = next;
@@ -113,8 +118,8 @@ DEVICE_INLINE void CT(rake)(CT(storage) *storage, int raker, int length)
 DEVICE_INLINE void CT(rake)(CT(storage) *storage, int raker, int length)
 {
     SCAN_TYPE *segment = &storage->totals[raker * SEGMENT];
-    SCAN_TYPE memo[SEGMENT], total = CT(identity)();
-    for (int i = 0; i < SEGMENT; ++i) {
+    SCAN_TYPE memo[SEGMENT], total = segment[0];
+    for (int i = 1; i < SEGMENT; ++i) {
         memo[i] = total;
         if (i < length)
             total = CT(combine)(total, segment[i]);
@@ -124,9 +129,10 @@ DEVICE_INLINE void CT(rake)(CT(storage) *storage, int raker, int length)
     const SCAN_TYPE through = CT(warp_scan)(total, raker, RAKERS, &before);
     if (raker == RAKERS - 1)
         storage->aggregate = through;
-    for (int i = 0; i < SEGMENT; ++i)
+    segment[0] = before;
+    for (int i = 1; i < SEGMENT; ++i)
         if (i < length)
-            segment[i] = CT(combine)(before, memo[i]);
+            segment[i] = raker > 0 ? CT(combine)(before, memo[i]) : memo[i];
 }
 #endif
 
@@ -142,7 +148,7 @@ DEVICE_INLINE CT(totals) CT(scan_totals)(CT(storage) *storage, SCAN_TYPE total)
 
     CT(totals) totals;
     totals.before = storage->totals[thread];
-    totals.through = CT(combine)(totals.before, total);
+    totals.through = thread > 0 ? CT(combine)(totals.before, total) : total;
     totals.aggregate = storage->aggregate;
     return totals;
 }
@@ -157,28 +163,38 @@ DEVICE_INLINE SCAN_TYPE CT(reduce_items)(const SCAN_TYPE *items)
     return total;
 }
 
-DEVICE_INLINE void CT(scan_items)(SCAN_TYPE *items, SCAN_TYPE start, const CT(totals) *totals)
+DEVICE_INLINE SCAN_TYPE CT(after)(bool has_start, SCAN_TYPE start, SCAN_TYPE value)
 {
-    SCAN_TYPE running = CT(combine)(start, totals->before);
+    return has_start ? CT(combine)(start, value) : value;
+}
+
+DEVICE_INLINE void CT(scan_items)(SCAN_TYPE *items, bool has_start, SCAN_TYPE start,
+                                  const CT(totals) *totals)
+{
+    const bool is_first = CT(thread_rank)() == 0;
+    SCAN_TYPE running = is_first ? start : CT(after)(has_start, start, totals->before);
     for (int i = 0; i < ITEMS - 1; ++i) {
-        const SCAN_TYPE next = CT(combine)(running, items[i]);
+        const SCAN_TYPE next = CT(after)(has_start || !is_first || i > 0, running, items[i]);
         items[i] = MODE == MODE_INCLUSIVE ? next : running;
         running = next;
     }
-    items[ITEMS - 1] = MODE == MODE_INCLUSIVE ? CT(combine)(start, totals->through) : running;
+    items[ITEMS - 1] =
+        MODE == MODE_INCLUSIVE ? CT(after)(has_start, start, totals->through) : running;
 }
 
-/* Scans the items in place, from `initial`. Returns the aggregate, which leaves `initial` out. */
-DEVICE_INLINE SCAN_TYPE CT(block_scan)(CT(storage) *storage, SCAN_TYPE *items, SCAN_TYPE initial)
+/* Scans the items in place, from `initial` if it `has_start`. Returns the aggregate, which leaves
+ * `initial` out. */
+DEVICE_INLINE SCAN_TYPE CT(block_scan)(CT(storage) *storage, SCAN_TYPE *items, bool has_start,
+                                       SCAN_TYPE initial)
 {
     const CT(totals) totals = CT(scan_totals)(storage, CT(reduce_items)(items));
-    CT(scan_items)(items, initial, &totals);
+    CT(scan_items)(items, has_start, initial, &totals);
     return totals.aggregate;
 }
 
 /* Scans from a prefix that depends on the aggregate. The whole first warp calls `callback`, and
- * thread 0's answer counts. */
-DEVICE_INLINE void CT(block_scan_after)(CT(storage) *storage, SCAN_TYPE *items,
+ * thread 0's answer counts, unless nothing comes before these items. */
+DEVICE_INLINE void CT(block_scan_after)(CT(storage) *storage, SCAN_TYPE *items, bool has_prefix,
                                         SCAN_TYPE (*callback)(void *state, SCAN_TYPE aggregate),
                                         void *state)
 {
@@ -189,7 +205,7 @@ DEVICE_INLINE void CT(block_scan_after)(CT(storage) *storage, SCAN_TYPE *items,
             storage->prefix = prefix;
     }
     __syncthreads(); /* The prefix is known. */
-    CT(scan_items)(items, storage->prefix, &totals);
+    CT(scan_items)(items, has_prefix, storage->prefix, &totals);
 }
 
 #undef WARPS

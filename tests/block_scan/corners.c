@@ -61,6 +61,18 @@ CT_TEST(block_scan, falling_min, TAGS, EVERY_SCAN, CT_AXIS(T, int32_t, float), B
                             threads(p) / 2);
 }
 
+CT_TEST(block_scan, special_minima, TAGS, CT_AXIS(ALG, ALGORITHMS), CT_AXIS(MODE, MODE_INCLUSIVE),
+        CT_AXIS(T, float), BLOCK((65, 1, 3)), CALLS(FORM_AGGREGATE, OP_MIN))
+{
+    check_special_values(p, scan_identity(p->T, p->OP));
+}
+
+CT_TEST(block_scan, special_minima_from_infinity, TAGS, EVERY_SCAN, CT_AXIS(T, float),
+        BLOCK((65, 2, 3)), CALLS(FORMS_WITH_A_START, OP_MIN))
+{
+    check_special_values(p, ct_number(p->T, INFINITY));
+}
+
 CT_TEST(block_scan, wraps_at_the_limits, TAGS, EVERY_SCAN, CT_AXIS(T, int64_t), BLOCK((65, 1, 3)),
         CALLS(FORM_AGGREGATE, OP_SUM))
 {

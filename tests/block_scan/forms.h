@@ -27,7 +27,9 @@ enum block_form {
 #define HAS_START(form) ((form) >= FORM_INITIAL)
 
 /* Only a sum knows what to put first when it has nothing to start from. */
+#define STARTS_AT_FIRST_ITEM(form, mode, op) \
+    (!HAS_START(form) && ((mode) == MODE_INCLUSIVE || (op) != OP_SUM))
 #define FIRST_IS_UNDEFINED(form, mode, op) \
-    ((mode) == MODE_EXCLUSIVE && (op) != OP_SUM && !HAS_START(form))
+    ((mode) == MODE_EXCLUSIVE && STARTS_AT_FIRST_ITEM(form, mode, op))
 
 #endif

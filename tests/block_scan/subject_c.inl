@@ -12,7 +12,8 @@ DEVICE_INLINE T CT(subject)(T *items, T initial, CT(carry) *carry)
 {
     __shared__ CT(storage) storage;
     if (FORM != FORM_PREFIX)
-        return CT(block_scan)(&storage, items, HAS_START(FORM) ? initial : CT(identity)());
-    CT(block_scan_after)(&storage, items, CT(next_prefix), carry);
+        return CT(block_scan)(&storage, items, !STARTS_AT_FIRST_ITEM(FORM, MODE, OP),
+                              HAS_START(FORM) ? initial : CT(identity)());
+    CT(block_scan_after)(&storage, items, true, CT(next_prefix), carry);
     return initial;
 }

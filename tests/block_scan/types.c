@@ -18,3 +18,10 @@ CT_TEST(block_scan, every_type, "[scan][block][types]", CT_AXIS(ALG, ALGORITHMS)
     CT_FOR_SEEDS(seed, 6)
         check_scan(p, ct_exact_summands(p->T, tile_size(p)));
 }
+
+CT_TEST(block_scan, special_sums, "[scan][block][types]", CT_AXIS(ALG, ALGORITHMS),
+        CT_AXIS(MODE, TEST_MODE), CT_AXIS(T, TYPES), CT_WHERE(ct_is_float(T)), BLOCK_THAT_FITS,
+        CT_AXIS(ITEMS, 2), CALLS(FORM_AGGREGATE, OP_SUM))
+{
+    check_special_values(p, scan_identity(p->T, p->OP));
+}

@@ -3,6 +3,7 @@
 #define DEVICE_SCAN_CHECK_SCAN_H
 
 #include "../scan/reference.h"
+#include "../scan/special_values.h"
 #include "forms.h"
 
 #include <cuterion/cuterion.h>
@@ -43,8 +44,9 @@ CT_KERNEL(predict, "predict.inl", const T *in, const OUT *out, size_t count, ACC
 typedef struct {
     ct_route route;
     bool in_place;
-    /* Starts each array at another odd address. */
-    bool shifted;
+    /* How far past a 256-byte boundary each array starts: in alignments, and in bytes for scratch
+     * space. */
+    size_t in_shift, out_shift, scratch_shift;
 } scan_call;
 
 /* Beyond this, the serial reference would take longer than the rest of the case. */
@@ -58,8 +60,8 @@ static inline int64_t tile_size(void)
     return (int64_t)items;
 }
 
-/* Ten million items on a GPU, and over a hundred tiles on the host or under a sanitizer;
- * fewer of a large type. */
+/* Ten million items on a GPU, and 60,000 without one or under a sanitizer; fewer of a
+ * large type. */
 static inline int64_t longest_scan(const ct_axes *p)
 {
     const int64_t items = ct_on_gpu() && !ct_sanitized() ? 10000000 : 60000;
@@ -95,11 +97,9 @@ static inline ct_buffer *run_scan(const ct_axes *p, ct_buffer *in, ct_value star
                                   ct_buffer *scratch, scan_call call)
 {
     ct_buffer *out = call.in_place ? ct_copy(in) : ct_alloc(p->OUT, in->count);
-    if (call.shifted) {
-        ct_misalign(in, p->T->alignment);
-        ct_misalign(out, 3 * p->OUT->alignment);
-        ct_misalign(scratch, 5);
-    }
+    ct_misalign(in, call.in_shift * p->T->alignment);
+    ct_misalign(out, call.out_shift * p->OUT->alignment);
+    ct_misalign(scratch, call.scratch_shift);
     /* Whichever initial value the form does not read is a wrong one. */
     ct_buffer *on_device = p->START == START_ON_DEVICE ? ct_constant(start, 1) : NULL;
     const ct_value initial = p->START == START_VALUE ? start : ct_number(p->ACC, 1);
@@ -109,9 +109,16 @@ static inline ct_buffer *run_scan(const ct_axes *p, ct_buffer *in, ct_value star
     return out;
 }
 
+/* Without a GPU, the fewest threads are the fastest: a warp on `sim`, and one on the host. */
 static inline ct_config whole_device(void)
 {
-    return ct_on_gpu() ? ct_grid(2048, 256) : ct_grid(1, 1);
+    return ct_on_gpu() ? ct_grid(2048, 256) : ct_grid(1, CT_BACKEND_CUDA ? 32 : 1);
+}
+
+static inline scan_rule rule_from(const ct_axes *p, ct_value start)
+{
+    return (scan_rule){p->MODE, p->OP, start,
+                       .skips_start = BEGINS_AT_FIRST_ITEM(p->START, p->MODE)};
 }
 
 static inline void check_scan_of(const ct_axes *p, ct_buffer *in, ct_buffer *scratch,
@@ -121,7 +128,7 @@ static inline void check_scan_of(const ct_axes *p, ct_buffer *in, ct_buffer *scr
     ct_buffer *out = run_scan(p, in, start, scratch, call);
     ct_buffer *expected;
     if (in->count <= LONGEST_SERIAL) {
-        expected = scan_reference(in, p->OUT, (scan_rule){p->MODE, p->OP, .start = start});
+        expected = scan_reference(in, p->OUT, rule_from(p, start));
     } else {
         expected = ct_alloc(p->OUT, in->count);
         ct_launch(predict, whole_device(), in, out, in->count, start, expected);
@@ -132,6 +139,17 @@ static inline void check_scan_of(const ct_axes *p, ct_buffer *in, ct_buffer *scr
 static inline void check_scan(const ct_axes *p, int64_t count)
 {
     check_scan_of(p, scan_input(p, count), scan_scratch(p, count), (scan_call){0});
+}
+
+/* The first stretch ends in the first thread, in the second tile, or not at all. */
+static inline void check_special_values(const ct_axes *p)
+{
+    const int64_t tile = tile_size(), count = 3 * tile + 1;
+    CT_FOR_VALUES(turn, 1, tile + 1, count)
+        CT_FOR_VALUES(sign, 1, -1) {
+            ct_buffer *in = scan_special_values(p->T, p->OP, count, turn, (int)sign);
+            check_scan_of(p, in, scan_scratch(p, count), (scan_call){0});
+        }
 }
 
 /* Nothing, and both sides of a warp, a tile, and the 32 tiles that look-back reads at a time. */

@@ -15,7 +15,8 @@
 /* The second scan meets the scratch space as the first left it. */
 static void check_twice(const ct_axes *p, int64_t count)
 {
-    const scan_call call = {p->ROUTE, p->IN_PLACE, p->SHIFTED};
+    const scan_call call = p->SHIFTED ? (scan_call){p->ROUTE, p->IN_PLACE, 1, 3, 5}
+                                      : (scan_call){p->ROUTE, p->IN_PLACE, 0, 0, 0};
     ct_buffer *scratch = scan_scratch(p, count);
     check_scan_of(p, scan_input(p, count), scratch, call);
     check_scan_of(p, scan_input(p, count), scratch, call);
@@ -32,14 +33,24 @@ CT_TEST(device_scan, forms, TAGS, RUNS_SCAN, ONE_TYPE(FORM_TYPES), CT_AXIS(MODE,
         check_twice(p, n);
 }
 
+/* With no start, nothing finite may get in front of an infinity. */
+CT_TEST(device_scan, special_values, TAGS, RUNS_SCAN, ONE_TYPE(float),
+        CT_AXIS(MODE, MODE_INCLUSIVE), CT_AXIS(OP, OP_SUM, OP_MIN), CT_AXIS(START, START_NONE),
+        CT_WHERE(OP != OP_SUM || IMPL == IMPL_THRUST))
+{
+    check_special_values(p);
+}
+
 #if IMPL != IMPL_THRUST
 
-/* Each case takes every size of one tile, so that they can run side by side. */
+/* Each case takes every size of one tile, so that they can run side by side. A sanitizer and
+ * the simulator have time for only some. */
 CT_TEST(device_scan, every_size, TAGS "[sweep]", RUNS_SCAN, ONE_TYPE(int32_t), CT_AXIS(MODE, MODES),
-        PLAIN_SUM, CT_AXIS(NTH_TILE, 0, 1, 2))
+        PLAIN_SUM, CT_AXIS(NTH_TILE, 0, 1, 2, 3))
 {
     const int64_t tile = tile_size();
-    CT_FOR_SIZE_RANGE(n, p->NTH_TILE * tile, (p->NTH_TILE + 1) * tile, ct_sanitized() ? 61 : 1)
+    const bool has_time = !ct_sanitized() && (ct_on_gpu() || !CT_BACKEND_CUDA);
+    CT_FOR_SIZE_RANGE(n, p->NTH_TILE * tile, (p->NTH_TILE + 1) * tile, has_time ? 1 : 61)
         check_scan(p, n);
 }
 

@@ -9,4 +9,7 @@
 enum scan_start { START_NONE, START_VALUE, START_ON_DEVICE };
 #define STARTS(X) X(START_NONE) X(START_VALUE) X(START_ON_DEVICE)
 
+/* An exclusive scan with no start begins with an identity, since it must put something first. */
+#define BEGINS_AT_FIRST_ITEM(start, mode) ((start) == START_NONE && (mode) == MODE_INCLUSIVE)
+
 #endif

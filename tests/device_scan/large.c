@@ -10,7 +10,7 @@
 static void require_gpu(int64_t count)
 {
     if (!ct_on_gpu())
-        cr_skip_test("%" PRId64 " items would take the host backend many minutes", count);
+        cr_skip_test("%" PRId64 " items would take many minutes without a GPU", count);
 }
 
 CT_TEST(device_scan, large, TAGS, RUNS_SCAN, ONE_TYPE(uint8_t, int32_t), CT_AXIS(MODE, MODES),

@@ -24,30 +24,54 @@ static void check_sizes(const ct_axes *p)
         check_scan(p, n);
 }
 
+/* With two sizes of item, either array can suit a wide load or store while the other does not. */
+static void check_shifts(const ct_axes *p)
+{
+    const int64_t count = 2 * tile_size() + 1;
+    CT_FOR_VALUES(in_shift, 0, 1, 2)
+        CT_FOR_VALUES(out_shift, 0, 1, 3) {
+            const scan_call call = {.in_shift = in_shift,
+                                    .out_shift = out_shift,
+                                    .scratch_shift = in_shift + 4 * out_shift};
+            ct_buffer *in = scan_input(p, count);
+            check_scan_of(p, in, scan_scratch(p, count), call);
+        }
+}
+
+#if IMPL == IMPL_THRUST
+#define WIDER_OUTPUTS TYPES((uint8_t, int32_t, uint8_t)), CT_AXIS(MODE, MODE_INCLUSIVE), PLAIN_SUM
+#else
+#define WIDER_OUTPUTS                                                                            \
+    TYPES((uint8_t, int32_t, int32_t), (int16_t, int64_t, int32_t), (int32_t, int64_t, int32_t), \
+          (float, double, float)),                                                               \
+        CT_AXIS(MODE, MODES), PLAIN_SUM
+#endif
+
+CT_TEST(device_scan, wider_output, TAGS, RUNS_SCAN, WIDER_OUTPUTS)
+{
+    check_sizes(p);
+}
+
+CT_TEST(device_scan, shifted_wider_output, TAGS, RUNS_SCAN, WIDER_OUTPUTS)
+{
+    check_shifts(p);
+}
+
 #if IMPL != IMPL_THRUST
 
-CT_TEST(device_scan, wider_output, TAGS, RUNS_SCAN,
-        TYPES((uint8_t, int32_t, int32_t), (int16_t, int64_t, int32_t), (int32_t, int64_t, int32_t),
-              (float, double, float)),
-        CT_AXIS(MODE, MODES), PLAIN_SUM)
-{
-    check_sizes(p);
-}
-
 /* An initial value of the output's type widens the accumulator too. */
-CT_TEST(device_scan, wider_start, TAGS, RUNS_SCAN,
-        TYPES((int32_t, int64_t, int64_t), (ct_half, float, float), (float, double, double)),
-        CT_AXIS(MODE, MODES), CT_AXIS(OP, OP_SUM), CT_AXIS(START, START_VALUE))
+#define WIDER_STARTS                                                                      \
+    TYPES((int32_t, int64_t, int64_t), (ct_half, float, float), (float, double, double)), \
+        CT_AXIS(MODE, MODES), CT_AXIS(OP, OP_SUM), CT_AXIS(START, START_VALUE)
+
+CT_TEST(device_scan, wider_start, TAGS, RUNS_SCAN, WIDER_STARTS)
 {
     check_sizes(p);
 }
 
-#else
-
-CT_TEST(device_scan, wider_output, TAGS, RUNS_SCAN, TYPES((uint8_t, int32_t, uint8_t)),
-        CT_AXIS(MODE, MODE_INCLUSIVE), PLAIN_SUM)
+CT_TEST(device_scan, shifted_wider_start, TAGS, RUNS_SCAN, WIDER_STARTS)
 {
-    check_sizes(p);
+    check_shifts(p);
 }
 
 #endif
@@ -57,7 +81,7 @@ static ct_buffer *answer_for(const ct_axes *p, ct_buffer *in)
 {
     const ct_value zero = ct_identity(p->ACC, CT_SUM);
     ct_buffer *out = run_scan(p, in, zero, scan_scratch(p, in->count), (scan_call){0});
-    ct_check(out, scan_reference(in, p->OUT, (scan_rule){p->MODE, p->OP, .start = zero}));
+    ct_check(out, scan_reference(in, p->OUT, rule_from(p, zero)));
     return out;
 }
 

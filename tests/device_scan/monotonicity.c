@@ -14,7 +14,8 @@ CT_FUNCTION(make_distribution, "distribution.inl", const float *numbers, size_t 
 CT_SPECIALIZE(scan_max, scan, OP = OP_MAX);
 CT_SPECIALIZE(predict_max, predict, OP = OP_MAX);
 
-#if CT_BACKEND_CUDA
+/* The build defines this where cuRAND's library can run, which takes a GPU. */
+#ifdef HAS_CURAND
 CT_FUNCTION(draw_uniform, "uniform.cu", float *out, size_t count, uint64_t iteration);
 #define RUNS_DRAW CT_RUNS(draw_uniform)
 #else
@@ -25,7 +26,7 @@ static const ct_config plainly = {.route = CT_ROUTE_DEFAULT_STREAM};
 
 static ct_buffer *uniform_numbers(int64_t iteration)
 {
-#if CT_BACKEND_CUDA
+#ifdef HAS_CURAND
     ct_buffer *numbers = ct_alloc(CT_TYPE(float), COUNT);
     ct_launch(draw_uniform, plainly, numbers, COUNT, iteration);
     return numbers;

@@ -13,7 +13,9 @@ static __global__ void CT(predict)(const T *in, const OUT *out, size_t count, AC
     const size_t stride = (size_t)gridDim.x * blockDim.x;
     for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
         ACC total = i == 0 ? start : ct_cast(ACC, OUT, out[i - 1]);
-        if (MODE == MODE_INCLUSIVE)
+        if (i == 0 && BEGINS_AT_FIRST_ITEM(START, MODE))
+            total = ct_cast(ACC, T, in[i]);
+        else if (MODE == MODE_INCLUSIVE)
             total = CT(combine)(total, ct_cast(ACC, T, in[i]));
         else if (i > 0)
             total = CT(combine)(total, ct_cast(ACC, T, in[i - 1]));

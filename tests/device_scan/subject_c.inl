@@ -28,6 +28,8 @@ typedef struct {
 typedef struct {
     CT(tile_states) states;
     int64_t tile;
+    /* Whether anything comes before the tile: other tiles, or `start`. */
+    bool has_prefix;
     ACC start;
 } CT(walk);
 
@@ -71,12 +73,15 @@ DEVICE_INLINE ACC CT(look_back)(void *state, ACC aggregate)
     ACC before = walk->start;
     if (walk->tile > 0) {
         CT(publish)(walk, TILE_HAS_AGGREGATE, aggregate);
-        before = CT(identity)();
-        bool met_prefix = false;
-        for (int64_t nearest = walk->tile - 1; !met_prefix; nearest -= 32)
-            before = CT(combine)(CT(window)(walk, nearest, &met_prefix), before);
+        bool met_prefix = false, has_window = false;
+        for (int64_t nearest = walk->tile - 1; !met_prefix; nearest -= 32) {
+            const ACC window = CT(window)(walk, nearest, &met_prefix);
+            before = has_window ? CT(combine)(window, before) : window;
+            has_window = true;
+        }
     }
-    CT(publish)(walk, TILE_HAS_PREFIX, CT(combine)(before, aggregate));
+    CT(publish)(walk, TILE_HAS_PREFIX,
+                walk->has_prefix ? CT(combine)(before, aggregate) : aggregate);
     return before;
 }
 
@@ -95,10 +100,11 @@ static __global__ void __launch_bounds__(THREADS)
     for (size_t i = 0; i < ITEMS; ++i)
         items[i] = first + i < count ? ct_cast(ACC, T, in[first + i]) : CT(identity)();
 
-    CT(walk) walk = {states, tile, START == START_VALUE ? initial : CT(identity)()};
+    const bool has_prefix = tile > 0 || !BEGINS_AT_FIRST_ITEM(START, MODE);
+    CT(walk) walk = {states, tile, has_prefix, START == START_VALUE ? initial : CT(identity)()};
     if (START == START_ON_DEVICE)
         walk.start = *initial_on_device;
-    CT(block_scan_after)(&storage, items, CT(look_back), &walk);
+    CT(block_scan_after)(&storage, items, has_prefix, CT(look_back), &walk);
 
     for (size_t i = 0; i < ITEMS; ++i)
         if (first + i < count)

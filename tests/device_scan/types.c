@@ -15,3 +15,20 @@ CT_TEST(device_scan, every_type, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(TY
     CT_FOR_SIZE_DRAWS(n, 2, 0, longest_scan(p))
         check_scan(p, n);
 }
+
+CT_TEST(device_scan, special_sums, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(TYPES),
+        CT_WHERE(ct_is_float(T)), CT_AXIS(MODE, TEST_MODE), PLAIN_SUM)
+{
+    check_special_values(p);
+}
+
+/* One byte past a boundary needs the most room to align, and each power of two suits just the types
+ * up to it. */
+CT_TEST(device_scan, shifted_scratch, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(TYPES),
+        CT_AXIS(MODE, TEST_MODE), PLAIN_SUM)
+{
+    const int64_t count = tile_size() + 1;
+    ct_buffer *in = scan_input(p, count);
+    CT_FOR_VALUES(shift, 1, 2, 3, 4, 8, 16, 32, 64, 128, 255)
+        check_scan_of(p, in, scan_scratch(p, count), (scan_call){.scratch_shift = shift});
+}

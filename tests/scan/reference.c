@@ -12,8 +12,9 @@ static void combine(ct_value total, enum scan_operator op, ct_value item)
 
 static bool starts_segment(ct_buffer *keys, size_t index)
 {
-    return keys && index > 0 &&
-           memcmp(ct_get(keys, index - 1).bytes, ct_get(keys, index).bytes, keys->type->size) != 0;
+    if (index == 0 || !keys)
+        return index == 0;
+    return memcmp(ct_get(keys, index - 1).bytes, ct_get(keys, index).bytes, keys->type->size) != 0;
 }
 
 ct_value scan_identity(const ct_type *type, enum scan_operator op)
@@ -26,11 +27,15 @@ ct_buffer *scan_reference(ct_buffer *in, const ct_type *out_type, scan_rule rule
     ct_buffer *out = ct_alloc(out_type, in->count);
     const ct_value total = ct_convert(rule.start.type, rule.start);
     for (size_t index = 0; index < in->count; ++index) {
-        if (starts_segment(rule.keys, index))
+        const bool is_first = starts_segment(rule.keys, index);
+        if (is_first)
             memcpy(total.bytes, rule.start.bytes, total.type->size);
         if (rule.mode == MODE_EXCLUSIVE)
             ct_set(out, index, total);
-        combine(total, rule.op, ct_get(in, index));
+        if (is_first && rule.skips_start)
+            memcpy(total.bytes, ct_convert(total.type, ct_get(in, index)).bytes, total.type->size);
+        else
+            combine(total, rule.op, ct_get(in, index));
         if (rule.mode == MODE_INCLUSIVE)
             ct_set(out, index, total);
     }
@@ -39,8 +44,8 @@ ct_buffer *scan_reference(ct_buffer *in, const ct_type *out_type, scan_rule rule
 
 ct_buffer *scan_aggregate(ct_buffer *in, enum scan_operator op)
 {
-    const ct_value total = scan_identity(in->type, op);
-    for (size_t index = 0; index < in->count; ++index)
+    const ct_value total = ct_convert(in->type, ct_get(in, 0));
+    for (size_t index = 1; index < in->count; ++index)
         combine(total, op, ct_get(in, index));
     return ct_from(in->type, 1, total.bytes);
 }

@@ -220,9 +220,12 @@ CT_TEST(random, differs_between_calls, TAGS)
 
 static void require_within(ct_buffer *buffer, long double least, long double most)
 {
-    for (size_t position = 0; position < lanes_in(buffer); ++position)
-        if (!(least <= number_at(buffer, position) && number_at(buffer, position) <= most))
-            cr_assert_fail("%Lg is outside [%Lg, %Lg]", number_at(buffer, position), least, most);
+    size_t position = 0;
+    while (position < lanes_in(buffer) && least <= number_at(buffer, position) &&
+           number_at(buffer, position) <= most)
+        ++position;
+    cr_assert_eq(position, lanes_in(buffer), "lane %zu is outside [%Lg, %Lg]", position, least,
+                 most);
 }
 
 CT_TEST(between, stays_within_random_bounds, TAGS, CT_AXIS(T, SCALARS))
