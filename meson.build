@@ -13,6 +13,7 @@ subdir('tools')
 framework_sources = []
 subdir('gen')
 subdir('framework')
+subdir('packaging/commands')
 if not meson.is_subproject()
   subdir('packaging')
 endif

@@ -1,4 +1,4 @@
-# cuterion_add_suite(NAME SOURCE [LIBRARIES target...])
+# cuterion_add_suite(NAME SOURCE [BACKEND name] [NVCC_ARGS flag...] [LIBRARIES target...])
 #
 # Adds an executable and a test for each %PARAM% variant of SOURCE, with its tags as labels. The
 # flags that SOURCE is compiled with, wherever they come from, reach the templates too.
@@ -9,20 +9,29 @@ endif()
 cmake_policy(VERSION 3.20)
 
 function(cuterion_add_suite name source)
-  cmake_parse_arguments(PARSE_ARGV 2 suite "" "" LIBRARIES)
+  cmake_parse_arguments(PARSE_ARGV 2 suite "" BACKEND "LIBRARIES;NVCC_ARGS")
   if(DEFINED suite_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "cuterion_add_suite(${name}) takes one source and then LIBRARIES, "
-      "not: ${suite_UNPARSED_ARGUMENTS}")
+    message(FATAL_ERROR "cuterion_add_suite(${name}) takes one source and then BACKEND, "
+      "NVCC_ARGS and LIBRARIES, not: ${suite_UNPARSED_ARGUMENTS}")
   endif()
   cmake_path(ABSOLUTE_PATH source NORMALIZE)
-  get_target_property(backend Cuterion::Cuterion CUTERION_BACKEND)
+  set(package Cuterion::Cuterion)
+  if(DEFINED suite_BACKEND)
+    set(package "Cuterion::${suite_BACKEND}")
+    if(NOT TARGET "${package}")
+      message(FATAL_ERROR "suite ${name} asks for the backend \"${suite_BACKEND}\", which this "
+        "Cuterion lacks. There are host, and with nvcc, cuda and sim.")
+    endif()
+  endif()
+  get_target_property(backend "${package}" CUTERION_BACKEND)
+  list(TRANSFORM suite_NVCC_ARGS PREPEND --nvcc-arg=)
 
   _cuterion_plan("${name}" "${source}" lines)
   foreach(line IN LISTS lines)
     string(REPLACE "\t" ";" fields "${line}")
     list(POP_FRONT fields suite variant target tags)
-    _cuterion_add_variant("${target}" "${source}" "${variant}")
-    target_link_libraries("${target}" PRIVATE Cuterion::Cuterion ${suite_LIBRARIES})
+    _cuterion_add_variant("${target}" "${source}" "${variant}" "${package}" ${suite_NVCC_ARGS})
+    target_link_libraries("${target}" PRIVATE "${package}" ${suite_LIBRARIES})
 
     add_test(NAME "${target}" COMMAND "${target}" --harness)
     string(REPLACE "," ";" labels "${tags}")
@@ -60,9 +69,10 @@ function(_cuterion_plan name source result)
   set("${result}" "${lines}" PARENT_SCOPE)
 endfunction()
 
-function(_cuterion_add_variant target source variant)
-  get_target_property(command Cuterion::Cuterion CUTERION_COMMAND)
-  get_target_property(suffix Cuterion::Cuterion CUTERION_KERNELS_SUFFIX)
+# Further arguments are for `cuterion stamp`.
+function(_cuterion_add_variant target source variant package)
+  get_target_property(command "${package}" CUTERION_COMMAND)
+  get_target_property(suffix "${package}" CUTERION_KERNELS_SUFFIX)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}")
 
   # Flags come from variables, build types, properties and other targets. Only CMake knows the sum.
@@ -78,7 +88,7 @@ function(_cuterion_add_variant target source variant)
     OUTPUT "${stem}.tests.c"
     BYPRODUCTS "${stem}.kernels.${suffix}"
     COMMAND "${command}" stamp "${source}" "${stem}.tests.c" "${stem}.kernels.${suffix}" "${stem}.d"
-      "--variant=${variant}" "--flags=${stem}.$<CONFIG>.flags"
+      "--variant=${variant}" "--flags=${stem}.$<CONFIG>.flags" ${ARGN}
     # The step leaves an unchanged file alone, and Make would then run it at every build.
     COMMAND "${CMAKE_COMMAND}" -E touch "${stem}.tests.c"
     DEPENDS "${source}" "${command}" "${stem}.$<CONFIG>.flags"

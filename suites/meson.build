@@ -8,6 +8,8 @@
 #   'dependencies'         to compile and link with
 #   'include_directories'  made with include_directories()
 #   'args'                 for the C compiler
+#   'nvcc_args'            for nvcc; the host backend has no use for them
+#   'backend'              'cuda', 'sim' or 'host', in place of the one that Cuterion was set up with
 #   'depends'              targets that write headers which the suite includes
 #   'test'                 false, to build it only on demand and not run it
 # Include paths and macros, wherever they come from, reach the templates too.
@@ -16,13 +18,15 @@
 # and a dependency that links the same cases into another.
 
 ct_fs = import('fs')
-ct_dep = dependency('cuterion')
-ct_command = find_program(ct_dep.get_variable('command'))
-ct_backend = ct_dep.get_variable('backend')
+# pkg-config puts a backslash before each space in the path of a prefix that has been moved.
+ct_command = find_program(dependency('cuterion').get_variable('command').replace('\\ ', ' '))
 ct_keys = ['source', 'sources', 'dependencies', 'include_directories', 'args', 'depends', 'test']
+ct_keys += ['nvcc_args', 'backend']
 
 ct_plan_args = []
 ct_sources = {}
+ct_packages = {}
+ct_stamps = {}
 ct_options = {}
 ct_libraries = {}
 foreach ct_name, ct_suite : cuterion_suites
@@ -43,6 +47,29 @@ foreach ct_name, ct_suite : cuterion_suites
   endif
   ct_sources += {ct_name: ct_source}
   ct_plan_args += ct_name + '=' + ct_source.full_path()
+
+  if 'backend' in ct_suite
+    ct_backend = ct_suite['backend']
+    ct_dep = dependency('cuterion-backend-' + ct_backend, required: false)
+    if not ct_dep.found()
+      error(
+        f'suite @ct_name@ asks for the backend "@ct_backend@", which this Cuterion lacks.',
+        'There are host, and with nvcc, cuda and sim; a subproject needs other_backends=enabled.',
+      )
+    endif
+    ct_stamp = [find_program(ct_dep.get_variable('command').replace('\\ ', ' ')), 'stamp']
+  else
+    ct_dep = dependency('cuterion')
+    ct_stamp = [ct_command, 'stamp']
+  endif
+  ct_nvcc_args = []
+  foreach ct_words : [] + ct_suite.get('nvcc_args', [])
+    foreach ct_word : [] + ct_words
+      ct_nvcc_args += '--nvcc-arg=' + ct_word
+    endforeach
+  endforeach
+  ct_packages += {ct_name: ct_dep}
+  ct_stamps += {ct_name: {'command': ct_stamp, 'args': ct_nvcc_args}}
 
   ct_options += {
     ct_name: {
@@ -94,6 +121,7 @@ cuterion_variants = {}
 foreach ct_line : ct_plan.stdout().splitlines()
   ct_fields = ct_line.split('\t')
   ct_suite = cuterion_suites[ct_fields[0]]
+  ct_dep = ct_packages[ct_fields[0]]
   ct_target = ct_fields[2]
   ct_is_test = ct_suite.get('test', true)
   ct_links = declare_dependency(
@@ -108,8 +136,9 @@ foreach ct_line : ct_plan.stdout().splitlines()
     depfile: ct_target + '.d',
     depends: ct_suite.get('depends', []),
     command: [
-      ct_command,
-      ['stamp', '@INPUT@', '@OUTPUT@', '@DEPFILE@', '--variant=' + ct_fields[1]],
+      ct_stamps[ct_fields[0]]['command'],
+      ['@INPUT@', '@OUTPUT@', '@DEPFILE@', '--variant=' + ct_fields[1]],
+      ct_stamps[ct_fields[0]]['args'],
       # Written by `watch`.
       '--flags=' + meson.current_build_dir() / ct_target + '.tests.flags',
     ],
@@ -142,7 +171,7 @@ foreach ct_line : ct_plan.stdout().splitlines()
       # The runner times each case.
       timeout: 0,
       # Contexts that share a GPU take longer together than in turn.
-      is_parallel: ct_backend != 'cuda',
+      is_parallel: ct_dep.get_variable('backend') != 'cuda',
     )
   endif
 endforeach

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Meson's helper: chooses the backend, finds the CUDA toolkit and writes the `cuterion` command.
+"""Meson's helper: chooses the backend and finds the CUDA toolkit.
 
 It prints `name=value` lines, and keeps them in the file `settled`; the items of a list are between
 tabs.
@@ -20,9 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cuterion.c_text import write_if_changed
-from cuterion.toolchain import Toolchain
 
-TOOLS = Path(__file__).resolve().parent
 ROOT_VARIABLES = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT")
 NO_NVCC = "-Dct_backend={} needs nvcc: put it on PATH, or set CUDA_HOME or CUDACXX"
 
@@ -34,23 +32,6 @@ PROBE = """#if __CUDACC_VER_MAJOR__ < 12
 extern "C" __global__ void probe(int *out) { *out = 1; }
 """
 
-COMMAND = """#!{python}
-\"\"\"Cuterion's build and report tools, with the toolchain that the library was built for.\"\"\"
-
-import os
-import sys
-
-HERE = os.path.dirname(os.path.realpath(__file__))
-sys.path.insert(0, os.path.join(HERE, {tools!r}))
-
-from cuterion.cli import main
-from cuterion.toolchain import Toolchain
-
-toolchain = {toolchain!r}
-include = os.path.normpath(os.path.join(HERE, {include!r}))
-toolchain.include_flags[:0] = ["-I" + include, "-I" + include + "/cuterion/internal/mended"]
-sys.exit(main(sys.argv[1:], toolchain))
-"""
 
 
 class Unusable(Exception):
@@ -155,49 +136,37 @@ def sim_flags(toolkit: Toolkit, architecture: str, extra: list[str]) -> list[str
     raise Unusable(f"{toolkit.nvcc} cannot compile for sim: {cause}")
 
 
-def write_command(path: Path, toolchain: Toolchain, tools: str, include: str) -> None:
-    """`tools` and `include` may be relative to the command, so that a prefix can be moved."""
-    # An installed command outlives the virtual environment that Meson ran in.
-    python = os.path.realpath(sys.executable)
-    python = "/usr/bin/env python3" if " " in python else python
-    path.parent.mkdir(parents=True, exist_ok=True)
-    text = COMMAND.format(python=python, tools=tools, include=include, toolchain=toolchain)
-    if write_if_changed(path, text):
-        path.chmod(0o755)
-
-
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", choices=("auto", "cuda", "host", "sim"), required=True)
-    parser.add_argument("--offer-sim", action="store_true", help="set it up beside any backend")
+    parser.add_argument("--offer-others", action="store_true", help="set up all that can be built")
     parser.add_argument("--werror", action="store_true")
     parser.add_argument("--build", type=Path, required=True)
-    for name in ("bindir", "datadir", "includedir"):
-        parser.add_argument(f"--{name}", required=True, help="where to install; absolute")
-    for name in ("cc", "include-flag", "architecture", "nvcc-flag"):
+    for name in ("architecture", "nvcc-flag"):
         parser.add_argument(f"--{name}", action="append", default=[], help="one word of a list")
     return parser.parse_args()
 
 
-def choose_backend(options: argparse.Namespace) -> dict[str, str]:
-    """Gives the backend and the reason for it, and for `cuda` the toolkit and nvcc's command."""
-    present = gpu_architectures() if options.backend in ("auto", "cuda") else []
-    if options.backend != "cuda" and not present:
-        if options.backend == "auto":
-            return {"backend": "host", "reason": "no usable GPU was found"}
-        return {"backend": options.backend, "reason": "as asked"}
+def choose_backend(options: argparse.Namespace, present: list[str]) -> tuple[str, str]:
+    """Also gives the reason."""
+    found = f"found sm_{', sm_'.join(present)}"
+    if options.backend == "cuda":
+        return "cuda", found if present else "as asked; no GPU is usable"
+    if options.backend != "auto":
+        return options.backend, "as asked"
+    if not present:
+        return "host", "no usable GPU was found"
+    if not find_toolkit(options.build / "nvcc-path"):
+        return "host", "there is a GPU, but no nvcc"
+    return "cuda", found
+
+
+def set_up_cuda(options: argparse.Namespace, present: list[str]) -> dict[str, str]:
     toolkit = find_toolkit(options.build / "nvcc-path")
-    if not toolkit and options.backend == "cuda":
-        raise Unusable(NO_NVCC.format("cuda"))
     if not toolkit:
-        return {"backend": "host", "reason": "there is a GPU, but no nvcc"}
+        raise Unusable(NO_NVCC.format("cuda"))
     flags = gpu_flags(options.architecture or present, options.nvcc_flag)
-    return {
-        "backend": "cuda",
-        "reason": f"found sm_{', sm_'.join(present)}" if present else "as asked; no GPU is usable",
-        "nvcc": "\t".join(nvcc_command(toolkit, flags, options)),
-        **toolkit.folders(),
-    }
+    return {"cuda_nvcc": "\t".join(nvcc_command(toolkit, flags, options)), **toolkit.folders()}
 
 
 def set_up_sim(options: argparse.Namespace) -> dict[str, str]:
@@ -222,16 +191,23 @@ def settle(options: argparse.Namespace) -> dict[str, str]:
     for name in options.architecture:
         if not re.fullmatch(r"\d{2,3}[af]?", name):
             raise Unusable(f"-Dgpu_arch takes numbers such as 80,90a, not '{name}'")
-    settled = choose_backend(options)
-    if options.backend == "sim":
-        settled.update(set_up_sim(options))
-        settled["nvcc"] = settled["sim_nvcc"]
-    elif options.offer_sim:
+    asks_gpu = options.offer_others or options.backend in ("auto", "cuda")
+    present = gpu_architectures() if asks_gpu else []
+    backend, reason = choose_backend(options, present)
+    settled = {"backend": backend, "reason": reason}
+    if backend != "host":
+        settled.update(set_up_sim(options) if backend == "sim" else set_up_cuda(options, present))
+    offered = [backend]
+    if options.offer_others:
+        offered.append("host")
         try:
-            settled.update(set_up_sim(options))
+            # The simulator's probe also shows that nvcc works at all.
+            settled.update({} if backend == "sim" else set_up_sim(options))
+            settled.update(set_up_cuda(options, present))
+            offered += ["sim", "cuda"]
         except Unusable as error:
             settled["no_sim"] = str(error)
-    return settled
+    return {**settled, "backends": "\t".join(dict.fromkeys(offered))}
 
 
 def main() -> None:
@@ -243,16 +219,6 @@ def main() -> None:
     lines = "".join(f"{name}={value}\n" for name, value in settled.items())
     print(lines, end="")
     write_if_changed(options.build / "settled", lines)
-
-    toolchain = Toolchain(settled["backend"], options.cc, options.include_flag, [])
-    if toolchain.backend != "host":
-        toolchain.include_flags.append(f"-I{settled['cuda_include']}")
-        toolchain.nvcc.extend(settled["nvcc"].split("\t"))
-    source_include = str(TOOLS.parent / "framework/include")
-    write_command(options.build / "bin/cuterion", toolchain, str(TOOLS), source_include)
-    installed_tools = os.path.relpath(f"{options.datadir}/cuterion", options.bindir)
-    installed_include = os.path.relpath(options.includedir, options.bindir)
-    write_command(options.build / "install/cuterion", toolchain, installed_tools, installed_include)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,9 @@
+# For the tests that install this build, or read its objects.
+every_library = has_sim ? [libcuterion_sim] : []
+foreach name, offer : backends
+  every_library += offer['libraries']
+endforeach
+
 foreach area : [
   'data',
   'dev',

@@ -1,5 +1,5 @@
 # Registers the Python tests. They run the executables of suites/, so this comes after that.
-libraries = [libcuterion, libcuterion_main, has_sim ? libcuterion_sim : []]
+libraries = backends[backend]['libraries']
 foreach name, script : script_tests
   needs = []
   foreach target, program : cuterion_executables + linked

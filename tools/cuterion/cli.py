@@ -1,5 +1,6 @@
 """usage: cuterion COMMAND [ARGUMENTS]
 
+  init      write a first test, and the Meson or CMake for it
   stamp     expand a test source into its cases and kernels
   plan      list the variants and tags of test sources, for a build system
   watch     make Meson reconfigure when that list changes
@@ -19,9 +20,10 @@ from param_expand import ParamError
 
 from .errors import BuildError
 from .planning import compile_flags
-from .toolchain import Toolchain
+from .toolchain import Installation, Toolchain
 
 _MODULES = {
+    "init": "init",
     "stamp": "stamping.stamp",
     "plan": "planning.plan",
     "watch": "planning.plan",
@@ -31,7 +33,7 @@ _MODULES = {
 }
 
 
-def main(argv: list[str], toolchain: Toolchain) -> int:
+def main(argv: list[str], toolchain: Toolchain, installation: Installation | None = None) -> int:
     if argv[:1] in (["-h"], ["--help"]):
         print(__doc__, end="")
         return 0
@@ -45,6 +47,8 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
         print(module.__doc__, end="")
         return 0
     try:
+        if command in ("run", "init"):
+            return int(module.main(arguments, installation))
         if command == "stamp":
             toolchain = compile_flags.with_compiler(toolchain, arguments)
         if command in ("stamp", "sanitize"):

@@ -14,6 +14,6 @@ foreach name : ['scale', 'later']
   }
 endforeach
 
-foreach area : ['examples', 'flags', 'interface', 'nvcc_flags', 'routes', 'toolkit']
-  script_tests += {'integration_' + area: {'script': files(f'test_@area@.py')}}
+foreach area : ['examples', 'flags', 'interface', 'nvcc_flags', 'routes', 'setup', 'toolkit']
+  script_tests += {'integration_' + area: {'script': files(f'test_@area@.py'), 'depends': every_library}}
 endforeach

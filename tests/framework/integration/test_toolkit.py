@@ -46,8 +46,7 @@ class Finder(unittest.TestCase):
 
     def configure(self, *options, build=None, **variables):
         build = build or tempfile.mkdtemp(dir=self.scratch)
-        folders = [f"--{name}=/usr/{name}" for name in ("bindir", "datadir", "includedir")]
-        command = [sys.executable, harness.ROOT / "tools/configure.py", "--backend=cuda", *folders]
+        command = [sys.executable, harness.ROOT / "tools/configure.py", "--backend=cuda"]
         environment = {name: str(value) for name, value in {"PATH": "/none", **variables}.items()}
         return harness.run(*command, "--build", build, *options, env=environment)
 
@@ -55,7 +54,7 @@ class Finder(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.output)
         found = dict(line.split("=", 1) for line in result.stdout.splitlines())
         self.assertEqual(
-            [found["nvcc"].split("\t")[0], found["cuda_include"], found["cuda_library"]],
+            [found["cuda_nvcc"].split("\t")[0], found["cuda_include"], found["cuda_library"]],
             [str(root / path) for path in ("bin/nvcc", *LAYOUTS[root.name])],
         )
 
@@ -122,9 +121,15 @@ class Finder(unittest.TestCase):
     def test_an_unfit_nvcc_stops_sim_and_no_other_backend(self):
         root = self.fake_nvcc("nothing")
         self.assert_refuses("sim: no such flag", self.configure("--backend=sim", CUDA_HOME=root))
-        result = self.configure("--backend=host", "--offer-sim", CUDA_HOME=root)
+        result = self.configure("--backend=host", "--offer-others", CUDA_HOME=root)
         self.assertEqual(result.returncode, 0, result.output)
-        self.assertRegex(result.stdout, "backend=host\n.*\nno_sim=.*no such flag")
+        self.assertRegex(result.stdout, "backend=host\n.*\nno_sim=.*no such flag.*\nbackends=host\n")
+
+    def test_other_backends_are_offered_after_the_chosen_one(self):
+        root = self.fake_nvcc("--no-compress")
+        result = self.configure("--backend=sim", "--offer-others", CUDA_HOME=root)
+        self.assertIn("backends=sim\thost\tcuda\n", result.stdout)
+        self.assertIn("backends=sim\n", self.configure("--backend=sim", CUDA_HOME=root).stdout)
 
     def test_what_is_wrong_is_named(self):
         touch(self.scratch / "bare/bin/nvcc")

@@ -1,1 +1,1 @@
-script_tests += {'layers': {'script': files('test_layers.py')}}
+script_tests += {'layers': {'script': files('test_layers.py'), 'depends': every_library}}

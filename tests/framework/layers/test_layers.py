@@ -36,6 +36,7 @@ PYTHON_LAYERS = [
     ["tools/cuterion/reading"],
     ["tools/cuterion/planning"],
     ["tools/cuterion/stamping", "tools/cuterion/reporting", "tools/cuterion/sanitize.py"],
+    ["tools/cuterion/running", "tools/cuterion/init.py"],
     ["tools/cuterion/cli.py"],
 ]
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<](.+?)[">]', re.MULTILINE)

@@ -18,6 +18,7 @@ from pathlib import Path
 from .. import c_text
 from ..errors import BuildError
 from ..toolchain import Toolchain
+from . import nvcc_flags
 
 _FOLDER_OPTIONS = ("-I", "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot")
 _FILE_OPTIONS = ("-include", "-imacros")
@@ -27,6 +28,7 @@ _WITH_VALUE = re.compile(
 )
 _PLAIN = re.compile(r"-(std=|ansi$|O|f(?!diagnostics)|m|pthread$|nostdinc$|trigraphs$|-target=)")
 _COMPILER = "--compiler="
+NVCC_ARGUMENT = "--nvcc-arg="
 
 
 def main(argv: list[str]) -> int:
@@ -117,11 +119,12 @@ def _expand(arguments: list[str]) -> tuple[list[str], list[Path]]:
 def expand(arguments: list[str]) -> tuple[list[str], list[Path]]:
     """Replaces each --flags=FILE with the flags in FILE. Also gives the files."""
     flags, files = _expand(arguments)
-    return [flag for flag in flags if not flag.startswith(_COMPILER)], files
+    return [flag for flag in flags if not flag.startswith((_COMPILER, NVCC_ARGUMENT))], files
 
 
 def with_compiler(toolchain: Toolchain, arguments: list[str]) -> Toolchain:
-    """A project's compiler may be another than Cuterion's, with other macros and other flags."""
+    """A project's C compiler may be another than Cuterion's, and a suite has flags for nvcc."""
     flags = _expand(arguments)[0]
     compiler = [flag.removeprefix(_COMPILER) for flag in flags if flag.startswith(_COMPILER)]
-    return toolchain._replace(cc=compiler or toolchain.cc)
+    own = [flag.removeprefix(NVCC_ARGUMENT) for flag in flags if flag.startswith(NVCC_ARGUMENT)]
+    return toolchain._replace(cc=compiler or toolchain.cc, nvcc=nvcc_flags.merged(toolchain, own))
