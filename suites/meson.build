@@ -18,8 +18,9 @@
 # and a dependency that links the same cases into another.
 
 ct_fs = import('fs')
+ct_default = dependency('cuterion')
 # pkg-config puts a backslash before each space in the path of a prefix that has been moved.
-ct_command = find_program(dependency('cuterion').get_variable('command').replace('\\ ', ' '))
+ct_command = find_program(ct_default.get_variable('command').replace('\\ ', ' '))
 ct_keys = ['source', 'sources', 'dependencies', 'include_directories', 'args', 'depends', 'test']
 ct_keys += ['nvcc_args', 'backend']
 
@@ -59,7 +60,7 @@ foreach ct_name, ct_suite : cuterion_suites
     endif
     ct_stamp = [find_program(ct_dep.get_variable('command').replace('\\ ', ' ')), 'stamp']
   else
-    ct_dep = dependency('cuterion')
+    ct_dep = ct_default
     ct_stamp = [ct_command, 'stamp']
   endif
   ct_nvcc_args = []

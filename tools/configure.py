@@ -33,7 +33,6 @@ extern "C" __global__ void probe(int *out) { *out = 1; }
 """
 
 
-
 class Unusable(Exception):
     """Why a backend cannot be built here."""
 

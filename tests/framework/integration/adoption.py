@@ -3,7 +3,6 @@
 import functools
 import json
 import os
-import re
 import shutil
 import tempfile
 import unittest
@@ -13,6 +12,8 @@ import harness
 
 _scratch = tempfile.TemporaryDirectory(prefix="cuterion user ")
 SCRATCH = Path(_scratch.name)
+# pkg-config's variables hold a backslash before each space in the path of a moved prefix.
+_plain_scratch = tempfile.TemporaryDirectory()
 
 on_host_only = unittest.skipIf(harness.BACKEND != "host", "the backend does not change this")
 
@@ -73,9 +74,9 @@ def configure_library(source, build, *options):
     succeed("meson", "setup", source, build, *quick, *backend_options(), *options)
 
 
-def install(source, prefix):
+def install(source, prefix, *options):
     """Nothing installed may need the folder that it came from, so this removes it."""
-    configure_library(source, source / "build", f"--prefix={prefix}", "--libdir=lib")
+    configure_library(source, source / "build", f"--prefix={prefix}", "--libdir=lib", *options)
     succeed("meson", "install", "-C", source / "build")
     shutil.rmtree(source)
     return prefix
@@ -86,26 +87,22 @@ def stage(folder):
     with tempfile.TemporaryDirectory(dir=SCRATCH) as staging:
         succeed("meson", "install", "-C", harness.BUILD, "--no-rebuild", "--destdir", staging)
         shutil.move(staging + option("prefix"), folder)
-    libraries = folder / option("libdir")
-    for name in ("pkgconfig", "cmake"):
-        for path in filter(Path.is_file, (libraries / name).rglob("*")):
-            moved = rf"{re.escape(option('prefix'))}(?=/(?:bin|include|share|lib)|$)"
-            path.write_text(re.sub(moved, str(folder), path.read_text(), flags=re.MULTILINE))
-        (folder / "lib").mkdir(exist_ok=True)
-        (libraries / name).rename(folder / "lib" / name)
     return folder
 
 
 @functools.cache
 def prefix():
     if option("b_sanitize") in ("none", []) and not option("b_coverage"):
-        return stage(SCRATCH / "prefix")
+        return stage(Path(_plain_scratch.name, "prefix"))
     # An instrumented library would not link into a plain project.
     return install(shutil.copytree(sources(), SCRATCH / "to install"), SCRATCH / "prefix")
 
 
 def finding(installed):
     """An environment in which pkg-config and CMake find an installed Cuterion."""
-    folders = [str(installed / "lib/pkgconfig"), os.environ.get("PKG_CONFIG_PATH", "")]
+    folders = [
+        *map(str, installed.glob("lib*/**/pkgconfig")),
+        os.environ.get("PKG_CONFIG_PATH", ""),
+    ]
     found = {"PKG_CONFIG_PATH": os.pathsep.join(folders), "CMAKE_PREFIX_PATH": str(installed)}
     return {**os.environ, **found}

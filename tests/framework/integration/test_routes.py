@@ -234,6 +234,8 @@ class Tarball(unittest.TestCase):
         source = SCRATCH / tarball.name.removesuffix(".tar.gz")
         first = shutil.copytree(source / "examples/first", SCRATCH / "first")
 
-        environment = finding(install(source, SCRATCH / "from tarball"))
+        environment = finding(
+            install(source, SCRATCH / "from tarball", "-Dother_backends=disabled")
+        )
         succeed("meson", "setup", first, first / "build", "--fatal-meson-warnings", env=environment)
         self.assertIn("8 subtests passed", succeed("meson", "test", "-C", first / "build"))

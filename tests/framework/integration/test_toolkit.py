@@ -123,7 +123,9 @@ class Finder(unittest.TestCase):
         self.assert_refuses("sim: no such flag", self.configure("--backend=sim", CUDA_HOME=root))
         result = self.configure("--backend=host", "--offer-others", CUDA_HOME=root)
         self.assertEqual(result.returncode, 0, result.output)
-        self.assertRegex(result.stdout, "backend=host\n.*\nno_sim=.*no such flag.*\nbackends=host\n")
+        self.assertRegex(
+            result.stdout, "backend=host\n.*\nno_sim=.*no such flag.*\nbackends=host\n"
+        )
 
     def test_other_backends_are_offered_after_the_chosen_one(self):
         root = self.fake_nvcc("--no-compress")

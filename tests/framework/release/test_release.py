@@ -14,7 +14,7 @@ import promises
 from promises import ROWS
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "integration"))
-from adoption import SCRATCH, edit, finding, need, prefix, stage, succeed
+from adoption import SCRATCH, edit, finding, need, option, prefix, stage, succeed
 
 INCLUDE = harness.ROOT / "framework/include"
 
@@ -144,9 +144,11 @@ class BuildFiles(unittest.TestCase):
 
     def test_planted_breaks_are_named(self):
         broken = stage(new_folder() / "prefix")
+        libraries = broken / option("libdir")
         edit(broken / "share/cuterion/suites/meson.build", "'args', 'depends',", "'args',")
         self.assertIn('has the key "depends"', self.configure_meson(broken)[1].output)
-        edit(broken / "lib/pkgconfig/cuterion.pc", "\nsuites=", "\nfolder=")
+        edit(libraries / "pkgconfig/cuterion.pc", "\nsuites=", "\nfolder=")
         self.assertEqual(self.missing_variables(broken), ["suites"])
-        edit(broken / "lib/cmake/Cuterion/CuterionConfig.cmake", "CUTERION_BACKEND", "BACKEND")
+        backend_file = libraries / f"cmake/Cuterion/CuterionBackend-{harness.BACKEND}.cmake"
+        edit(backend_file, "CUTERION_BACKEND", "BACKEND")
         self.assertIn("CUTERION_BACKEND has changed", self.configure_cmake(broken).output)

@@ -14,7 +14,9 @@ _SETTINGS = {
     "optimization": re.compile(r"-O=?\d|--optimize=.*"),
     "debugging": re.compile(r"-G|--device-debug|-lineinfo|--generate-line-info"),
     "compiler": re.compile(r"(-ccbin|--compiler-bindir)=.*"),
-    "target": re.compile(r"(-arch|-code|-gencode|--gpu-architecture|--gpu-code|--generate-code)=.*"),
+    "target": re.compile(
+        r"(-arch|-code|-gencode|--gpu-architecture|--gpu-code|--generate-code)=.*"
+    ),
 }
 _RELOCATABLE = re.compile(r"(-rdc|--relocatable-device-code)=(.*)")
 

@@ -14,8 +14,9 @@ import subprocess
 from pathlib import Path
 
 from .. import c_text
-from ..planning import compile_flags, depfile
+from ..planning import compile_flags, depfile, nvcc_flags
 from ..toolchain import Toolchain
+from . import device_link
 
 # A section of machine code, or an entry of PTX.
 _KERNEL_NAME = re.compile(rb"(?:\.text\.|\.entry )(_ZL?(\d+))?(\w+)")
@@ -68,6 +69,8 @@ def build(
     if not _is_fresh(output, headers_path):
         output.unlink(missing_ok=True)
         image = output.with_suffix(".fatbin")
+        if kernels and nvcc_flags.is_relocatable(nvcc):
+            kernels = None
         if kernels:
             _run([*nvcc, "-fatbin", "--no-compress", str(unit_path), "-o", str(image)])
         elif kernels is not None:
@@ -75,12 +78,21 @@ def build(
             depfile.write(headers_path, output, [unit_path])
         glue = None if kernels is None else _embedding(image, kernels)
         if glue is None:
-            _run([*nvcc, "-c", str(unit_path), "-o", str(output)])
+            compile_whole(toolchain, nvcc, unit_path, output)
         else:
             _run(
                 [*toolchain.cc, *toolchain.include_flags, "-xc", "-c", "-", "-o", str(output)], glue
             )
     return [path for path in depfile.read(headers_path) if Path(path).name != unit_path.name]
+
+
+def compile_whole(toolchain: Toolchain, nvcc: list[str], source: Path, output: Path) -> None:
+    """Compiles for the host and the device, to an object that needs no device link."""
+    is_relocatable = nvcc_flags.is_relocatable(nvcc)
+    compiled = output.with_suffix(".relocatable.o") if is_relocatable else output
+    _run([*nvcc, "-c", str(source), "-o", str(compiled)])
+    if is_relocatable:
+        device_link.complete(toolchain, compiled, output, _run)
 
 
 def _is_fresh(output: Path, headers_path: Path) -> bool:
