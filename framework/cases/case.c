@@ -1,6 +1,7 @@
 #include "backends/backend.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
+#include "cases/sections.h"
 #include "cases/verdict.h"
 #include "elements/type.h"
 #include "support/hash.h"
@@ -96,6 +97,7 @@ void ct_case_begin(const char *name, ct_site_ site, const ct_iteration *pins, ct
                           .scopes = {{.key = key, .turn = key >> 32, .schedule_turn = key >> 32}}};
     set_up_began = false;
     leave_loops();
+    ct_sections_begin_run();
     ct_backend_begin_case(name);
 }
 
@@ -114,11 +116,24 @@ static void require_capable_device(const ct_type *type)
 
 static void require_pins_used(void)
 {
-    for (int pin = 0; ct_current.pins && pin < ct_current.pins->count; ++pin)
-        if (!(ct_current.position->pins_used >> pin & 1) &&
-            !ct_current.pins->values[pin].is_optional)
-            ct_skip("--at: no loop named %s takes the value %" PRId64,
-                    ct_current.pins->values[pin].name, ct_current.pins->values[pin].value);
+    for (int index = 0; ct_current.pins && index < ct_current.pins->count; ++index) {
+        const ct_loop_value *pin = &ct_current.pins->values[index];
+        if (ct_current.position->pins_used >> index & 1 || pin->is_optional)
+            continue;
+        if (pin->word[0])
+            ct_skip("--at: no loop named %s takes the value %s", pin->name, pin->word);
+        ct_skip("--at: no loop named %s takes the value %" PRId64, pin->name, pin->value);
+    }
+}
+
+void ct_case_leave_body(void)
+{
+    ct_sections_end_run();
+    if (ct_current.combination && !ct_sections_remain())
+        require_pins_used();
+    if (ct_current.size_left_out)
+        ct_skip("the size %" PRId64 " of CT_PAST_LIMITS needs a GPU; no smaller one failed",
+                ct_current.size_left_out);
 }
 
 void ct_case_run(const ct_test_ *test, const ct_case_ *combination)
@@ -141,7 +156,6 @@ void ct_case_run(const ct_test_ *test, const ct_case_ *combination)
         ct_current.scopes[0] = start;
         combination->body(combination->axes);
     }
-    require_pins_used();
 }
 
 void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination)
@@ -149,6 +163,11 @@ void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination)
     leave_loops();
     if (set_up_began && test->teardown)
         test->teardown(combination->axes);
+}
+
+bool ct_case_expected_loss(void)
+{
+    return ct_current.expected_loss != NULL;
 }
 
 void ct_case_end(void)

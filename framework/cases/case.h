@@ -5,16 +5,23 @@
 #define CT_CASES_CASE_H
 
 #include "support/settings.h"
+#include "support/text.h"
 #include "support/timing.h"
 
 #include <cuterion/internal/registry.h>
 
 enum { CT_MAX_LOOPS = 8, CT_MAX_CAPTURES = 16, CT_LOOP_NAME_SIZE = 48 };
+enum { CT_LOOP_WORD_SIZE = 32, CT_SECTION_PATH_SIZE = 128 };
+
+/* The bit of `pins_used` that stands for the section. */
+enum { CT_SECTION_PIN = 1 << CT_MAX_LOOPS };
 
 /* The current value of one run-time axis. */
 typedef struct {
     char name[CT_LOOP_NAME_SIZE];
     int64_t value;
+    /* What stands for a value that is no whole number, such as "padded" or "0.001"; else "". */
+    char word[CT_LOOP_WORD_SIZE];
     /* A size may be shrunk, down to `least`. */
     bool is_size;
     int64_t least;
@@ -27,7 +34,15 @@ typedef struct {
 typedef struct {
     int count;
     ct_loop_value values[CT_MAX_LOOPS];
+    /* The CT_SECTION that this run of the body is for, such as "outer.inner", or "". */
+    char section[CT_SECTION_PATH_SIZE];
 } ct_iteration;
+
+/* Appends "seed=3,n=100". */
+void ct_describe_iteration(ct_text *text, const ct_iteration *iteration, const char *separator);
+
+/* Appends the 100 of that. */
+void ct_describe_loop_value(ct_text *text, const ct_loop_value *value);
 
 /* Where a case is. It holds no pointers, so the runner can read it from shared memory after the
  * executor has died. */
@@ -72,12 +87,18 @@ void ct_case_time_launches(void);
 /* Runs the set-up and the body. */
 void ct_case_run(const ct_test_ *test, const ct_case_ *combination);
 
+/* When a body has returned: skips the case if it has left out something that was asked for. */
+void ct_case_leave_body(void);
+
 /* Runs the tear-down, if ct_case_run got as far as the set-up. Call it however ct_case_run left. */
 void ct_case_tear_down(const ct_test_ *test, const ct_case_ *combination);
 
 /* The default schedules that the case has not met although it had the launches for all three, with
  * bit S for schedule S. That happens only where some iterations launch more than others. */
 unsigned ct_case_missed_schedules(void);
+
+/* Whether the latest run left the device unusable on purpose. */
+bool ct_case_expected_loss(void);
 
 /* Frees what the case owns. It always returns. */
 void ct_case_end(void);

@@ -36,6 +36,8 @@ typedef struct {
     unsigned schedules_met;
     /* Set by a launch that was meant to leave the device unusable, and did. */
     const char *expected_loss;
+    /* The first size of a CT_PAST_LIMITS that needed a GPU and had none, or 0. */
+    int64_t size_left_out;
     ct_scope scopes[CT_MAX_LOOPS + 1];
 } ct_current_case;
 

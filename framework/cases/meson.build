@@ -1,1 +1,9 @@
-framework_sources += files('case.c', 'doubts.c', 'loops.c', 'ownership.c', 'verdict.c')
+framework_sources += files(
+  'case.c',
+  'doubts.c',
+  'lists.c',
+  'loops.c',
+  'ownership.c',
+  'sections.c',
+  'verdict.c',
+)

@@ -4,13 +4,18 @@
 
 #include <cuterion/internal/call_site.h>
 
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 __thread ct_site_ ct_call_site_;
 
+/* Where this thread goes after a failure, while it is in ct_attempt. */
+static __thread jmp_buf *after_attempt;
+
 CT_NORETURN_ static void leave(ct_text *message)
 {
+    after_attempt = NULL;
     ct_text_free(message);
     ct_call_site_ = (ct_site_){0};
     if (ct_current.sink)
@@ -24,6 +29,10 @@ CT_NORETURN_ static void fail(ct_site_ site, ct_text *message, bool is_misuse)
         ct_current.sink->fail(site, ct_text_string(message), is_misuse);
     else
         fprintf(stderr, "cuterion: outside any case: %s\n", ct_text_string(message));
+    if (after_attempt && ct_current.sink && !is_misuse) {
+        ct_text_free(message);
+        longjmp(*after_attempt, 1);
+    }
     leave(message);
 }
 
@@ -88,6 +97,21 @@ void ct_skip_unsupported(const char *format, ...)
     ct_text_vprintf(&reason, format, arguments);
     va_end(arguments);
     skip(&reason, true);
+}
+
+bool ct_attempt(void (*step)(void *context), void *context)
+{
+    const ct_site_ call_site = ct_call_site_;
+    jmp_buf after;
+    if (setjmp(after)) {
+        after_attempt = NULL;
+        ct_call_site_ = call_site;
+        return false;
+    }
+    after_attempt = &after;
+    step(context);
+    after_attempt = NULL;
+    return true;
 }
 
 void ct_pass(void)

@@ -23,6 +23,10 @@ CT_NORETURN_ CT_PRINTF_(1) void ct_skip(const char *format, ...);
  * it. */
 CT_NORETURN_ CT_PRINTF_(1) void ct_skip_unsupported(const char *format, ...);
 
+/* Calls `step`. If that fails, so does the case, but it goes on and this gives false. Misuse and
+ * skips end the case as ever. */
+bool ct_attempt(void (*step)(void *context), void *context);
+
 /* Counts a check that held. */
 void ct_pass(void);
 

@@ -71,9 +71,9 @@ static void name_folder(ct_text *path)
     ct_text name = {0};
     ct_text_printf(&name, "%s", ct_current.name);
     const ct_iteration *iteration = &ct_current.position->iteration;
-    for (int depth = 0; depth < iteration->count; ++depth)
-        ct_text_printf(&name, ",%s=%" PRId64, iteration->values[depth].name,
-                       iteration->values[depth].value);
+    ct_text_printf(&name, "%s%s%s", iteration->section[0] ? "," : "", iteration->section,
+                   iteration->count ? "," : "");
+    ct_describe_iteration(&name, iteration, ",");
     for (char *slash = strchr(name.data, '/'); slash; slash = strchr(slash, '/'))
         *slash = '.';
     ct_text_printf(path, "%s/%.*s", ct_run_settings.dump_directory, LONGEST_FOLDER, name.data);

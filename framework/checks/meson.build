@@ -1,1 +1,1 @@
-framework_sources += files('compare.c', 'dump.c', 'explain.c', 'monotonic.c', 'npy.c', 'unwritten.c')
+framework_sources += files('compare.c', 'dump.c', 'expect.c', 'explain.c', 'monotonic.c', 'npy.c', 'unwritten.c')

@@ -25,6 +25,7 @@ static void free_details(ct_details *details)
     ct_text_free(&details->output);
     ct_text_free(&details->replay);
     ct_text_free(&details->shrunk);
+    ct_text_free(&details->later_replays);
     ct_text_free(&details->notes);
     free(details->timings);
     free(details);
@@ -87,6 +88,8 @@ void ct_result_describe(const ct_result *result, ct_text *text)
         return;
     if (details->shrunk.length)
         ct_text_printf(text, "\n%s", details->shrunk.data);
+    if (details->later_replays.length)
+        ct_text_printf(text, "\n%s", details->later_replays.data);
     size_t length = details->output.length;
     if (length && details->output.data[length - 1] == '\n')
         --length;

@@ -28,6 +28,8 @@ typedef struct {
     ct_text output, replay;
     /* What shrinking found, with its own replay command. */
     ct_text shrunk;
+    /* A line for each further section that failed, with its replay command. */
+    ct_text later_replays;
     /* Each note ends in a NUL. */
     ct_text notes;
     ct_timed_launch *timings;

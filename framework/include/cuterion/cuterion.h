@@ -10,6 +10,7 @@
 
 #include <cuterion/buffer.h>
 #include <cuterion/check.h>
+#include <cuterion/expect.h>
 #include <cuterion/gen.h>
 #include <cuterion/launch.h>
 #include <cuterion/loops.h>

@@ -158,9 +158,32 @@ static const char *parse_dump(ct_options *options, const char *value)
     return *value && strlen(value) < size ? NULL : "a directory's path, under 4096 bytes";
 }
 
+/* A whole number, a real one or a word. */
+static bool parse_loop_value(ct_loop_value *pin, const char *value, size_t length)
+{
+    char text[sizeof pin->word], *end;
+    if (!length || length >= sizeof text)
+        return false;
+    snprintf(text, sizeof text, "%.*s", (int)length, value);
+    errno = 0;
+    pin->value = strtoll(text, &end, 10);
+    if (!*end)
+        return !errno;
+    memcpy(pin->word, text, length);
+    (void)strtod(text, &end);
+    return !*end || isalpha((unsigned char)text[0]);
+}
+
+static const char *parse_section(ct_options *options, const char *value)
+{
+    const size_t size = sizeof options->pins.section;
+    snprintf(options->pins.section, size, "%s", value);
+    return *value && strlen(value) < size ? NULL : "a section's name, or outer.inner";
+}
+
 static const char *parse_at(ct_options *options, const char *value)
 {
-    for (char *end;; value = end + 1) {
+    for (;; ++value) {
         if (options->pins.count == CT_MAX_LOOPS)
             return "at most 8 loops";
         ct_loop_value *pin = &options->pins.values[options->pins.count++];
@@ -168,14 +191,15 @@ static const char *parse_at(ct_options *options, const char *value)
         if (!length || length >= sizeof pin->name || value[length] != '=')
             break;
         memcpy(pin->name, value, length);
-        errno = 0;
-        pin->value = strtoll(value + length + 1, &end, 10);
-        if (errno || end == value + length + 1 || (*end && *end != ','))
+        value += length + 1;
+        length = strcspn(value, ",");
+        if (!parse_loop_value(pin, value, length))
             break;
-        if (!*end)
+        value += length;
+        if (!*value)
             return NULL;
     }
-    return "loops and whole numbers, as in seed=3,n=100";
+    return "loops and their values, as in seed=3,layout=padded,n=100";
 }
 
 static const char *parse_no_check(ct_options *options, const char *value)
@@ -237,6 +261,8 @@ const ct_flag ct_flags[] = {
      .parse = parse_rerun_failed},
     {"--shard", "I/N|auto", "part I of N, from 0; auto asks Slurm", .parse = ct_parse_shard},
     {"--at", "LOOP=VALUE,...", "one iteration of these run-time loops", .parse = parse_at},
+    {"--section", "NAME", "only this CT_SECTION; outer.inner for a nested one",
+     .parse = parse_section},
     {"--list", NULL, "print the chosen cases and run nothing", .letter = "-l", MEMBER(list)},
     {"--seed", "N|random", "the seed of all random data (1)", .heading = "Data and checks",
      .parse = parse_seed},

@@ -77,7 +77,7 @@ static uint64_t bit_of(const ct_flag *flag)
 
 static bool is_recorded(const ct_flag *flag)
 {
-    return flag->is_replayed || !strcmp(flag->name, "--at");
+    return flag->is_replayed || !strcmp(flag->name, "--at") || !strcmp(flag->name, "--section");
 }
 
 /* Applies the earlier run's flags, except those that the command line gives itself. */
@@ -114,6 +114,8 @@ static void record_flags(ct_options *options)
     ct_describe_iteration(&pins, &options->pins, ",");
     if (pins.length)
         ct_replay_add_flag(&flags, "--at", pins.data);
+    if (options->pins.section[0])
+        ct_replay_add_flag(&flags, "--section", options->pins.section);
     ct_text_printf(&options->recorded, "%s", flags.data + (flags.length != 0));
     ct_text_free(&flags);
     ct_text_free(&pins);
@@ -125,7 +127,8 @@ static void prepare_rerun(ct_options *options, uint64_t given, ct_text *error)
         return;
     if (!options->has_seed)
         ct_run_settings.seed = options->earlier.seed;
-    const bool has_own_flags = options->replayed.length || options->pins.count;
+    const bool has_own_flags =
+        options->replayed.length || options->pins.count || options->pins.section[0];
     inherit_flags(options, given, error);
     record_flags(options);
     options->repeats_earlier = ct_run_settings.seed == options->earlier.seed &&

@@ -65,6 +65,9 @@ void ct_replay_command(ct_text *command, const ct_options *options, const char *
     if (pins.length)
         ct_replay_add_flag(command, "--at", pins.data);
     ct_text_free(&pins);
+    const char *section = iteration->section[0] ? iteration->section : options->pins.section;
+    if (*section)
+        ct_replay_add_flag(command, "--section", section);
     ct_text_append(command, options->replayed.data, options->replayed.length);
     if (schedule != CT_SCHEDULE_MIXED)
         ct_replay_add_flag(command, "--schedule", ct_schedule_name(schedule));

@@ -1,5 +1,6 @@
 #include "runner/criterion/hooks.h"
 
+#include "cases/sections.h"
 #include "runner/criterion/bridge.h"
 #include "runner/criterion/messages.h"
 
@@ -40,6 +41,8 @@ static void report_failure(ct_site_ site, const char *message, bool is_misuse)
                 message);
         abort();
     }
+    if (ct_sections_are_sought())
+        return;
     pthread_mutex_lock(&record_lock);
     current.record->was_misused |= is_misuse;
     ct_record_fail(current.record, site, *message ? message : "an assertion failed");
@@ -53,7 +56,7 @@ static void fail(ct_site_ site, const char *message)
 
 static void report_skip(const char *reason, bool is_unsupported)
 {
-    if (!current.record)
+    if (!current.record || ct_sections_are_sought())
         return;
     pthread_mutex_lock(&record_lock);
     current.record->is_unsupported |= is_unsupported;

@@ -3,6 +3,7 @@
 #include "backends/backend.h"
 #include "buffers/pool.h"
 #include "cases/doubts.h"
+#include "cases/sections.h"
 #include "runner/criterion/bridge.h"
 
 #include <errno.h>
@@ -12,9 +13,19 @@
 #include <string.h>
 #include <unistd.h>
 
+/* What the record held before the current section. */
+static size_t earlier_failures;
+static int earlier_skips;
+/* The case needed another run, and the device was lost. */
+static bool lacks_a_run;
+
 static void run_body(const ct_entry *entry)
 {
-    ct_case_run(entry->test, entry->combination);
+    if (entry->plain)
+        ct_criterion_run_plain(entry);
+    else
+        ct_case_run(entry->test, entry->combination);
+    ct_case_leave_body();
 }
 
 static void tear_down(const ct_entry *entry)
@@ -58,7 +69,7 @@ static void run_once(const ct_entry *entry, ct_record *record)
                   &ct_step_sink);
     if (record->is_timed)
         ct_case_time_launches();
-    ct_criterion_run(entry, record, entry->plain ? ct_criterion_run_plain : run_body);
+    ct_criterion_run(entry, record, run_body);
     /* A process that the case forked must not go on to run other cases. */
     if (getpid() != self)
         _exit(record->failure_count != 0);
@@ -69,7 +80,8 @@ static void run_once(const ct_entry *entry, ct_record *record)
 
 static bool is_passing(const ct_record *record)
 {
-    return !record->failure_count && !record->skips && !ct_backend_broken();
+    return record->failure_count == earlier_failures && record->skips == earlier_skips &&
+           !ct_backend_broken() && !ct_sections_are_sought();
 }
 
 static void run_again(const ct_entry *entry, ct_record *record)
@@ -87,6 +99,8 @@ static void conclude_run(const ct_entry *entry, ct_record *record)
     if (is_passing(record) && ct_doubts_begin_second_run()) {
         run_again(entry, record);
         hand_over_coverage(entry, record, false);
+    } else if (ct_backend_broken()) {
+        lacks_a_run |= ct_doubts_begin_second_run();
     }
     ct_doubts_forget();
 }
@@ -110,7 +124,7 @@ static void run_missed_schedules(const ct_entry *entry, ct_record *record)
 static void run_timed(const ct_entry *entry, ct_record *record)
 {
     if (!ct_run_settings.bench || record->request.is_trial || !is_passing(record) ||
-        ct_backend_process_state() == CT_PROCESS_MISLEADING)
+        record->failure_count || ct_backend_process_state() == CT_PROCESS_MISLEADING)
         return;
     record->is_timed = true;
     run_again(entry, record);
@@ -122,13 +136,49 @@ static void judge_process(const ct_entry *entry, ct_record *record)
 {
     if (ct_backend_broken()) {
         record->ends_executor = true;
-        if (!record->failure_count && !record->is_unsupported)
+        if (record->failure_count || record->is_unsupported)
+            return;
+        if (!ct_case_expected_loss())
             ct_record_fail(record, entry->site, "the case left the device unusable");
+        else if (lacks_a_run)
+            ct_record_fail(record, entry->site,
+                           "the expected error left the device unusable, and the case had to run "
+                           "again, for a section or for a result that looked like poison");
     } else if (!ct_run_settings.no_fork) {
         const ct_process_state state = ct_backend_process_state();
         record->ends_executor |= state != CT_PROCESS_CLEAN;
         record->needs_sandbox |= state == CT_PROCESS_MISLEADING;
     }
+}
+
+static void note_section(ct_record *record)
+{
+    const char *section = record->position.iteration.section;
+    if (!*section || ct_sections_are_sought())
+        return;
+    char note[CT_SECTION_PATH_SIZE + 32];
+    snprintf(note, sizeof note, "section %s %s", section,
+             record->failure_count > earlier_failures ? "failed"
+             : record->skips > earlier_skips          ? "was skipped"
+                                                      : "passed");
+    ct_record_note(record, note);
+}
+
+/* Runs the body for one section, or for the whole of a case that has none. */
+static void run_section(const ct_entry *entry, ct_record *record)
+{
+    const ct_schedule schedule = ct_run_settings.schedule;
+    earlier_failures = record->failure_count;
+    earlier_skips = record->skips;
+    ct_record_renew_deadline(record);
+    run_once(entry, record);
+    conclude_run(entry, record);
+    run_missed_schedules(entry, record);
+    ct_run_settings.schedule = schedule;
+    record->forced_schedule = CT_SCHEDULE_MIXED;
+    run_timed(entry, record);
+    record->is_running_again = false;
+    note_section(record);
 }
 
 void ct_execute(const ct_entry *entry, ct_record *record)
@@ -139,12 +189,15 @@ void ct_execute(const ct_entry *entry, ct_record *record)
     if (record->request.is_trial)
         ct_run_settings.dump_directory[0] = '\0';
     ct_record_start(record);
-    run_once(entry, record);
-    conclude_run(entry, record);
-    run_missed_schedules(entry, record);
+    lacks_a_run = false;
+    bool has_more;
+    do {
+        run_section(entry, record);
+        has_more = ct_sections_advance();
+    } while (has_more && !ct_backend_broken() && !record->needs_sandbox);
+    lacks_a_run |= has_more;
+    ct_sections_forget();
     ct_run_settings.schedule = schedule;
-    run_timed(entry, record);
-    record->is_running_again = false;
     judge_process(entry, record);
     fflush(stdout);
     fflush(stderr);

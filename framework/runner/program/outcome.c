@@ -51,8 +51,15 @@ static void fail(ct_result *result, const ct_entry *entry, const ct_record *reco
         describe_failures(&details->brief, record, true);
     else
         ct_text_printf(&details->brief, "%s", details->message.data);
-    ct_replay_command(&details->replay, options, entry->name, &record->failed_at,
-                      record->forced_schedule);
+    ct_replay_command(&details->replay, options, entry->name, &record->first.iteration,
+                      record->first.schedule);
+    for (size_t i = 0; i < record->later_section_count; ++i) {
+        const ct_failure_place *place = &record->later_sections[i];
+        ct_text_printf(&details->later_replays, "%ssection %s failed too: ", i ? "\n" : "",
+                       place->iteration.section);
+        ct_replay_command(&details->later_replays, options, entry->name, &place->iteration,
+                          place->schedule);
+    }
 }
 
 /* Fails a case in which nothing failed, at the test's own line. */

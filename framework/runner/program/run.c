@@ -5,7 +5,6 @@
 #include "runner/program/outcome.h"
 #include "runner/program/shrink.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +61,11 @@ static bool fails_fast(const run_state *run)
     return run->crew.options->fail_fast && run->results->totals[CT_VERDICT_FAILED];
 }
 
+static unsigned all_pins(const ct_iteration *pins)
+{
+    return ((1U << pins->count) - 1) | (pins->section[0] ? CT_SECTION_PIN : 0);
+}
+
 static bool finish_job(void *context, size_t job, const ct_record *record)
 {
     run_state *run = context;
@@ -74,14 +78,14 @@ static bool finish_job(void *context, size_t job, const ct_record *record)
         return true;
     }
     ct_judge(result, entry_of(run, index), record, run->crew.options);
-    if (result->verdict == CT_VERDICT_FAILED && record->failed_at.count) {
+    if (result->verdict == CT_VERDICT_FAILED && record->first.iteration.count) {
         state->failure = ct_reallocate(NULL, sizeof *state->failure);
-        *state->failure = (ct_failure){request_for(run, index, &record->failed_at),
+        *state->failure = (ct_failure){request_for(run, index, &record->first.iteration),
                                        record->failure_identity, state->in_sandbox};
-        state->failure->request.schedule = record->forced_schedule;
+        state->failure->request.schedule = record->first.schedule;
     }
     run->pins_used |= record->position.pins_used;
-    run->all_pins_met |= record->position.pins_used == (1U << run->crew.options->pins.count) - 1;
+    run->all_pins_met |= record->position.pins_used == all_pins(&run->crew.options->pins);
     announce(run, result);
     return !fails_fast(run);
 }
@@ -144,16 +148,22 @@ static void require_pins_met(const run_state *run)
 {
     const ct_iteration *pins = &run->crew.options->pins;
     ct_results *results = run->results;
-    if (!pins->count || run->all_pins_met || run->crew.options->harness || !results->count ||
+    if (!all_pins(pins) || run->all_pins_met || run->crew.options->harness || !results->count ||
         ct_results_finished(results) < results->count)
         return;
+    if (pins->section[0] && !(run->pins_used & CT_SECTION_PIN)) {
+        ct_text_printf(&results->problems, "--section: no chosen case reached a section %s\n",
+                       pins->section);
+        return;
+    }
     for (int i = 0; i < pins->count; ++i) {
         if (run->pins_used >> i & 1)
             continue;
         ct_text_printf(&results->problems,
-                       "--at: no chosen case reached a loop named %s that takes the value %" PRId64
-                       "\n",
-                       pins->values[i].name, pins->values[i].value);
+                       "--at: no chosen case reached a loop named %s that takes the value ",
+                       pins->values[i].name);
+        ct_describe_loop_value(&results->problems, &pins->values[i]);
+        ct_text_printf(&results->problems, "\n");
         return;
     }
     ct_text_printf(&results->problems, "--at: no one chosen case has all of these loops\n");

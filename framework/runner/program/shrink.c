@@ -22,7 +22,7 @@ typedef struct {
     int64_t least;
     /* The pins of a trial. The searched loop's is the first. */
     ct_iteration pins;
-    /* The size that job 0 of the batch tries, counted from `least`. */
+    /* The size that job 0 of the batch tries, counted from `least`; or its combination. */
     uint64_t first;
     /* For each depth: a trial that failed in another way, and one that tested nothing. */
     sighting other_failures[CT_MAX_LOOPS], skips[CT_MAX_LOOPS];
@@ -57,7 +57,7 @@ static bool finish_trial(void *context, size_t job, const ct_record *record)
 {
     search *state = context;
     const int64_t size = value_of(state, job);
-    const ct_iteration *at = &record->failed_at;
+    const ct_iteration *at = &record->first.iteration;
     const bool failed_in_loop = at->count > state->depth &&
                                 at->values[state->depth].value == size &&
                                 !strcmp(at->values[state->depth].name, state->pins.values[0].name);
@@ -87,7 +87,9 @@ static bool try_sizes(search *state, uint64_t first, uint64_t count)
  * an inner loop takes may depend on the size, so its pin is optional. */
 static void choose_pins(search *state, bool holds_others)
 {
-    state->pins = (ct_iteration){1, {state->best.values[state->depth]}};
+    state->pins = state->best;
+    state->pins.count = 1;
+    state->pins.values[0] = state->best.values[state->depth];
     for (int i = 0; i < state->best.count; ++i) {
         ct_loop_value pin = state->best.values[i];
         pin.is_optional = i > state->depth;
@@ -146,15 +148,125 @@ static int shrink_each_size(search *state, bool (*shrink)(search *))
     return sizes;
 }
 
+/* Combination 0 has the sizes of `pins`, and higher numbers count down through all below it. */
+static ct_iteration joint_pins(const search *state, size_t job)
+{
+    ct_iteration pins = state->pins;
+    for (int i = pins.count; i-- > 0;) {
+        ct_loop_value *pin = &pins.values[i];
+        pin->is_optional = !pin->is_size;
+        if (pin->is_size && job) {
+            const uint64_t choices = (uint64_t)pin->value - (uint64_t)pin->least + 1;
+            pin->value -= (int64_t)(job % choices);
+            job /= choices;
+        }
+    }
+    return pins;
+}
+
+static void describe_joint_trial(void *context, size_t job, ct_request *request)
+{
+    const search *state = context;
+    *request = state->failure->request;
+    request->is_trial = true;
+    request->pins = joint_pins(state, state->first - job);
+}
+
+static bool finish_joint_trial(void *context, size_t job, const ct_record *record)
+{
+    search *state = context;
+    const ct_iteration *at = &record->first.iteration, pins = joint_pins(state, state->first - job);
+    bool is_smaller = at->count == pins.count && at->count == state->best.count;
+    for (int i = 0; is_smaller && i < at->count; ++i)
+        is_smaller = !at->values[i].is_size || (at->values[i].value == pins.values[i].value &&
+                                                at->values[i].value <= state->best.values[i].value);
+    if (!is_smaller || record->failure_identity != state->failure->identity)
+        return true;
+    state->best = *at;
+    return false;
+}
+
+/* Tries `count` of the combinations at and below `pins`, from number `first` upwards. */
+static bool try_combinations(search *state, uint64_t first, uint64_t count)
+{
+    ct_batch batch = state->batch;
+    batch.describe = describe_joint_trial;
+    batch.finish = finish_joint_trial;
+    batch.count = count;
+    state->first = first;
+    return ct_crew_run(state->crew, &batch);
+}
+
+static bool try_every_combination(search *state)
+{
+    state->pins = state->best;
+    uint64_t count = 1;
+    for (const ct_loop_value *pin = state->pins.values;
+         pin < state->pins.values + state->pins.count; ++pin)
+        if (pin->is_size &&
+            __builtin_mul_overflow(count, (uint64_t)pin->value - (uint64_t)pin->least + 1, &count))
+            return false;
+    return try_combinations(state, count - 1, count - 1);
+}
+
+/* Pins each size at (size - step) / divisor, or at its least. False unless two sizes change. */
+static bool pin_smaller_sizes(search *state, int64_t step, int64_t divisor)
+{
+    state->pins = state->best;
+    int changed = 0;
+    for (ct_loop_value *pin = state->pins.values; pin < state->pins.values + state->pins.count;
+         ++pin) {
+        if (!pin->is_size || pin->value <= 0 || pin->value == pin->least)
+            continue;
+        const int64_t smaller = (pin->value - step) / divisor;
+        pin->value = smaller > pin->least ? smaller : pin->least;
+        ++changed;
+    }
+    return changed > 1;
+}
+
+/* Shrinks all sizes by one rule for as long as that fails. False if it was cut short. */
+static bool shrink_together_by(search *state, int64_t step, int64_t divisor)
+{
+    while (pin_smaller_sizes(state, step, divisor)) {
+        const ct_iteration before = state->best;
+        if (!try_combinations(state, 0, 1))
+            return false;
+        if (same_iteration(&before, &state->best))
+            break;
+    }
+    return true;
+}
+
+/* A failure that needs a ratio or a difference between sizes, as of a square matrix, goes away when
+ * any one of them shrinks alone. */
+static bool shrink_together(search *state)
+{
+    enum { LARGEST_DIVISOR = 7, LARGEST_STEP = 1 << 16 };
+    for (int64_t divisor = 2; divisor <= LARGEST_DIVISOR; ++divisor)
+        if (!shrink_together_by(state, 0, divisor))
+            return false;
+    for (int64_t step = LARGEST_STEP; step > 0; step /= 2)
+        if (!shrink_together_by(state, step, 1))
+            return false;
+    return true;
+}
+
 /* One smaller size may let another shrink further, so nested sizes go round until none changes. */
 static bool shrink_fully(search *state)
 {
     for (;;) {
         const ct_iteration before = state->best;
+        if (!shrink_together(state))
+            return false;
         const int sizes = shrink_each_size(state, shrink_with_others_held);
         if (sizes < 0 || shrink_each_size(state, shrink_with_others_free) < 0)
             return false;
-        if (sizes < 2 || same_iteration(&before, &state->best))
+        if (sizes < 2)
+            return true;
+        if (same_iteration(&before, &state->best) && !try_every_combination(state))
+            return false;
+        if (same_iteration(&before, &state->best))
             return true;
     }
 }

@@ -2,7 +2,6 @@
 
 #include "support/hash.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,18 +45,14 @@ void ct_record_stop(ct_record *record)
     record->in_plain_body = false;
 }
 
-void ct_describe_iteration(ct_text *text, const ct_iteration *iteration, const char *separator)
-{
-    for (int i = 0; i < iteration->count && i < CT_MAX_LOOPS; ++i)
-        ct_text_printf(text, "%s%.*s=%" PRId64, i ? separator : "", CT_LOOP_NAME_SIZE,
-                       iteration->values[i].name, iteration->values[i].value);
-}
-
 static void describe_position(ct_text *text, const ct_record *record)
 {
     const ct_position *position = &record->position;
     if (record->parameter)
         ct_text_printf(text, "\nfor parameter %d, counting from 0", record->parameter - 1);
+    if (position->iteration.section[0])
+        ct_text_printf(text, "\nin section %.*s", CT_SECTION_PATH_SIZE,
+                       position->iteration.section);
     if (position->iteration.count > 0) {
         ct_text_printf(text, "\nat ");
         ct_describe_iteration(text, &position->iteration, ", ");
@@ -84,10 +79,18 @@ static void describe_failure(ct_text *text, const ct_record *record, ct_site_ si
 
 static void count_failure(ct_record *record, uint64_t identity)
 {
-    if (record->failure_count++)
+    const ct_failure_place place = {record->position.iteration, record->forced_schedule};
+    if (!record->failure_count++) {
+        record->first = place;
+        record->failure_identity = identity;
         return;
-    record->failed_at = record->position.iteration;
-    record->failure_identity = identity;
+    }
+    const size_t count = record->later_section_count;
+    if (count >= CT_MAX_FAILURES_KEPT || !place.iteration.section[0])
+        return;
+    const ct_failure_place *latest = count ? &record->later_sections[count - 1] : &record->first;
+    if (strncmp(latest->iteration.section, place.iteration.section, CT_SECTION_PATH_SIZE) != 0)
+        record->later_sections[record->later_section_count++] = place;
 }
 
 void ct_record_fail(ct_record *record, ct_site_ site, const char *message)
@@ -154,6 +157,10 @@ void ct_record_timing(ct_record *record, const ct_timing *timing)
     }
     launch->size = others.count < all->count ? size : 0;
     ct_text at = {0}, series = {0};
+    if (all->section[0]) {
+        ct_text_printf(&at, "%s%s", all->section, all->count ? ": " : "");
+        ct_text_printf(&series, "%s%s", all->section, others.count ? ": " : "");
+    }
     ct_describe_iteration(&at, all, ",");
     ct_describe_iteration(&series, &others, ",");
     snprintf(launch->kernel, sizeof launch->kernel, "%s", timing->kernel);
@@ -208,6 +215,20 @@ void ct_record_exit(ct_record *record, const ct_entry *entry, int signal, int st
     ct_text_free(&cause);
 }
 
+static void seal_place(ct_failure_place *place)
+{
+    ct_iteration *iteration = &place->iteration;
+    if (iteration->count < 0 || iteration->count > CT_MAX_LOOPS)
+        iteration->count = 0;
+    for (int i = 0; i < iteration->count; ++i) {
+        iteration->values[i].name[CT_LOOP_NAME_SIZE - 1] = '\0';
+        iteration->values[i].word[CT_LOOP_WORD_SIZE - 1] = '\0';
+    }
+    iteration->section[CT_SECTION_PATH_SIZE - 1] = '\0';
+    if (place->schedule > CT_SCHEDULE_SEEDED)
+        place->schedule = CT_SCHEDULE_MIXED;
+}
+
 void ct_record_seal(ct_record *record)
 {
     record->reason[sizeof record->reason - 1] = '\0';
@@ -217,10 +238,11 @@ void ct_record_seal(ct_record *record)
     record->first_length = strnlen(record->failures, record->first_length);
     if (record->notes_length > sizeof record->notes)
         record->notes_length = 0;
-    if (record->failed_at.count < 0 || record->failed_at.count > CT_MAX_LOOPS)
-        record->failed_at.count = 0;
-    for (int i = 0; i < record->failed_at.count; ++i)
-        record->failed_at.values[i].name[CT_LOOP_NAME_SIZE - 1] = '\0';
+    seal_place(&record->first);
+    if (record->later_section_count > CT_MAX_FAILURES_KEPT)
+        record->later_section_count = 0;
+    for (size_t i = 0; i < record->later_section_count; ++i)
+        seal_place(&record->later_sections[i]);
     if (record->timing_count > CT_MAX_TIMINGS)
         record->timing_count = 0;
     for (size_t i = 0; i < record->timing_count; ++i) {
@@ -228,6 +250,4 @@ void ct_record_seal(ct_record *record)
         launch->kernel[sizeof launch->kernel - 1] = '\0';
         launch->at[sizeof launch->at - 1] = launch->series[sizeof launch->series - 1] = '\0';
     }
-    if (record->forced_schedule > CT_SCHEDULE_SEEDED)
-        record->forced_schedule = CT_SCHEDULE_MIXED;
 }

@@ -21,6 +21,13 @@ typedef struct {
     ct_schedule schedule;
 } ct_request;
 
+/* What a replay needs to know of a failure. */
+typedef struct {
+    ct_iteration iteration;
+    /* CT_SCHEDULE_MIXED unless the case was running again for a schedule that it had missed. */
+    ct_schedule schedule;
+} ct_failure_place;
+
 typedef struct {
     ct_request request;
     ct_position position;
@@ -53,11 +60,11 @@ typedef struct {
     size_t failure_count, failures_kept;
     /* Equal in two runs whose first failure is on one line, or that died in one way. */
     uint64_t failure_identity;
-    /* The loops at the first failure, and how much of `failures` it takes. */
-    ct_iteration failed_at;
+    /* Where the first failure was, and how much of `failures` it takes. */
+    ct_failure_place first;
     size_t first_length;
     size_t notes_length, notes_dropped;
-    size_t timing_count;
+    size_t timing_count, later_section_count;
 
     /* The texts come last, so that a reset need not touch their pages. */
     char reason[4096];
@@ -67,6 +74,8 @@ typedef struct {
     /* Each ends in a NUL. */
     char notes[16384];
     char output[CT_OUTPUT_SIZE];
+    /* The first failure of each further section. */
+    ct_failure_place later_sections[CT_MAX_FAILURES_KEPT];
     ct_timed_launch timings[CT_MAX_TIMINGS];
 } ct_record;
 
@@ -92,9 +101,6 @@ void ct_record_death(ct_record *record, const ct_entry *entry, const char *cause
 
 /* As ct_record_death, unless the test expected this signal or, if that is 0, this exit status. */
 void ct_record_exit(ct_record *record, const ct_entry *entry, int signal, int status);
-
-/* Appends "seed=3,n=100". */
-void ct_describe_iteration(ct_text *text, const ct_iteration *iteration, const char *separator);
 
 /* Appends "crashed with SIGSEGV (Segmentation fault)" or "exited with status 3". */
 void ct_describe_exit(ct_text *text, int signal, int status);

@@ -44,10 +44,12 @@ if backend == 'host'
       'dependencies': declare_dependency(link_args: leak_args),
       'test': false,
     },
+    'runner_parts': {'source': files('parts.c'), 'test': false},
     'runner_twins': {'source': files('twins.c'), 'test': false},
   }
   script_tests += {
     'runner_coverage_files': {'script': files('test_coverage.py'), 'needs': ['runner_coverage']},
+    'runner_parts_of_a_body': {'script': files('test_parts.py'), 'needs': ['runner_parts']},
     'runner_probe': {'script': files('test_probe.py'), 'needs': []},
     'runner_sanitize': {'script': files('test_sanitize.py'), 'needs': ['runner_coverage']},
     'runner_true_verdicts': {
