@@ -12,6 +12,9 @@
 
 CT_BEGIN_C_
 
+/* `cuterion stamp` refuses more. */
+enum { CT_MOST_ARGUMENTS = 32 };
+
 typedef struct {
     /* Such as "NVIDIA H100 80GB HBM3". */
     char name[256];
@@ -31,6 +34,8 @@ typedef struct {
     const char *error;
     /* The backend lacks an instruction or a call, so the case is skipped with `text` as reason. */
     bool is_skip;
+    /* The test is wrong, and not the code under test. */
+    bool is_misuse;
 } ct_fault;
 
 /* Such as "cuda" or "host". The only call here that does not start CUDA. */

@@ -214,12 +214,14 @@ void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config c
         ct_misuse_at(site,
                      "%s leaves the device unusable, so that launch must be the last of its case",
                      ct_current.expected_loss);
-    if ((unsigned)config.route > CT_ROUTE_GRAPH)
+    if ((unsigned)config.route > CT_ROUTE_DEVICE)
         ct_misuse_at(site, "the launch of %s has route %d, which is no ct_route", name,
                      (int)config.route);
     const ct_instance_ *const *instances = ct_current.combination->instances;
     if (!instances || !instances[entry])
         ct_misuse_at(site, "this test launches %s, so it needs CT_RUNS(%s)", name, name);
+    if (config.route == CT_ROUTE_DEVICE && !ct_on_gpu())
+        ct_skip_unsupported("a launch from device code needs a GPU");
     config.grid = fill_in(config.grid);
     config.block = fill_in(config.block);
 

@@ -5,9 +5,6 @@
 #include "backends/backend.h"
 #include "launch/audit.h"
 
-/* `cuterion stamp` refuses more. */
-enum { CT_MOST_ARGUMENTS = 32 };
-
 typedef struct {
     ct_site_ site;
     const char *name;

@@ -90,6 +90,8 @@ void ct_launch_end_activity(void)
 void ct_launch_fail(const ct_launch_state *launch, const ct_fault *fault)
 {
     skip_if_unsupported(launch, fault);
+    if (fault->is_misuse)
+        ct_misuse_at(launch->site, "%s: %s", launch->name, fault->text);
     ct_text message = {0};
     describe_fault(launch, fault, &message);
     if (launch->expected_error)

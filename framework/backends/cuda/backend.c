@@ -2,6 +2,7 @@
 
 #include "backends/cuda/driver.h"
 #include "backends/cuda/leftovers.h"
+#include "backends/cuda/parents.h"
 #include "backends/cuda/streams.h"
 #include "backends/cuda/transfers.h"
 #include "backends/cuda/variables.h"
@@ -150,6 +151,8 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
         request->instance->call ? cudaSuccess : find_kernel(request->instance, &kernel);
     if (status == cudaSuccess && kernel && request->config.shared_bytes > 0)
         status = ct_cuda_allow_shared(request->instance, kernel, request->config.shared_bytes);
+    if (status == cudaSuccess && route == CT_ROUTE_DEVICE)
+        return ct_cuda_start_parent(request, fault);
     cudaStream_t stream = ct_cuda_stream_of(route);
     if (status == cudaSuccess && route == CT_ROUTE_GRAPH)
         status = start_as_graph(request, kernel);
@@ -164,6 +167,7 @@ bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
 bool ct_backend_finish(ct_fault *fault)
 {
     ct_transfers_complete();
+    ct_cuda_finish_parent();
     ct_cuda_withdraw_shared();
     const cudaError_t status = ct_cuda_take_noted();
     /* An error that is still there once it has been read is sticky. */

@@ -4,6 +4,7 @@ framework_sources += files(
   'driver.c',
   'leftovers.c',
   'memory.c',
+  'parents.c',
   'status.c',
   'stopwatch.c',
   'transfers.c',

@@ -14,6 +14,18 @@
 
 #include <cuterion/scalars.h>
 
+/** Lets CT_ROUTE_DEVICE call a CT_FUNCTION from a kernel. If one function of a template has it,
+ * all must.
+ *
+ *     static CT_FROM_DEVICE cudaError_t CT(sort)(T *keys, int count, cudaStream_t stream)
+ */
+#ifdef CT_HAS_DEVICE_ROUTE_
+#include <cuterion/internal/device_route.h>
+#define CT_FROM_DEVICE __host__ __device__
+#else
+#define CT_FROM_DEVICE
+#endif
+
 /** `__shfl_sync` for a value of any type: `T first = ct_shfl(0xffffffff, value, 0);`. */
 #define ct_shfl(mask, value, source) CT_SHUFFLE_(CT_SHUFFLE_INDEX_, mask, value, source)
 

@@ -33,8 +33,15 @@ typedef struct ct_dim3 {
     unsigned x, y, z;
 } ct_dim3;
 
-/** The ways to get work to the device. `CT_AXIS(ROUTE, CT_ROUTES)` tests all three. */
-typedef enum ct_route { CT_ROUTE_DEFAULT_STREAM, CT_ROUTE_OTHER_STREAM, CT_ROUTE_GRAPH } ct_route;
+/** The ways to get work to the device. `CT_AXIS(ROUTE, CT_ROUTES)` tests the three from the host.
+ * CT_ROUTE_DEVICE launches from a kernel, and is skipped without a GPU; a CT_FUNCTION needs
+ * CT_FROM_DEVICE for it. `CT_AXIS(ROUTE, CT_ROUTES, CT_ROUTE_DEVICE)` tests all four. */
+typedef enum ct_route {
+    CT_ROUTE_DEFAULT_STREAM,
+    CT_ROUTE_OTHER_STREAM,
+    CT_ROUTE_GRAPH,
+    CT_ROUTE_DEVICE
+} ct_route;
 #define CT_ROUTES(X) X(CT_ROUTE_DEFAULT_STREAM) X(CT_ROUTE_OTHER_STREAM) X(CT_ROUTE_GRAPH)
 
 /** How a launch runs. A CT_FUNCTION reads only `route`.

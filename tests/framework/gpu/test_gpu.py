@@ -82,3 +82,29 @@ class Leftovers(unittest.TestCase):
         messages, _ = self.messages("exits/*")
         self.assertIn("cudaErrorIllegalAddress", messages["exits/on_error,threads=1"])
         self.assertIn("cudaErrorInvalid", messages["exits/on_error,threads=2048"])
+
+
+@unittest.skipUnless(harness.BACKEND == "cuda", "needs a GPU")
+class DeviceRoute(unittest.TestCase):
+    def test_kernels_and_functions_start_from_the_device(self):
+        cases = cases_of("--filter", "sound/*", suite="gpu_device_route").values()
+        self.assertEqual([case["verdict"] for case in cases], ["passed"] * 8, cases)
+
+    def test_wrong_launches_say_why(self):
+        cases = cases_of("--filter", "wrong/*", suite="gpu_device_route").values()
+        causes = ["cudaErrorInvalid", "past the end of `out`", "no CT_HOST", "CT_FROM_DEVICE"]
+        self.assertEqual(len(cases), len(causes))
+        for case, cause in zip(cases, causes):
+            self.assertIn(cause, case["message"])
+
+
+@unittest.skipUnless(harness.BACKEND == "cuda", "needs a GPU")
+class Timing(unittest.TestCase):
+    def test_each_launch_is_timed_and_its_output_is_that_of_one_run(self):
+        cases = cases_of("--bench", suite="gpu_timed")
+        self.assertEqual([case["verdict"] for case in cases.values()], ["passed"] * 8, cases)
+        for name, case in cases.items():
+            (timing,) = case["timings"]
+            self.assertGreaterEqual(timing["samples"], 5, name)
+            self.assertGreater(timing["seconds"], 0, name)
+        self.assertEqual(cases["timed/copy,megabytes=8"]["timings"][0]["bytes"], 16 << 20)

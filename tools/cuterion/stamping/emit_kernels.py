@@ -15,7 +15,7 @@ from ..reading.compiler import Compiler
 from ..reading.datatypes import C_NAMES, HOST_OVERRIDES, NARROW_FLOATS, DataType
 from ..reading.declarations import Declarations, Entry
 from ..reading.templates import Template
-from . import directives, emit_types, host_dialect, repetition
+from . import device_route, directives, emit_types, host_dialect, repetition
 from .instances import Instance, Instances
 
 # The C compiler's flags may differ from ours, so it checks #if again.
@@ -28,6 +28,7 @@ class KernelUnit:
     ) -> None:
         self.declarations, self.instances, self.compiler = declarations, instances, compiler
         self.is_cuda = compiler.is_nvcc
+        self.has_parents = device_route.FLAG in compiler.program
         rows: dict[Template, list[repetition.Values]] = {}
         for instance in instances.all:
             rows.setdefault(instance.template, []).append(instance.values)
@@ -80,6 +81,8 @@ class KernelUnit:
             template = instance.template
             body = ["CT_INSTANCE_BEGIN_", includes[template]]
             body += [line for entry in self._exports(instance) for line in _glue(entry, instance)]
+            for entry in self._exports(instance) if self.has_parents else ():
+                body += device_route.parent(entry, template, f"{entry.name}_{instance.name}")
             values = {**instance.values, "CT_KERNEL_COUNT_": template.kernel_count}
             lines += self.plans[template].instantiate(instance.name, values, body)
         return "\n".join(lines) + "\n"

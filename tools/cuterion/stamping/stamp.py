@@ -20,7 +20,7 @@ from ..reading.compiler import Compiler
 from ..reading.declarations import Declarations, Test
 from ..reading.sources import Sources
 from ..toolchain import Toolchain
-from . import cases, nvcc, repetition
+from . import cases, device_route, nvcc, repetition
 from .emit_kernels import KernelUnit
 from .emit_tests import TestUnit
 from .instances import Instances
@@ -120,6 +120,8 @@ class _Stamp:
             self.inputs += depfile.read(read)
         finally:
             read.unlink(missing_ok=True)
+        if number == self.number and device_route.is_used(self.toolchain, output.text):
+            self.toolchain = device_route.with_flags(self.toolchain)
         sources = Sources([*self.toolchain.nvcc, *self.c_compiler.flags, *defines])
         return Declarations(output.text, self.c_compiler, sources)
 
