@@ -3,4 +3,5 @@ cuterion_suites += {
   'example_softmax': {'source': files('softmax/softmax.c')},
   'example_transpose': {'source': files('transpose/transpose.c')},
   'example_argmax': {'source': files('argmax/argmax.c')},
+  'example_iterators': {'source': files('iterators/iterators.c')},
 }
