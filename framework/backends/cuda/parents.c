@@ -10,7 +10,7 @@ static ct_parent_ *parents;
 static struct {
     int status;
     size_t sizes[CT_MOST_ARGUMENTS];
-} *mailbox;
+} * mailbox;
 
 /* Where each size came from, or NULL. */
 static size_t *homes[CT_MOST_ARGUMENTS];

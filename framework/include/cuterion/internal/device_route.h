@@ -45,13 +45,13 @@ static __device__ __forceinline__ dim3 ct_size_of_(const ct_config &config, bool
 #define CT_LAUNCH_CHILD_(kernel, config) \
     kernel<<<ct_size_of_(config, true), ct_size_of_(config, false), (config).shared_bytes>>>
 
-#define CT_EXPORT_PARENT_(name, ...)                                                     \
-    __attribute__((constructor)) static void ct_register_parent_##name(void)             \
-    {                                                                                    \
-        static const ct_passing_ ct_passing[] = {__VA_ARGS__};                           \
+#define CT_EXPORT_PARENT_(name, ...)                                                        \
+    __attribute__((constructor)) static void ct_register_parent_##name(void)                \
+    {                                                                                       \
+        static const ct_passing_ ct_passing[] = {__VA_ARGS__};                              \
         static ct_parent_ ct_parent = {&ct_instance_##name, (const void *)ct_parent_##name, \
-                                       ct_passing, NULL};                                \
-        ct_register_parent_(&ct_parent);                                                 \
+                                       ct_passing, NULL};                                   \
+        ct_register_parent_(&ct_parent);                                                    \
     }
 #endif
 
