@@ -129,6 +129,9 @@ static void on_signal(int number, siginfo_t *details, void *context)
     is_broken = true;
     if (number == SIGFPE)
         ct_host_fail(ct_host.thread, "integer division by zero, or one that overflows (SIGFPE)");
+    if (number == SIGILL)
+        ct_host_fail(ct_host.thread, "a trap that the C compiler put in place of undefined "
+                                     "behaviour, such as a division by zero (SIGILL)");
     ct_host.error = CT_ILLEGAL_ADDRESS_;
     ct_host.fault->address = details->si_addr;
     if (ct_fiber_overflowed(details->si_addr))
@@ -141,8 +144,8 @@ static void on_signal(int number, siginfo_t *details, void *context)
                  number == SIGBUS ? "SIGBUS" : "SIGSEGV");
 }
 
-enum { SIGNAL_COUNT = 3 };
-static const int signals[SIGNAL_COUNT] = {SIGSEGV, SIGBUS, SIGFPE};
+enum { SIGNAL_COUNT = 4 };
+static const int signals[SIGNAL_COUNT] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 static struct sigaction previous_actions[SIGNAL_COUNT];
 static stack_t previous_stack;
 
