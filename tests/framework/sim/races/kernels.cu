@@ -1,0 +1,312 @@
+// Each kernel has a race if RACY, and is right otherwise. Reports quote lines, so a test knows the
+// two that race by their comments, <one> and <other>.
+#include "kernels.h"
+
+#include <cooperative_groups.h>
+#include <cstring>
+
+#define KERNEL(name) template <bool RACY> __global__ void name(int *data, int *flags)
+
+static __device__ int load_acquire(const int *flag)
+{
+    int value;
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+    return value;
+}
+
+static __device__ void await(int *flag, int value)
+{
+    while (atomicAdd(flag, 0) != value) {
+    }
+}
+
+KERNEL(read_after_write)
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = threadIdx.x; // <one>
+    if (!RACY)
+        __syncthreads();
+    data[threadIdx.x] = tile[threadIdx.x ^ 32]; // <other>
+}
+
+KERNEL(write_after_read)
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    data[threadIdx.x] = tile[40]; // <one>
+    if (!RACY)
+        __syncthreads();
+    tile[threadIdx.x] = 0; // <other>
+    __syncthreads();
+    flags[threadIdx.x] = tile[0];
+}
+
+KERNEL(shuffle_for_syncwarp)
+{
+    __shared__ int tile[32];
+    tile[threadIdx.x] = threadIdx.x; // <one>
+    const int neighbour = __shfl_xor_sync(~0U, threadIdx.x, 1);
+    if (!RACY)
+        __syncwarp();
+    data[threadIdx.x] = tile[neighbour]; // <other>
+}
+
+KERNEL(half_a_warp)
+{
+    __shared__ int tile[32];
+    tile[threadIdx.x] = threadIdx.x; // <one>
+    __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000);
+    data[threadIdx.x] = tile[threadIdx.x ^ (RACY ? 16 : 8)]; // <other>
+}
+
+KERNEL(volatile_for_syncwarp)
+{
+    __shared__ volatile int tile[32];
+    tile[threadIdx.x] = threadIdx.x; // <one>
+    if (!RACY)
+        __syncwarp();
+    data[threadIdx.x] = tile[threadIdx.x ^ 1]; // <other>
+}
+
+KERNEL(byte_of_a_word)
+{
+    if (threadIdx.x == 0)
+        data[0] = 1; // <one>
+    if (threadIdx.x == 32)
+        reinterpret_cast<char *>(data)[RACY ? 3 : 4] = 2; // <other>
+}
+
+KERNEL(lost_update)
+{
+    if (RACY)
+        data[threadIdx.x] += 1; // <one> <other>
+    else
+        atomicAdd(&data[threadIdx.x], 1);
+}
+
+KERNEL(one_place_for_a_warp)
+{
+    data[0] = RACY ? threadIdx.x : 7; // <one> <other>
+}
+
+KERNEL(read_of_same_value)
+{
+    __shared__ volatile int found;
+    found = 1; // <one>
+    if (!RACY)
+        __syncthreads();
+    data[threadIdx.x] = found; // <other>
+}
+
+KERNEL(cleared_among_atomics)
+{
+    if (blockIdx.x == 0 && RACY)
+        data[0] = 5;    // <one>
+    atomicAdd(data, 1); // <other>
+}
+
+KERNEL(read_among_atomics)
+{
+    atomicAdd(data, 1); // <one>
+    if (!RACY)
+        __syncthreads();
+    if (threadIdx.x == 0)
+        flags[0] = data[0]; // <other>
+}
+
+KERNEL(narrow_atomics)
+{
+    atomicAdd_block(&data[RACY ? 0 : blockIdx.x], 1); // <one> <other>
+}
+
+enum fault { NONE, NO_RELEASE, NO_ACQUIRE, NARROW_RELEASE, NARROW_ACQUIRE, EARLY_RELEASE };
+
+static __device__ void pass_message(int *data, int *flags, fault kind)
+{
+    if (blockIdx.x == 0) {
+        if (kind == EARLY_RELEASE)
+            __threadfence();
+        data[0] = 1; // <one>
+        if (kind == NARROW_RELEASE)
+            __threadfence_block();
+        else if (kind != NO_RELEASE && kind != EARLY_RELEASE)
+            __threadfence();
+        atomicExch(flags, 1);
+    } else {
+        await(flags, 1);
+        if (kind == NARROW_ACQUIRE)
+            __threadfence_block();
+        else if (kind != NO_ACQUIRE)
+            __threadfence();
+        data[1] = data[0]; // <other>
+    }
+}
+
+#define MESSAGE(name, kind)                            \
+    KERNEL(name)                                       \
+    {                                                  \
+        pass_message(data, flags, RACY ? kind : NONE); \
+    }
+
+MESSAGE(no_release, NO_RELEASE)
+MESSAGE(no_acquire, NO_ACQUIRE)
+MESSAGE(narrow_release, NARROW_RELEASE)
+MESSAGE(narrow_acquire, NARROW_ACQUIRE)
+MESSAGE(early_release, EARLY_RELEASE)
+
+// The last block learns of the first only through those between.
+KERNEL(relay)
+{
+    if (blockIdx.x == 0)
+        data[threadIdx.x] = 1; // <one>
+    if (threadIdx.x == 0)
+        while (load_acquire(&flags[blockIdx.x]) != (blockIdx.x > 0)) {
+        }
+    __syncthreads();
+    if (blockIdx.x == gridDim.x - 1)
+        data[64 + threadIdx.x] = data[63 - threadIdx.x]; // <other>
+    if (threadIdx.x == 0 && RACY && blockIdx.x == 1)
+        atomicExch(&flags[blockIdx.x + 1], 1);
+    else if (threadIdx.x == 0)
+        asm volatile("st.release.gpu.u32 [%0], 1;" ::"l"(&flags[blockIdx.x + 1]) : "memory");
+}
+
+// The counter is reset with a plain store, as people do.
+KERNEL(last_block)
+{
+    __shared__ bool is_last;
+    data[blockIdx.x * 64 + threadIdx.x] = 1; // <one>
+    if (!RACY || threadIdx.x < 32)
+        __threadfence();
+    __syncthreads();
+    if (threadIdx.x == 0)
+        is_last = atomicAdd(flags, 1) == gridDim.x - 1;
+    __syncthreads();
+    if (!is_last)
+        return;
+    __threadfence();
+    for (unsigned block = 0; block < gridDim.x; ++block)
+        atomicAdd(&flags[1], data[block * 64 + threadIdx.x]); // <other>
+    if (threadIdx.x == 0)
+        flags[0] = 0;
+}
+
+KERNEL(volatile_flag)
+{
+    volatile int *turn = flags;
+    while (*turn != blockIdx.x) {
+    }
+    __threadfence();
+    data[0] += 1; // <one> <other>
+    if (!RACY)
+        __threadfence();
+    *turn = blockIdx.x + 1;
+}
+
+// Only the first block lacks the fence, and it may well be the first to get the lock.
+KERNEL(unfenced_lock)
+{
+    for (bool is_done = false; !is_done;) {
+        if (atomicCAS(flags, 0, 1) != 0)
+            continue;
+        if (!RACY || blockIdx.x > 0)
+            __threadfence();
+        data[0] += 1; // <one> <other>
+        __threadfence();
+        *static_cast<volatile int *>(flags) = 0;
+        is_done = true;
+    }
+}
+
+KERNEL(named_barrier)
+{
+    __shared__ int tile[64];
+    if (threadIdx.x < 32) {
+        tile[threadIdx.x] = 1;
+        asm volatile("bar.arrive 1, 64;" ::: "memory");
+        tile[32 + threadIdx.x] = 2; // <one>
+    } else if (threadIdx.x < 64) {
+        asm volatile("bar.sync 1, 64;" ::: "memory");
+        data[threadIdx.x] = tile[RACY ? threadIdx.x : 63 - threadIdx.x]; // <other>
+    }
+}
+
+KERNEL(grid_sync)
+{
+    const unsigned next = (blockIdx.x + 1) % gridDim.x * 64 + threadIdx.x;
+    for (int round = 0; round < 3; ++round) {
+        data[blockIdx.x * 64 + threadIdx.x] = round; // <one>
+        cooperative_groups::this_grid().sync();
+        flags[next] += data[next]; // <other>
+        if (!RACY)
+            cooperative_groups::this_grid().sync();
+    }
+}
+
+static __device__ void copy_async(int *to, const int *from)
+{
+    const unsigned address = static_cast<unsigned>(__cvta_generic_to_shared(to));
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" // <one>
+                 :
+                 : "r"(address), "l"(from)
+                 : "memory");
+}
+
+KERNEL(copy_not_awaited)
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = 0;
+    copy_async(&tile[threadIdx.x], &data[threadIdx.x]);
+    if (!RACY)
+        asm volatile("cp.async.wait_all;" ::: "memory");
+    flags[threadIdx.x] = tile[threadIdx.x]; // <other>
+}
+
+KERNEL(copy_awaited_late)
+{
+    __shared__ int tile[64];
+    copy_async(&tile[threadIdx.x], &data[threadIdx.x]);
+    if (RACY)
+        __syncthreads();
+    asm volatile("cp.async.wait_all;" ::: "memory");
+    if (!RACY)
+        __syncthreads();
+    flags[threadIdx.x] = tile[threadIdx.x ^ 32]; // <other>
+}
+
+// The rest have no race of their own; RACY picks which way the data goes.
+KERNEL(move)
+{
+    (RACY ? data : flags)[threadIdx.x] = (RACY ? flags : data)[threadIdx.x] + 1; // <move>
+}
+
+KERNEL(counted)
+{
+    atomicAdd(flags, 1);         // <every thread>
+    if (threadIdx.x % 4 == 0)    // <both ways>
+        atomicAdd(data, 1);      // <every fourth>
+    if (threadIdx.x > flags[1] + 999U) // <one way>
+        atomicAdd(&data[1], RACY); // <never>
+}
+
+#define ENTRY(name) {#name, {name<false>, name<true>}}
+
+const void *find_kernel(const char *name, bool is_racy)
+{
+    static const struct {
+        const char *name;
+        void (*kernels[2])(int *, int *);
+    } entries[] = {ENTRY(read_after_write), ENTRY(write_after_read), ENTRY(shuffle_for_syncwarp),
+        ENTRY(half_a_warp), ENTRY(volatile_for_syncwarp), ENTRY(byte_of_a_word), ENTRY(lost_update),
+        ENTRY(one_place_for_a_warp), ENTRY(read_of_same_value), ENTRY(cleared_among_atomics),
+        ENTRY(read_among_atomics), ENTRY(narrow_atomics), ENTRY(no_release), ENTRY(no_acquire),
+        ENTRY(narrow_release), ENTRY(narrow_acquire), ENTRY(early_release), ENTRY(relay),
+        ENTRY(last_block), ENTRY(volatile_flag), ENTRY(unfenced_lock), ENTRY(named_barrier),
+        ENTRY(grid_sync), ENTRY(copy_not_awaited), ENTRY(copy_awaited_late), ENTRY(move),
+        ENTRY(counted)};
+    for (const auto &entry : entries)
+        if (strcmp(entry.name, name) == 0)
+            return reinterpret_cast<const void *>(entry.kernels[is_racy]);
+    return nullptr;
+}
