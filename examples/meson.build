@@ -4,4 +4,8 @@ cuterion_suites += {
   'example_transpose': {'source': files('transpose/transpose.c')},
   'example_argmax': {'source': files('argmax/argmax.c')},
   'example_iterators': {'source': files('iterators/iterators.c')},
+  'example_sort': {'source': files('sort/sort.c')},
+  'example_select': {'source': files('select/select.c')},
+  'example_layernorm': {'source': files('layernorm/layernorm.c')},
+  'example_matmul': {'source': files('matmul/matmul.c')},
 }

@@ -157,3 +157,15 @@ ct_buffer *ct_exact_summands(const ct_type *type, size_t count)
         return ct_random(type, count);
     return make_valid(start(CT_RECIPE_EXACT_SUMMANDS, type, count).buffer);
 }
+
+ct_buffer *ct_normal(const ct_type *type, size_t count, double mean, double deviation)
+{
+    if (ct_type_float_lanes(ct_type_required(type)) != type->lane_count)
+        ct_misuse("a normal distribution needs a type of floats, not %s", type->name);
+    if (!isfinite(mean) || !isfinite(deviation) || deviation < 0)
+        ct_misuse("no normal distribution has a mean of %g and a deviation of %g", mean, deviation);
+    const draft input = start(CT_RECIPE_NORMAL, type, count);
+    input.recipe->mean = mean;
+    input.recipe->deviation = deviation;
+    return make_valid(input.buffer);
+}

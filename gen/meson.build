@@ -1,1 +1,5 @@
-framework_sources += files('generators.c', 'segments.c')
+framework_sources += files(
+  'generators.c',
+  'patterns.c',
+  'segments.c',
+)

@@ -73,3 +73,19 @@ ct_buffer *ct_segment_keys(const ct_type *type, size_t items, size_t shortest, s
     }
     return keys;
 }
+
+ct_buffer *ct_segment_numbers(const ct_type *type, ct_buffer *offsets)
+{
+    ct_storage_of(offsets);
+    if (!type || !offsets->count || offsets->type->lane_count != 1 || ct_load(offsets, 0) != 0)
+        ct_misuse("ct_segment_numbers needs a type, and offsets that start with 0");
+    for (size_t segment = 1; segment < offsets->count; ++segment)
+        if (!(ct_load(offsets, segment) >= ct_load(offsets, segment - 1)))
+            ct_misuse("ct_segment_numbers: offset [%zu] is less than the one before", segment);
+    const size_t items = (size_t)ct_load(offsets, offsets->count - 1);
+    ct_buffer *keys = &ct_storage_create(type, items, CT_ROLE_INPUT)->buffer;
+    for (size_t segment = 0, lane = 0; segment + 1 < offsets->count; ++segment)
+        for (const size_t end = (size_t)ct_load(offsets, segment + 1) * type->lane_count; lane < end; ++lane)
+            ct_store(keys, lane, segment);
+    return keys;
+}

@@ -9,7 +9,7 @@ static ct_buffer *reference(ct_buffer *values)
 {
     int best = -1;
     for (size_t i = 0; i < values->count; ++i)
-        if (best < 0 || ct_load(values, i) > ct_load(values, best))
+        if (best < 0 || ct_compare(ct_get(values, i), ct_get(values, best)) > 0)
             best = (int)i;
     return ct_from(CT_TYPE(int), 1, &best);
 }
@@ -21,10 +21,7 @@ CT_TEST(argmax, finds_the_first_maximum, "[example][library]", CT_RUNS(argmax),
     CT_FOR_SIZES(count, 0, 1, 255, 256, 257, 100000) {
         ct_buffer *values = ct_random(p->T, count);
         ct_buffer *index = ct_alloc(CT_TYPE(int), 1);
-
-        size_t bytes = 0;
-        ct_launch(argmax, ct_via(p->ROUTE), NULL, &bytes, values, count, NULL);
-        ct_launch(argmax, ct_via(p->ROUTE), ct_scratch(bytes), &bytes, values, count, index);
+        ct_launch(argmax, ct_via(p->ROUTE), CT_SCRATCH(4), values, count, index);
         ct_check(index, reference(values));
     }
 }

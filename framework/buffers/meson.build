@@ -1,1 +1,12 @@
-framework_sources += files('arena.c', 'buffer.c', 'poisons.c', 'pool.c', 'storage.c', 'value.c')
+framework_sources += files(
+  'arena.c',
+  'buffer.c',
+  'layout.c',
+  'poisons.c',
+  'pool.c',
+  'shape.c',
+  'storage.c',
+  'sums.c',
+  'undefined.c',
+  'value.c',
+)

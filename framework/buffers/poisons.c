@@ -8,7 +8,7 @@ enum { SECOND_RUN_STEP = 15 };
 
 static struct {
     size_t buffers;
-    bool was_read;
+    _Atomic bool was_read;
 } uses[CT_POISONS];
 
 uint8_t ct_poison_take(uint64_t turn)
@@ -25,9 +25,11 @@ uint8_t ct_poison_take(uint64_t turn)
     return ct_poison_byte(best);
 }
 
-uint8_t ct_poison_in_second_run(uint8_t poison)
+bool ct_poison_follows(uint8_t first, uint8_t second)
 {
-    return ct_poison_byte(ct_poison_number(poison) + SECOND_RUN_STEP);
+    if (first == CT_NAN_POISON)
+        return second != CT_NAN_POISON;
+    return second == ct_poison_byte(ct_poison_number(first) + SECOND_RUN_STEP);
 }
 
 void ct_poison_share(uint8_t poison)
@@ -43,10 +45,11 @@ void ct_poison_give(uint8_t poison)
 
 void ct_poison_note_read(uint8_t poison)
 {
-    uses[ct_poison_number(poison)].was_read = true;
+    if (poison != CT_NAN_POISON)
+        uses[ct_poison_number(poison)].was_read = true;
 }
 
 bool ct_poison_was_read(uint8_t poison)
 {
-    return uses[ct_poison_number(poison)].was_read;
+    return poison != CT_NAN_POISON && uses[ct_poison_number(poison)].was_read;
 }

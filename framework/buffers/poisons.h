@@ -8,8 +8,8 @@
 /* One that no living buffer has, if any is left. */
 uint8_t ct_poison_take(uint64_t turn);
 
-/* What a buffer gets in a case's second run, given what it got in the first. */
-uint8_t ct_poison_in_second_run(uint8_t poison);
+/* Whether a buffer that had one poison in a case's first run can have the other in its second. */
+bool ct_poison_follows(uint8_t first, uint8_t second);
 
 /* For a copy, which holds whatever poison is left in its original. */
 void ct_poison_share(uint8_t poison);

@@ -3,9 +3,11 @@
 #include "backends/backend.h"
 #include "backends/memory.h"
 #include "buffers/arena.h"
+#include "buffers/layout.h"
 #include "buffers/poisons.h"
 #include "buffers/value.h"
 #include "cases/current.h"
+#include "cases/doubts.h"
 #include "cases/ownership.h"
 #include "cases/verdict.h"
 #include "elements/type.h"
@@ -52,21 +54,28 @@ static void release_device(ct_storage *storage)
     ct_pool_give(storage->block);
     storage->device = NULL;
     storage->device_is_current = false;
-    unplaced_bytes += storage->bytes;
+    unplaced_bytes += storage->span;
+}
+
+static void destroy_handle(void *object)
+{
+    ct_storage *storage = object;
+    storage->is_alive = false;
+    ct_arena_free(storage);
+    ct_storage_unlock();
 }
 
 static void destroy(void *object)
 {
     ct_storage *storage = object;
     release_device(storage);
-    live_bytes -= storage->bytes;
-    unplaced_bytes -= storage->bytes;
+    live_bytes -= storage->span;
+    unplaced_bytes -= storage->span;
     if (storage->began_as_poison)
-        ct_poison_give(storage->poison);
-    storage->is_alive = false;
+        ct_poison_give(storage->taken_poison);
+    ct_undefined_free(&storage->undefined);
     ct_arena_free(storage->host);
-    ct_arena_free(storage);
-    ct_storage_unlock();
+    destroy_handle(storage);
 }
 
 CT_NORETURN_ static void skip_for_memory(size_t bytes, const char *where, size_t available)
@@ -74,11 +83,9 @@ CT_NORETURN_ static void skip_for_memory(size_t bytes, const char *where, size_t
     ct_skip("%zu bytes do not fit in %s memory, of which %zu are free", bytes, where, available);
 }
 
-static void require_room(const ct_type *type, size_t count)
+static void require_room(size_t bytes)
 {
-    if (count > (SIZE_MAX / 4) / type->size)
-        ct_skip("%zu elements of %zu bytes do not fit in any memory", count, type->size);
-    const size_t bytes = count * type->size, limit = ct_run_settings.memory_limit;
+    const size_t limit = ct_run_settings.memory_limit;
     if (limit && live_bytes + bytes > limit)
         ct_skip("%zu bytes of buffers are over the --memory-limit of %zu", live_bytes + bytes,
                 limit);
@@ -87,55 +94,101 @@ static void require_room(const ct_type *type, size_t count)
                         ct_pool_available());
 }
 
+static ct_storage *allocate_handle(void)
+{
+    ct_storage *storage = ct_arena_allocate(CT_ARENA_BUFFERS, sizeof *storage, alignof(ct_storage),
+                                            ct_current.position->iteration.count);
+    if (!storage)
+        skip_for_memory(sizeof *storage, "host", ct_host_memory_available());
+    return storage;
+}
+
 ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role)
 {
     ct_type_required(type);
     ct_require_case();
     if (count > SIZE_MAX / 2)
         ct_misuse("a buffer cannot have %td elements", (ptrdiff_t)count);
-    require_room(type, count);
+    if (count > (SIZE_MAX / 4) / type->size)
+        ct_skip("%zu elements of %zu bytes do not fit in any memory", count, type->size);
+    require_room(count * type->size);
 
     ct_scope *scope = ct_current_scope();
     const uint64_t ordinal = scope->buffers++;
-    const int depth = ct_current.position->iteration.count;
-    ct_storage *storage =
-        ct_arena_allocate(CT_ARENA_BUFFERS, sizeof *storage, alignof(ct_storage), depth);
-    if (!storage)
-        skip_for_memory(sizeof *storage, "host", ct_host_memory_available());
+    ct_storage *storage = allocate_handle();
     const bool is_poison = role != CT_ROLE_INPUT;
-    *storage = (ct_storage){.buffer = {type, count},
+    const uint8_t poison = is_poison ? ct_poison_take(scope->turn + 7 * ordinal) : 0;
+    *storage = (ct_storage){.buffer = ct_layout_flat(type, count),
                             .is_alive = true,
-                            .depth = depth,
                             .role = role,
+                            .whole = storage,
                             .bytes = count * type->size,
-                            .poison = is_poison ? ct_poison_take(scope->turn + 7 * ordinal) : 0,
+                            .depth = ct_current.position->iteration.count,
+                            .span = count * type->size,
+                            .poison = poison,
+                            .taken_poison = poison,
                             .began_as_poison = is_poison,
                             .is_untouched = is_poison,
+                            .holds_only_poison = is_poison,
                             .guard_key = ct_hash(~scope->key, ordinal)};
-    live_bytes += storage->bytes;
-    unplaced_bytes += storage->bytes;
+    live_bytes += storage->span;
+    unplaced_bytes += storage->span;
     ct_own(storage, destroy);
+    return storage;
+}
+
+ct_storage *ct_storage_create_for(ct_storage *original, size_t count)
+{
+    const ct_storage *whole = original->whole;
+    ct_storage *storage = ct_storage_create(whole->buffer.type, count, CT_ROLE_WRITABLE);
+    /* With poison of its own, it cannot pass for its original. */
+    if (whole->is_untouched)
+        return storage;
+    ct_poison_give(storage->taken_poison);
+    if (whole->began_as_poison)
+        ct_poison_share(whole->taken_poison);
+    storage->poison = whole->poison;
+    storage->taken_poison = whole->taken_poison;
+    storage->began_as_poison = whole->began_as_poison;
+    storage->is_untouched = storage->holds_only_poison = false;
     return storage;
 }
 
 ct_storage *ct_storage_copy(ct_storage *original)
 {
-    const ct_buffer *shape = &original->buffer;
-    ct_storage *copy = ct_storage_create(shape->type, shape->count, CT_ROLE_WRITABLE);
-    /* With poison of its own, it cannot pass for its original. */
-    if (original->is_untouched)
-        return copy;
-    ct_poison_give(copy->poison);
-    if (original->began_as_poison)
-        ct_poison_share(original->poison);
-    copy->poison = original->poison;
-    copy->began_as_poison = original->began_as_poison;
-    copy->is_untouched = false;
-    if (original->recipe && !original->host_is_current && !original->device_is_current)
-        copy->recipe = original->recipe;
-    else
+    const ct_storage *whole = original->whole;
+    ct_storage *copy = ct_storage_create_for(original, original->buffer.count);
+    if (original == whole || !whole->is_scattered)
+        ct_storage_lay_out(copy, &original->buffer, original == whole ? whole->span : copy->bytes);
+    if (whole->pointees)
+        copy->pointees = whole->pointees + original->offset / sizeof(void *);
+    if (original == whole && whole->recipe && !whole->host_is_current && !whole->device_is_current)
+        copy->recipe = whole->recipe;
+    else if (!whole->is_untouched)
         ct_storage_assign(copy, original);
     return copy;
+}
+
+ct_storage *ct_storage_slice(ct_storage *storage, size_t begin, size_t end)
+{
+    const ct_buffer *outer = &storage->buffer;
+    ct_buffer part = ct_layout_flat(outer->type, end - begin);
+    part.strides[0] = outer->strides[outer->rank - 1];
+    const size_t row = outer->count ? outer->count / outer->shape[0] : 0;
+    if (row && begin % row == 0 && end % row == 0) {
+        part = *outer;
+        part.count = end - begin;
+        part.shape[0] = part.count / row;
+    }
+    ct_storage *slice = allocate_handle();
+    *slice = (ct_storage){.buffer = part,
+                          .is_alive = true,
+                          .role = storage->role,
+                          .whole = storage->whole,
+                          .offset = storage->offset + begin * part.type->size,
+                          .bytes = part.count * part.type->size};
+    ct_own(slice, destroy_handle);
+    return slice;
 }
 
 ct_storage *ct_storage_of(ct_buffer *buffer)
@@ -149,9 +202,28 @@ ct_storage *ct_storage_of(ct_buffer *buffer)
     return storage;
 }
 
+ct_storage *ct_storage_whole_of(ct_buffer *buffer, const char *deed)
+{
+    ct_storage *storage = ct_storage_of(buffer);
+    if (storage->whole != storage)
+        ct_misuse("a slice cannot %s; do that to the whole buffer", deed);
+    return storage;
+}
+
 bool ct_storage_is_large(const ct_storage *storage)
 {
-    return storage->bytes > CT_SMALL_BYTES;
+    return storage->whole->bytes > CT_SMALL_BYTES && !storage->whole->is_scattered;
+}
+
+char *ct_storage_address(const ct_storage *storage, size_t index)
+{
+    const ct_storage *whole = storage->whole;
+    const size_t size = whole->buffer.type->size, offset = storage->offset + index * size;
+    if (!whole->is_scattered)
+        return whole->device + offset;
+    if (offset == whole->bytes)
+        return whole->device + whole->span;
+    return whole->device + ct_layout_place(&whole->buffer, offset / size) * size;
 }
 
 void ct_storage_wait(void)
@@ -164,19 +236,49 @@ void ct_storage_wait(void)
     ct_misuse("%s", fault.text);
 }
 
-/* Each buffer has its own bytes, so a kernel that copies one guard zone to another is caught. */
-void ct_storage_guards(const ct_storage *storage, char *bytes)
+static void write_pattern(uint64_t key, char *bytes, size_t length)
 {
-    const size_t length = storage->front + storage->back;
     for (size_t at = 0; at < length; at += sizeof(uint64_t)) {
         /* No byte is 0 or 0xff, which stray writes so often are. */
-        const uint64_t word = (ct_hash(storage->guard_key, at) | UINT64_C(0x1010101010101010)) &
-                              UINT64_C(0xf7f7f7f7f7f7f7f7);
+        const uint64_t word =
+            (ct_hash(key, at) | UINT64_C(0x1010101010101010)) & UINT64_C(0xf7f7f7f7f7f7f7f7);
         if (length - at >= sizeof word)
             memcpy(bytes + at, &word, sizeof word);
         else
             memcpy(bytes + at, &word, length - at);
     }
+}
+
+/* Each buffer has its own bytes, so a kernel that copies one guard zone to another is caught. */
+void ct_storage_guards(const ct_storage *storage, char *bytes)
+{
+    write_pattern(storage->guard_key, bytes, storage->front + storage->back);
+}
+
+static bool has_only_floats(const ct_storage *storage)
+{
+    return ct_type_float_lanes(storage->buffer.type) == storage->buffer.type->lane_count;
+}
+
+/* A maximum passes over NaN, and a product with 0 over any number, so the poisons take turns. */
+void ct_storage_gaps(const ct_storage *storage, char *bytes)
+{
+    const bool is_nan = has_only_floats(storage) && storage->guard_key >> 63;
+    if (storage->gaps_are_poison)
+        memset(bytes, is_nan ? CT_NAN_POISON : ct_poison_byte(storage->guard_key), storage->span);
+    else
+        write_pattern(~storage->guard_key, bytes, storage->span);
+}
+
+/* A test that has read the poison may count on it, and a second run needs one that differs. */
+void ct_storage_start_as_nan(ct_storage *storage)
+{
+    if (!storage->is_untouched || !has_only_floats(storage) ||
+        ct_poison_was_read(storage->poison) || ct_doubts_in_second_run() ||
+        ct_current_scope()->schedule_turn % 3 != 0)
+        return;
+    storage->poison = CT_NAN_POISON;
+    storage->host_is_current = false;
 }
 
 static size_t alignment_of(const ct_storage *storage)
@@ -195,26 +297,37 @@ static void place(ct_storage *storage)
     storage->front = fence == CT_FENCE_START ? 0 : guard;
     storage->back = fence == CT_FENCE_END ? 0 : guard;
 
-    const size_t bytes = shift + storage->front + storage->bytes + storage->back;
+    const size_t bytes = shift + storage->front + storage->span + storage->back;
     storage->block = ct_pool_take(bytes, fence != CT_FENCE_NONE);
     if (!storage->block.start)
         skip_for_memory(bytes, ct_on_gpu() ? "device" : "host", ct_pool_available());
     const size_t offset =
-        fence == CT_FENCE_END ? storage->block.bytes - storage->bytes : shift + storage->front;
+        fence == CT_FENCE_END ? storage->block.bytes - storage->span : shift + storage->front;
     storage->device = storage->block.start + offset;
-    unplaced_bytes -= storage->bytes;
+    unplaced_bytes -= storage->span;
+}
+
+static void write_contents(ct_storage *storage, char *image, const char *contents)
+{
+    if (!storage->is_scattered) {
+        memcpy(image, contents, storage->bytes);
+        return;
+    }
+    storage->gaps_are_poison = storage->role == CT_ROLE_INPUT;
+    ct_storage_gaps(storage, image);
+    ct_layout_scatter(&storage->buffer, image, contents);
 }
 
 /* Sends both guard zones, with the contents between them if there are any to send. */
 static void upload_with_guards(ct_storage *storage, const char *contents)
 {
     const size_t front = storage->front, back = storage->back;
-    const size_t between = contents ? storage->bytes : 0;
+    const size_t between = contents ? storage->span : 0;
     char *image = ct_reallocate(NULL, front + between + back);
     ct_storage_guards(storage, image);
     if (contents) {
         memmove(image + front + between, image + front, back);
-        memcpy(image + front, contents, between);
+        write_contents(storage, image + front, contents);
         ct_memory_upload(storage->device - front, image, front + between + back);
     } else {
         ct_memory_upload(storage->device - front, image, front);
@@ -223,15 +336,14 @@ static void upload_with_guards(ct_storage *storage, const char *contents)
     free(image);
 }
 
-char *ct_storage_on_device(ct_storage *storage)
+static void send_to_device(ct_storage *storage)
 {
-    if (storage->device_is_current)
-        return storage->device;
     if (!storage->device)
         place(storage);
     storage->is_untouched = storage->host_is_only_copy = false;
     const bool is_poison = !storage->host_is_current && !storage->recipe;
-    if (is_poison && ct_run_settings.buffers == CT_BUFFERS_UNWRITTEN) {
+    if (is_poison && storage->began_as_poison && !storage->is_scattered &&
+        ct_run_settings.buffers == CT_BUFFERS_UNWRITTEN) {
         /* initcheck tells what was never written only if nothing writes it. */
         if (ct_type_has_padding(storage->buffer.type))
             ct_skip("initcheck takes the padding of %s for data that was never written",
@@ -247,9 +359,16 @@ char *ct_storage_on_device(ct_storage *storage)
         else
             ct_memory_fill(storage->device, storage->poison, storage->bytes);
     }
+    ct_undefined_after_upload(storage);
     storage->device_is_current = true;
-    storage->has_checksum = false;
-    return storage->device;
+    storage->has_checksum = storage->holds_only_poison = false;
+}
+
+char *ct_storage_on_device(ct_storage *storage)
+{
+    if (!storage->whole->device_is_current)
+        send_to_device(storage->whole);
+    return ct_storage_address(storage, 0);
 }
 
 static void allocate_host(ct_storage *storage)
@@ -268,30 +387,46 @@ static void allocate_host(ct_storage *storage)
     storage->host = memory;
 }
 
-char *ct_storage_on_host(ct_storage *storage)
+static void download(ct_storage *storage)
 {
-    if (storage->host_is_current)
-        return storage->host;
+    const size_t mark = ct_ownership_mark();
+    char *image = storage->is_scattered ? ct_own_memory(storage->span, 1) : storage->host;
+    ct_memory_download(image, storage->device, storage->span);
+    ct_storage_wait();
+    if (storage->is_scattered)
+        ct_layout_gather(&storage->buffer, storage->host, image);
+    ct_ownership_release(mark);
+    ct_undefined_after_download(storage);
+}
+
+static void bring_to_host(ct_storage *storage)
+{
     if (!storage->host)
         allocate_host(storage);
     if (storage->recipe && ct_storage_is_large(storage))
         ct_storage_on_device(storage);
     if (storage->device_is_current) {
-        ct_memory_download(storage->host, storage->device, storage->bytes);
-        ct_storage_wait();
+        download(storage);
     } else if (storage->recipe) {
         ct_recipe_run(storage->recipe, storage->host);
     } else {
         memset(storage->host, storage->poison, storage->bytes);
+        ct_undefined_after_poison(storage);
     }
     storage->host_is_current = true;
-    return storage->host;
+}
+
+char *ct_storage_on_host(ct_storage *storage)
+{
+    if (!storage->whole->host_is_current)
+        bring_to_host(storage->whole);
+    return storage->whole->host + storage->offset;
 }
 
 void ct_storage_host_changed(ct_storage *storage)
 {
     storage->recipe = NULL;
-    storage->device_is_current = storage->is_untouched = false;
+    storage->device_is_current = storage->is_untouched = storage->holds_only_poison = false;
     storage->host_is_only_copy = true;
 }
 
@@ -309,25 +444,50 @@ void ct_storage_leave_device(ct_storage *storage)
     release_device(storage);
 }
 
+/* A scattered buffer travels through the host with its gaps, of which an audit holds two images. */
+void ct_storage_lay_out(ct_storage *storage, const ct_buffer *layout, size_t span)
+{
+    const bool is_scattered = ct_layout_is_scattered(layout);
+    if (is_scattered || storage->is_scattered)
+        ct_storage_leave_device(storage);
+    if (span > storage->span)
+        require_room(span - storage->span);
+    if (is_scattered && span >= HUGE_HOST_BYTES && span > ct_host_memory_available() / 3)
+        skip_for_memory(3 * span, "host", ct_host_memory_available());
+    live_bytes += span - storage->span;
+    unplaced_bytes += span - storage->span;
+    storage->buffer = *layout;
+    storage->is_scattered = is_scattered;
+    storage->span = span;
+}
+
 void ct_storage_assign(ct_storage *to, ct_storage *from)
 {
-    if (from->is_untouched && to->began_as_poison) {
+    if (from->whole->is_untouched && to->began_as_poison) {
         to->host_is_current = to->host_is_only_copy = to->device_is_current = false;
         to->recipe = NULL;
-    } else if (ct_storage_is_large(from) && !from->host_is_current) {
+        to->holds_only_poison = true;
+        ct_undefined_after_data(to);
+    } else if (ct_storage_is_large(from) && ct_storage_is_large(to) &&
+               !from->whole->host_is_current) {
         const char *source = ct_storage_on_device(from);
         ct_memory_copy(ct_storage_on_device(to), source, from->bytes);
         ct_storage_device_changed(to);
     } else {
-        const char *source = ct_storage_on_host(from);
-        memcpy(ct_storage_on_host(to), source, from->bytes);
+        /* On a backend that follows undefined values, the question may fetch the whole buffer. */
+        const bool has_undefined = ct_undefined_states(from) != NULL;
+        ct_storage_peek(from, 0, from->bytes, ct_storage_on_host(to));
         ct_storage_host_changed(to);
+        if (has_undefined)
+            ct_undefined_after_copy(to, from);
+        else
+            ct_undefined_after_data(to);
     }
 }
 
 void ct_storage_peek(ct_storage *storage, size_t offset, size_t bytes, void *to)
 {
-    if (storage->host_is_current || !ct_storage_is_large(storage)) {
+    if (storage->whole->host_is_current || !ct_storage_is_large(storage)) {
         memcpy(to, ct_storage_on_host(storage) + offset, bytes);
     } else {
         ct_memory_download(to, ct_storage_on_device(storage) + offset, bytes);

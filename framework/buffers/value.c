@@ -97,3 +97,63 @@ void ct_fold(ct_value total, ct_operator op, ct_value value)
     ct_value_assign((ct_value){total.type, memset(converted, 0, total.type->size)}, value);
     total.type->fold_[op](total.bytes, converted);
 }
+
+ct_value ct_lane_of(ct_value value, size_t lane)
+{
+    const ct_type *type = ct_value_required(value).type;
+    if (lane >= type->lane_count)
+        ct_misuse("there is no lane %td in %s, which has %zu", (ptrdiff_t)lane, type->name,
+                  type->lane_count);
+    return (ct_value){ct_scalar_type(type->lanes[lane].scalar),
+                      (char *)value.bytes + type->lanes[lane].offset};
+}
+
+void *ct_as_(ct_value room, ct_value value)
+{
+    ct_value_assign(room, ct_value_required(value));
+    return room.bytes;
+}
+
+static long double limit_of(ct_scalar scalar, ct_operator op)
+{
+    ct_uint128 bytes = 0;
+    ct_scalar_type(scalar)->identity_[op](&bytes);
+    return ct_lane_to_number(scalar, ct_lane_load(scalar, &bytes));
+}
+
+static int digits_of(ct_scalar scalar)
+{
+    if (ct_scalar_is_float(scalar))
+        return ct_scalar_fraction_bits(scalar) + 1;
+    if (scalar == CT_BOOL)
+        return 1;
+    return 8 * (int)ct_scalar_size(scalar) - ct_scalar_is_signed_integer(scalar);
+}
+
+ct_traits ct_traits_of(const ct_type *type)
+{
+    ct_traits traits = {.is_integer = true,
+                        .is_float = true,
+                        /* As in CT_WHERE, since its sign differs between machines. */
+                        .is_signed = strcmp(ct_type_required(type)->name, "char") != 0,
+                        .digits = INT_MAX,
+                        .lowest = -INFINITY,
+                        .highest = INFINITY};
+    for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane) {
+        const ct_scalar scalar = lane->scalar;
+        const bool is_float = ct_scalar_is_float(scalar);
+        traits.is_integer &= !is_float;
+        traits.is_float &= is_float;
+        traits.is_signed &= is_float || ct_scalar_is_signed_integer(scalar);
+        traits.digits = ct_min(int, traits.digits, digits_of(scalar));
+        traits.lowest = fmaxl(traits.lowest, limit_of(scalar, CT_MAX));
+        traits.highest = fminl(traits.highest, limit_of(scalar, CT_MIN));
+        if (!is_float)
+            continue;
+        const int fraction_bits = ct_scalar_fraction_bits(scalar);
+        traits.epsilon = fmax(traits.epsilon, ldexp(1, -fraction_bits));
+        traits.smallest_normal =
+            fmax(traits.smallest_normal, ct_lane_decode(scalar, (ct_uint128)1 << fraction_bits));
+    }
+    return traits;
+}

@@ -41,6 +41,8 @@ typedef struct {
     int capture_mark;
 } loop;
 
+enum { MOST_NAMED_VALUES = 16 };
+
 static loop loops[CT_MAX_LOOPS];
 
 static bool accepts(const loop *self, int64_t value)
@@ -191,6 +193,17 @@ int64_t ct_loop_over_words(ct_site_ site, const char *name, const ct_named_value
     }
     return open_loop(
         site, (loop){name, .values = values, .count = count, .words = words, .outer_mark = mark});
+}
+
+int64_t ct_loop_named_(ct_site_ site, const char *name, int64_t last,
+                       const char *(*name_of)(int64_t value))
+{
+    ct_named_value named[MOST_NAMED_VALUES];
+    /* It refuses a value that has no name. */
+    name_of(last);
+    for (int64_t value = 0; value <= last; ++value)
+        named[value] = (ct_named_value){.value = value, .word = name_of(value)};
+    return ct_loop_over_words(site, name, named, (size_t)last + 1);
 }
 
 int64_t ct_loop_range_(ct_site_ site, const char *name, int64_t least, int64_t most, int64_t step)

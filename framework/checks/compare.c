@@ -3,6 +3,7 @@
 #include "backends/memory.h"
 #include "cases/verdict.h"
 #include "checks/dump.h"
+#include "checks/undefined.h"
 #include "checks/unwritten.h"
 #include "elements/type.h"
 
@@ -37,17 +38,6 @@ static c2h_rule c2h_rule_for(const ct_type *type)
     return (c2h_rule){type->name, 0, false};
 }
 
-double ct_sum_error(const ct_type *type, double depth)
-{
-    if (!type || !(depth >= 0))
-        ct_misuse("ct_sum_error needs a type, and a depth of 0 or more");
-    double roundoff = 0;
-    for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane)
-        if (ct_scalar_is_float(lane->scalar))
-            roundoff = fmax(roundoff, ldexp(1, -1 - ct_scalar_fraction_bits(lane->scalar)));
-    return depth * roundoff < 1 ? depth * roundoff / (1 - depth * roundoff) : INFINITY;
-}
-
 static bool has_a_double_per_lane(const ct_buffer *doubles, const ct_buffer *of)
 {
     return strcmp(doubles->type->name, "double") == 0 &&
@@ -57,18 +47,18 @@ static bool has_a_double_per_lane(const ct_buffer *doubles, const ct_buffer *of)
 static void require_shapes(ct_site_ site, ct_buffer *actual, const ct_comparison *comparison)
 {
     ct_buffer *expected = comparison->expected;
-    if (!actual || !expected)
-        ct_misuse_at(site, "ct_check needs two buffers, and got NULL");
-    ct_storage_of(actual);
-    ct_storage_of(expected);
     if (comparison->scale)
         ct_storage_of(comparison->scale);
-    if (actual == expected)
+    const ct_storage *one = ct_storage_of(actual), *other = ct_storage_of(expected);
+    if (one->whole == other->whole && one->offset == other->offset && (one == other || one->bytes))
         ct_misuse_at(site, "ct_check compares a buffer with itself, which cannot fail");
     const bool is_same = ct_type_same(actual->type, expected->type);
     const bool is_wide = ct_type_float_lanes(actual->type) == actual->type->lane_count &&
                          has_a_double_per_lane(expected, actual) && !comparison->bitwise;
-    if (is_same ? actual->count != expected->count : !is_wide)
+    if (is_same && actual->rank > 1 && expected->rank > 1 && actual->count == expected->count &&
+        memcmp(actual->shape, expected->shape, sizeof actual->shape) != 0)
+        ct_misuse_at(site, "cannot compare buffers of different shapes");
+    if (comparison->any_order ? !is_same : is_same ? actual->count != expected->count : !is_wide)
         ct_misuse_at(site, "cannot compare %zu x %s with %zu x %s", actual->count,
                      actual->type->name, expected->count, expected->type->name);
     if (comparison->scale && !has_a_double_per_lane(comparison->scale, actual))
@@ -87,6 +77,8 @@ static void require_bounds(ct_site_ site, const ct_comparison *comparison)
         ct_misuse_at(site, ".bitwise goes with no other option");
     if (comparison->c2h && (has_bound || comparison->scale))
         ct_misuse_at(site, ".c2h goes with no other bound");
+    if (comparison->any_order && (has_bound || comparison->c2h))
+        ct_misuse_at(site, ".any_order compares exactly, so it goes with no bound");
 }
 
 const char *ct_matchup_locate(const ct_matchup *matchup, ct_storage *storage)
@@ -96,7 +88,19 @@ const char *ct_matchup_locate(const ct_matchup *matchup, ct_storage *storage)
     return matchup->on_device ? ct_storage_on_device(storage) : ct_storage_on_host(storage);
 }
 
-static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
+void ct_matchup_locate_all(ct_matchup *matchup)
+{
+    matchup->job.actual = ct_matchup_locate(matchup, matchup->actual);
+    matchup->job.expected = ct_matchup_locate(matchup, matchup->expected);
+    matchup->job.scale = (const double *)ct_matchup_locate(matchup, matchup->scale);
+}
+
+static bool is_scattered(const ct_storage *storage)
+{
+    return storage && storage->whole->is_scattered;
+}
+
+ct_matchup ct_matchup_of(ct_buffer *actual, const ct_comparison *comparison)
 {
     const ct_type *type = actual->type;
     const bool has_floats = ct_type_float_lanes(type) != 0;
@@ -104,6 +108,7 @@ static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
                           .expected = ct_storage_of(comparison->expected),
                           .scale = comparison->scale ? ct_storage_of(comparison->scale) : NULL};
     const c2h_rule c2h = comparison->c2h ? c2h_rule_for(type) : (c2h_rule){NULL, 0, false};
+    const ct_storage *whole = matchup.actual->whole;
     ct_compare_job *job = &matchup.job;
     *job = (ct_compare_job){.lanes = type->lanes,
                             .lane_count = (uint32_t)type->lane_count,
@@ -115,8 +120,7 @@ static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
                             .ulps = comparison->ulps,
                             .absolute = comparison->absolute,
                             .relative = comparison->c2h ? c2h.relative : comparison->relative,
-                            .poison = matchup.actual->began_as_poison ? matchup.actual->poison
-                                                                      : CT_NO_POISON};
+                            .poison = whole->began_as_poison ? whole->poison : CT_NO_POISON};
     job->is_approximate = has_floats && (job->ulps > 0 || job->absolute > 0 || job->relative > 0);
     job->equal_bytes_pass = !job->is_wide && !job->is_approximate && !ct_type_has_padding(type) &&
                             (!has_floats || job->bitwise || job->nan_equal);
@@ -124,10 +128,9 @@ static ct_matchup prepare(ct_buffer *actual, const ct_comparison *comparison)
         matchup.equal = type->equal_;
 
     matchup.on_device = ct_storage_is_large(matchup.actual) && !matchup.equal &&
-                        !(matchup.actual->host_is_current && matchup.expected->host_is_current);
-    job->actual = ct_matchup_locate(&matchup, matchup.actual);
-    job->expected = ct_matchup_locate(&matchup, matchup.expected);
-    job->scale = (const double *)ct_matchup_locate(&matchup, matchup.scale);
+                        !is_scattered(matchup.expected) && !is_scattered(matchup.scale) &&
+                        !(whole->host_is_current && matchup.expected->whole->host_is_current);
+    ct_matchup_locate_all(&matchup);
     return matchup;
 }
 
@@ -171,7 +174,9 @@ static void describe_rule(const ct_matchup *matchup, ct_text *text)
                        job->absolute > 0 || job->relative > 0 ? " or" : "");
     if (job->absolute > 0)
         ct_text_printf(text, " %.3g%s", job->absolute, job->relative > 0 ? " +" : "");
-    if (job->relative > 0)
+    if (job->relative == 1 && job->scale)
+        ct_text_printf(text, " each element's bound");
+    else if (job->relative > 0)
         ct_text_printf(text, " %.3g x %s", job->relative, job->scale ? "scale" : "|expected|");
 }
 
@@ -187,14 +192,15 @@ CT_NORETURN_ static void refuse_wide_bound(ct_site_ site, const char *subject,
                  rule);
 }
 
-static void require_match(ct_site_ site, const char *subject, const ct_matchup *matchup)
+/* Gives the largest share of its bound that an element used. */
+static double require_match(ct_site_ site, const char *subject, const ct_matchup *matchup)
 {
     const ct_buffer *actual = &matchup->actual->buffer;
     const ct_mismatches found = ct_matchup_survey(matchup, 0, actual->count);
     if (found.expects_nonzero && !found.rejects_zero)
         refuse_wide_bound(site, subject, matchup);
     if (!found.count)
-        return;
+        return ct_worst_error(found);
 
     ct_text message = {0};
     ct_text_printf(&message, "%s: %llu of %zu %s differ%s (%.3g%%; compared ", subject, found.count,
@@ -204,26 +210,42 @@ static void require_match(ct_site_ site, const char *subject, const ct_matchup *
     ct_text_printf(&message, ")");
     if (found.poisoned)
         ct_text_printf(&message, ", %llu never written", found.poisoned);
+    if (found.nans)
+        ct_text_printf(&message, ", %llu NaN", found.nans);
+    if (found.infinities)
+        ct_text_printf(&message, ", %llu infinite", found.infinities);
     ct_matchup_explain(matchup, found, &message);
+    ct_matchup_draw(matchup, found.first, &message);
     ct_dump(matchup->actual, matchup->expected, &message);
     ct_fail_with(site, &message);
 }
 
-void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
-               const ct_comparison *comparison)
+double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual, const ct_comparison *given)
 {
-    require_shapes(site, actual, comparison);
-    require_bounds(site, comparison);
-    ct_require_references_written(site, ct_storage_of(actual), comparison);
-    const ct_matchup matchup = prepare(actual, comparison);
-    require_match(site, subject, &matchup);
+    if (!actual || !given->expected)
+        ct_misuse_at(site, "ct_check needs two buffers, and got NULL");
+    ct_storage *storage = ct_storage_of(actual);
+    const ct_comparison comparison = ct_resolve_comparison(site, actual, *given);
+    require_shapes(site, actual, &comparison);
+    require_bounds(site, &comparison);
+    ct_require_references_written(site, storage, &comparison);
+    ct_require_defined(site, subject, storage, CT_LANE_GARBAGE);
+    ct_require_defined(site, "the expected buffer", ct_storage_of(comparison.expected), CT_LANE_GARBAGE);
+    const ct_matchup matchup = ct_matchup_of(actual, &comparison);
+    double share = 0;
+    if (comparison.any_order)
+        ct_require_same_elements(site, subject, storage, matchup.expected, comparison.bitwise);
+    else
+        share = require_match(site, subject, &matchup);
+    ct_require_defined(site, subject, storage, CT_LANE_NEVER_WRITTEN);
     ct_require_match_written(site, subject, &matchup);
     ct_pass();
+    return share;
 }
 
 void ct_check_repeated(ct_site_ site, const char *subject, ct_buffer *actual, ct_buffer *first)
 {
-    const ct_matchup matchup = prepare(actual, &(ct_comparison){first, .bitwise = true});
+    const ct_matchup matchup = ct_matchup_of(actual, &(ct_comparison){first, .bitwise = true});
     require_match(site, subject, &matchup);
     ct_pass();
 }

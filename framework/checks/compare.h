@@ -20,6 +20,12 @@ typedef struct {
  * accepts lanes that neither run wrote. */
 void ct_check_repeated(ct_site_ site, const char *subject, ct_buffer *actual, ct_buffer *first);
 
+/* For a comparison that has been resolved, and found fit. */
+ct_matchup ct_matchup_of(ct_buffer *actual, const ct_comparison *comparison);
+
+/* Points the job at the buffers, on the side that the matchup says. */
+void ct_matchup_locate_all(ct_matchup *matchup);
+
 /* Where a buffer's elements are on that side; NULL for no buffer. */
 const char *ct_matchup_locate(const ct_matchup *matchup, ct_storage *storage);
 
@@ -28,5 +34,15 @@ ct_mismatches ct_matchup_survey(const ct_matchup *matchup, uint64_t begin, uint6
 
 /* Writes the table of a failure: the first and last few bad elements, among good ones. */
 void ct_matchup_explain(const ct_matchup *matchup, ct_mismatches found, ct_text *text);
+
+/* Draws the matrix that has the first wrong element, if the buffer has two dimensions or more. */
+void ct_matchup_draw(const ct_matchup *matchup, uint64_t first_wrong, ct_text *text);
+
+/* Puts `.bounds` and `.summed_in` as a scale, and a wider reference as doubles. */
+ct_comparison ct_resolve_comparison(ct_site_ site, const ct_buffer *actual, ct_comparison given);
+
+/* The comparison for `.any_order`. */
+void ct_require_same_elements(ct_site_ site, const char *subject, ct_storage *actual,
+                              ct_storage *expected, bool bitwise);
 
 #endif

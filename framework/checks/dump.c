@@ -43,9 +43,9 @@ static bool is_enabled(void)
 static bool is_all_poison(const ct_storage *storage, const uint8_t *data)
 {
     for (size_t at = 0; at < storage->bytes; ++at)
-        if (data[at] != storage->poison)
+        if (data[at] != storage->whole->poison)
             return false;
-    return storage->began_as_poison;
+    return storage->whole->began_as_poison;
 }
 
 void ct_dump_remember(const char *kernel, const char *parameter, ct_storage *storage)
@@ -99,7 +99,7 @@ static void save(const char *folder, const char *name, const ct_buffer *shape, c
     ct_text_printf(&path, "%s/%s.npy", folder, name);
     if (!data)
         ct_text_printf(message, "\n  %s is over 1 GiB, and was left out", name);
-    else if (!ct_npy_write(path.data, shape->type, shape->count, data))
+    else if (!ct_npy_write(path.data, shape, data))
         ct_text_printf(message, "\n  cannot write %s: %s", path.data, strerror(errno));
     ct_text_free(&path);
 }

@@ -1,6 +1,8 @@
 /* The table that explains a failed comparison. */
+#include "buffers/layout.h"
 #include "cases/ownership.h"
 #include "checks/compare.h"
+#include "checks/undefined.h"
 #include "elements/type.h"
 
 #include <stdlib.h>
@@ -102,8 +104,8 @@ static bool expects_poison(const ct_matchup *matchup, ct_compare_job job, uint32
     const ct_lane wide = {"", lane * (uint32_t)sizeof(double), CT_DOUBLE};
     job.lanes = job.is_wide ? &wide : job.lanes + lane;
     job.actual = job.expected;
-    job.poison = matchup->expected->poison;
-    return matchup->expected->began_as_poison && lane_is_poison(job, 0);
+    job.poison = matchup->expected->whole->poison;
+    return matchup->expected->whole->began_as_poison && lane_is_poison(job, 0);
 }
 
 static void print_whole(const ct_type *type, const void *value, ct_text *text)
@@ -144,8 +146,8 @@ static void fill_row(row *self, const ct_matchup *matchup, uint32_t *lane)
 
     const ct_lane_pair pair = ct_pair_at(&job, 0, *lane);
     const bool is_whole = type->print_ && !job.is_wide;
-    ct_text_printf(&self->place, "[%llu]%s", (ct_tally)self->index,
-                   is_whole && !self->is_bad ? "" : type->lanes[*lane].name);
+    ct_layout_print_index(&self->place, &matchup->actual->buffer, self->index);
+    ct_text_printf(&self->place, "%s", is_whole && !self->is_bad ? "" : type->lanes[*lane].name);
     if (is_whole) {
         print_whole(type, job.expected, &self->expected);
         print_whole(type, job.actual, &self->actual);
@@ -175,6 +177,14 @@ static int widest(int width, const ct_text *text)
     return (int)text->length > width ? (int)text->length : width;
 }
 
+static void free_row(row *self)
+{
+    ct_text_free(&self->place);
+    ct_text_free(&self->expected);
+    ct_text_free(&self->actual);
+    ct_text_free(&self->remark);
+}
+
 static void print_table(table *self, ct_text *text)
 {
     int place = 0, expected = (int)strlen("expected"), actual = (int)strlen("actual");
@@ -191,25 +201,43 @@ static void print_table(table *self, ct_text *text)
                        ct_text_string(&line->place), expected, ct_text_string(&line->expected),
                        actual, ct_text_string(&line->actual), line->remark.length ? "  " : "",
                        ct_text_string(&line->remark));
-        ct_text_free(&line->place);
-        ct_text_free(&line->expected);
-        ct_text_free(&line->actual);
-        ct_text_free(&line->remark);
+        free_row(line);
     }
+}
+
+/* It may lie anywhere among many slight errors, and so be missing from the table. */
+static void print_worst(const ct_matchup *matchup, ct_mismatches found, ct_text *text)
+{
+    if (found.count < 2 && !matchup->job.is_approximate)
+        return;
+    row worst = {.index = found.worst ? ct_worst_index(found) : found.first};
+    fill_row(&worst, matchup, &(uint32_t){0});
+    if (worst.is_bad && found.worst && found.count > found.poisoned) {
+        ct_text_printf(text, "\nworst: %s is %s, not %s", worst.place.data,
+                       ct_text_string(&worst.actual), ct_text_string(&worst.expected));
+        if (matchup->job.is_approximate && isfinite(ct_worst_error(found)))
+            ct_text_printf(text, ": %.3g times its bound", ct_worst_error(found));
+    }
+    free_row(&worst);
 }
 
 void ct_matchup_explain(const ct_matchup *matchup, ct_mismatches found, ct_text *text)
 {
     table self = {.count = 0};
     choose_rows(&self, matchup, found);
+    print_worst(matchup, found, text);
 
     /* The good element in front shows the lane that goes wrong first. */
-    uint32_t lane = 0;
+    uint32_t lane = 0, first_lane = 0;
     const size_t first_bad = found.first > 0;
     for (size_t index = first_bad; index < self.count; ++index) {
         fill_row(&self.rows[index], matchup, &lane);
+        first_lane = index == first_bad ? lane : first_lane;
         if (index == 1 && first_bad)
             fill_row(&self.rows[0], matchup, &(uint32_t){lane});
     }
     print_table(&self, text);
+    const ct_compare_job first = isolate(matchup, found.first);
+    if (!lane_is_poison(first, first_lane))
+        ct_name_last_writer(matchup->actual, found.first, &first.lanes[first_lane], text);
 }

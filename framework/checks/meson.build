@@ -1,1 +1,16 @@
-framework_sources += files('compare.c', 'dump.c', 'expect.c', 'explain.c', 'monotonic.c', 'npy.c', 'unwritten.c')
+framework_sources += files(
+  'any_order.c',
+  'compare.c',
+  'dump.c',
+  'error_map.c',
+  'expect.c',
+  'explain.c',
+  'golden.c',
+  'monotonic.c',
+  'npy.c',
+  'ordering.c',
+  'references.c',
+  'single.c',
+  'undefined.c',
+  'unwritten.c',
+)

@@ -22,7 +22,7 @@ static ct_steps measure(ct_buffer *buffer, double slack)
 
     ct_steps_job job = {type->lanes->scalar, NULL, buffer->count, slack};
     ct_step_totals totals;
-    if (ct_storage_is_large(storage) && !storage->host_is_current) {
+    if (ct_storage_is_large(storage) && !storage->whole->host_is_current) {
         job.data = ct_storage_on_device(storage);
         ct_bulk_steps(&job, &totals);
         ct_storage_wait();
@@ -50,7 +50,7 @@ void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, dou
         ct_misuse_at(site, "the slack must be finite and not negative, and is %g", slack);
     const ct_steps steps = measure(buffer, slack);
     ct_storage *storage = ct_storage_of(buffer);
-    if (!steps.down || storage->is_untouched) {
+    if (!steps.down || storage->whole->is_untouched) {
         ct_require_written(site, name, storage);
         ct_pass();
         return;
@@ -68,8 +68,8 @@ void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, dou
         ct_storage_peek(storage, index * buffer->type->size, buffer->type->size, &bits);
         ct_text_printf(&message, "\n%c [%zu]  ", index == first ? '>' : ' ', index);
         ct_lane_print(&message, buffer->type->lanes->scalar, bits);
-        if (storage->began_as_poison &&
-            ct_lane_is_poison(buffer->type->lanes, (const char *)&bits, storage->poison))
+        if (storage->whole->began_as_poison &&
+            ct_lane_is_poison(buffer->type->lanes, (const char *)&bits, storage->whole->poison))
             ct_text_printf(&message, "  never written");
     }
     ct_dump(storage, NULL, &message);

@@ -22,7 +22,7 @@ static void describe_scalar(ct_text *header, ct_scalar scalar)
     ct_text_printf(header, "'<%c%u'", kind, ct_scalar_size(scalar));
 }
 
-static bool is_plain_array(const ct_type *type)
+bool ct_npy_is_plain_array(const ct_type *type)
 {
     for (size_t lane = 1; lane < type->lane_count; ++lane)
         if (type->lanes[lane].scalar != type->lanes->scalar)
@@ -106,10 +106,9 @@ static void describe_members(ct_text *header, const ct_lane *first, const ct_lan
     ct_text_printf(header, "]");
 }
 
-/* Gives the length of the array's second dimension, or 1 if it has none. */
-static size_t describe_type(ct_text *header, const ct_type *type)
+size_t ct_npy_describe_type(ct_text *header, const ct_type *type)
 {
-    if (is_plain_array(type)) {
+    if (ct_npy_is_plain_array(type)) {
         describe_scalar(header, type->lanes->scalar);
         return type->lane_count;
     }
@@ -125,8 +124,10 @@ static size_t describe_type(ct_text *header, const ct_type *type)
     return fits ? 1 : type->size;
 }
 
-bool ct_npy_write(const char *path, const ct_type *type, size_t count, const void *data)
+bool ct_npy_write(const char *path, const ct_buffer *shape, const void *data)
 {
+    const ct_type *type = shape->type;
+    const size_t count = shape->count;
     static const char magic[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 2, 0};
     FILE *file = fopen(path, "wb");
     if (!file)
@@ -134,8 +135,10 @@ bool ct_npy_write(const char *path, const ct_type *type, size_t count, const voi
 
     ct_text header = {0};
     ct_text_printf(&header, "{'descr': ");
-    const size_t columns = describe_type(&header, type);
-    ct_text_printf(&header, ", 'fortran_order': False, 'shape': (%zu,", count);
+    const size_t columns = ct_npy_describe_type(&header, type);
+    ct_text_printf(&header, ", 'fortran_order': False, 'shape': (");
+    for (size_t dimension = 0; dimension < shape->rank; ++dimension)
+        ct_text_printf(&header, "%s%zu,", dimension ? " " : "", shape->shape[dimension]);
     if (columns > 1)
         ct_text_printf(&header, " %zu", columns);
     ct_text_printf(&header, ")}");

@@ -1,11 +1,13 @@
 #include "checks/unwritten.h"
 
+#include "buffers/layout.h"
 #include "buffers/poisons.h"
 #include "cases/current.h"
 #include "cases/doubts.h"
 #include "cases/ownership.h"
 #include "cases/verdict.h"
 #include "checks/dump.h"
+#include "checks/undefined.h"
 
 #include <stdalign.h>
 
@@ -20,7 +22,7 @@ static ct_mismatches search_lanes(ct_storage *storage, const ct_lane *lanes, siz
                                   size_t size, int poison)
 {
     ct_matchup search = {.actual = storage,
-                         .on_device = ct_storage_is_large(storage) && !storage->host_is_current,
+                         .on_device = ct_storage_is_large(storage) && !storage->whole->host_is_current,
                          .job = {.lanes = lanes,
                                  .lane_count = (uint32_t)lane_count,
                                  .size = (uint32_t)size,
@@ -51,7 +53,7 @@ static bool is_shown_unwritten(uint64_t position, const ct_lane *lane, uint8_t p
         return false;
     }
     const int earlier = ct_doubts_earlier_poison(position);
-    return earlier >= 0 && ct_poison_in_second_run((uint8_t)earlier) == poison;
+    return earlier >= 0 && ct_poison_follows((uint8_t)earlier, poison);
 }
 
 typedef struct {
@@ -80,7 +82,7 @@ static unwritten_elements find_unwritten(ct_storage *storage, int poison)
 {
     const ct_type *type = storage->buffer.type;
     unwritten_elements found = {0, 0, type->lanes};
-    if (storage->is_untouched)
+    if (storage->whole->is_untouched)
         return (unwritten_elements){storage->buffer.count, 0, type->lanes};
     if (ct_doubts_in_second_run() && !ct_doubts_concern_this_check())
         return found;
@@ -109,11 +111,12 @@ static void require_no_poison(ct_site_ site, const char *name, ct_storage *actua
     if (!found.count)
         return;
     ct_text message = {0};
-    ct_text_printf(&message, "%s: %llu of %zu %s%s never written, first [%llu]%s", name,
+    ct_text_printf(&message, "%s: %llu of %zu %s%s never written, first ", name,
                    (ct_tally)found.count, storage->buffer.count,
-                   storage == actual ? "" : "expected ", storage->buffer.type->name,
-                   (ct_tally)found.first, found.first_lane->name);
-    if (!storage->is_untouched)
+                   storage == actual ? "" : "expected ", storage->buffer.type->name);
+    ct_layout_print_index(&message, &storage->buffer, found.first);
+    ct_text_printf(&message, "%s", found.first_lane->name);
+    if (!storage->whole->is_untouched)
         ct_text_printf(&message, "\n  it holds poison, its own or a copy of another buffer's, and "
                                  "did so again when the case ran with other poison");
     ct_dump(actual, storage == actual ? NULL : storage, &message);
@@ -122,8 +125,10 @@ static void require_no_poison(ct_site_ site, const char *name, ct_storage *actua
 
 void ct_require_written(ct_site_ site, const char *name, ct_storage *storage)
 {
+    ct_require_defined(site, name, storage, CT_LANE_GARBAGE);
+    ct_require_defined(site, name, storage, CT_LANE_NEVER_WRITTEN);
     ct_doubts_begin_check();
-    if (!storage->recipe)
+    if (!storage->whole->recipe)
         require_no_poison(site, name, storage, storage, CT_ANY_POISON);
 }
 
@@ -149,7 +154,7 @@ void ct_require_references_written(ct_site_ site, const ct_storage *actual,
 {
     if (!actual->buffer.count)
         return;
-    if (ct_storage_of(comparison->expected)->is_untouched)
+    if (ct_storage_of(comparison->expected)->whole->is_untouched)
         ct_misuse_at(site, "the expected buffer (%zu x %s) was never written",
                      comparison->expected->count, comparison->expected->type->name);
     if (comparison->scale && comparison->relative > 0)
@@ -167,7 +172,7 @@ static int poison_at_an_end(ct_storage *storage)
     for (int is_last = 0; is_last < 2; ++is_last) {
         ct_storage_peek(storage, is_last ? storage->bytes - bytes : 0, bytes, elements);
         const int byte = (uint8_t)elements[type->lanes->offset];
-        bool is_poison = ct_poison_number((uint8_t)byte) < CT_POISONS;
+        bool is_poison = ct_lane_is_poison(type->lanes, elements, CT_ANY_POISON);
         for (size_t lane = 0; is_poison && lane < count * type->lane_count; ++lane)
             is_poison = ct_lane_is_poison(&type->lanes[lane % type->lane_count],
                                           elements + lane / type->lane_count * type->size, byte);
@@ -183,23 +188,23 @@ void ct_require_match_written(ct_site_ site, const char *subject, const ct_match
 {
     ct_doubts_begin_check();
     ct_storage *actual = matchup->actual, *expected = matchup->expected;
-    if (actual->is_untouched)
-        require_no_poison(site, subject, actual, actual, actual->poison);
+    if (actual->whole->is_untouched)
+        require_no_poison(site, subject, actual, actual, actual->whole->poison);
 
     const bool share_poison =
-        actual->began_as_poison && expected->began_as_poison && actual->poison == expected->poison;
+        actual->whole->began_as_poison && expected->whole->began_as_poison && actual->whole->poison == expected->whole->poison;
     const bool is_lenient = matchup->job.is_approximate || matchup->job.is_wide || matchup->equal ||
                             matchup->job.nan_equal;
-    if (is_lenient && actual->began_as_poison && search(actual, actual->poison).count)
+    if (is_lenient && actual->whole->began_as_poison && search(actual, actual->whole->poison).count)
         ct_doubts_ask_for_second_run();
 
     /* Equal lanes in buffers of different poisons show that at least one side was written.
      * Searching them all would double the cost of every check, so only the ends are looked at. */
     const int at_an_end = poison_at_an_end(actual);
-    if (actual->began_as_poison && at_an_end == actual->poison && !share_poison)
+    if (actual->whole->began_as_poison && at_an_end == actual->whole->poison && !share_poison)
         ct_doubts_ask_for_second_run();
-    else if (expected->began_as_poison && at_an_end != CT_NO_POISON)
+    else if (expected->whole->began_as_poison && at_an_end != CT_NO_POISON)
         require_no_poison(site, subject, actual, expected, CT_ANY_POISON);
-    else if (share_poison || (is_lenient && expected->began_as_poison))
-        require_no_poison(site, subject, actual, expected, expected->poison);
+    else if (share_poison || (is_lenient && expected->whole->began_as_poison))
+        require_no_poison(site, subject, actual, expected, expected->whole->poison);
 }

@@ -1,1 +1,1 @@
-framework_sources += files('recipe.c', 'survey.c', 'type.c')
+framework_sources += files('recipe.c', 'scalar_types.c', 'survey.c', 'type.c')

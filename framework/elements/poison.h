@@ -7,6 +7,9 @@
 
 enum { CT_POISONS = 29 };
 
+/* NaN in every float type. Outputs of floats sometimes start as this; see ct_storage_start_as_nan. */
+enum { CT_NAN_POISON = 0xff };
+
 /* In place of a byte: matches no lane, or a lane that is full of any one poison. */
 enum { CT_NO_POISON = -1, CT_ANY_POISON = -2 };
 
@@ -17,7 +20,7 @@ CT_INLINE uint8_t ct_poison_byte(uint64_t number)
     return (uint8_t)((choice % 2 ? 0xf0 : 0x70) + choice / 2);
 }
 
-/* CT_POISONS or more for a byte that is no poison. */
+/* Under 32. It is CT_POISONS or more for a byte that ct_poison_byte does not give. */
 CT_INLINE unsigned ct_poison_number(uint8_t byte)
 {
     return (byte & 0x70) == 0x70 ? 2U * (byte & 0x0f) + (byte >> 7) : (unsigned)CT_POISONS;
@@ -26,7 +29,9 @@ CT_INLINE unsigned ct_poison_number(uint8_t byte)
 CT_INLINE bool ct_lane_is_poison(const ct_lane *lane, const char *element, int poison)
 {
     const uint8_t *bytes = (const uint8_t *)element + lane->offset;
-    if (poison == CT_ANY_POISON ? ct_poison_number(*bytes) >= CT_POISONS : *bytes != poison)
+    const bool is_any = ct_poison_number(*bytes) < CT_POISONS ||
+                        (*bytes == CT_NAN_POISON && ct_scalar_is_float(lane->scalar));
+    if (poison == CT_ANY_POISON ? !is_any : *bytes != poison)
         return false;
     for (unsigned byte = 1; byte < ct_scalar_size(lane->scalar); ++byte)
         if (bytes[byte] != *bytes)

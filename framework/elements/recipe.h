@@ -7,7 +7,7 @@
 #define CT_ELEMENTS_RECIPE_H
 
 #include "elements/lane.h"
-#include "elements/philox.h"
+#include "elements/normal.h"
 
 typedef enum {
     CT_RECIPE_BITS,
@@ -16,7 +16,8 @@ typedef enum {
     CT_RECIPE_CONSTANT,
     CT_RECIPE_COUNTING,
     CT_RECIPE_EDGES,
-    CT_RECIPE_EXACT_SUMMANDS
+    CT_RECIPE_EXACT_SUMMANDS,
+    CT_RECIPE_NORMAL
 } ct_recipe_kind;
 
 typedef struct {
@@ -39,6 +40,8 @@ typedef struct {
     /* RAMP: as shares of 2^128, how far the window moves for each element, and its width. */
     ct_uint128 step, window;
     bool descending;
+    /* NORMAL */
+    double mean, deviation;
 } ct_recipe;
 
 enum { CT_INTEGER_EDGES = 7, CT_FINITE_EDGES = 12, CT_ALL_EDGES = 15 };
@@ -147,6 +150,9 @@ CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t 
             index * recipe->step +
             ct_recipe_scale(ct_philox(recipe->seed, 1, position), recipe->window);
         bits = ct_recipe_interpolate(lane, recipe->descending ? ~share : share);
+    } else if (recipe->kind == CT_RECIPE_NORMAL) {
+        const double drawn = ct_standard_normal(recipe->seed, position);
+        bits = ct_recipe_clamp(lane, ct_lane_encode(scalar, fma(drawn, recipe->deviation, recipe->mean)));
     } else if (recipe->kind == CT_RECIPE_COUNTING) {
         bits = ct_lane_from_integer(scalar, index % recipe->modulus);
     } else if (recipe->kind == CT_RECIPE_EDGES) {

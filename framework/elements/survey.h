@@ -34,12 +34,29 @@ typedef struct {
     ct_tally count, poisoned, first, last;
     /* Nonzero if some float is expected not to be 0, and if the bound would reject 0 for one. */
     ct_tally expects_nonzero, rejects_zero;
+    /* Wrong lanes that are NaN, and that are infinite. */
+    ct_tally nans, infinities;
+    /* The largest finite error, as a share of its bound if there is one, and its element. The
+     * leading bits of a float lie above those of the index, so that one maximum finds both. */
+    ct_tally worst;
 } ct_mismatches;
 
-#define CT_NO_MISMATCHES     \
-    {                        \
-        0, 0, ~0ULL, 0, 0, 0 \
+#define CT_NO_MISMATCHES              \
+    {                                 \
+        0, 0, ~0ULL, 0, 0, 0, 0, 0, 0 \
     }
+
+enum { CT_WORST_INDEX_BITS = 40, CT_WORST_DROPPED_BITS = 7 };
+
+CT_INLINE uint64_t ct_worst_index(ct_mismatches found)
+{
+    return ~found.worst & ((UINT64_C(1) << CT_WORST_INDEX_BITS) - 1);
+}
+
+CT_INLINE double ct_worst_error(ct_mismatches found)
+{
+    return ct_lane_decode(CT_FLOAT, found.worst >> CT_WORST_INDEX_BITS << CT_WORST_DROPPED_BITS);
+}
 
 /* One lane of one element, on both sides. */
 typedef struct {
@@ -89,6 +106,27 @@ CT_INLINE bool ct_pair_passes(const ct_compare_job *job, ct_lane_pair pair, uint
     return fabs(actual - pair.reference) <= ct_pair_bound(job, pair, position);
 }
 
+CT_INLINE void ct_weigh_error(const ct_compare_job *job, ct_lane_pair pair, uint64_t index,
+                              uint64_t position, ct_mismatches *totals)
+{
+    const double distance = (double)ct_lane_distance(pair.scalar, pair.actual, pair.expected);
+    double error = distance;
+    if (ct_scalar_is_float(pair.scalar)) {
+        const double actual = ct_lane_decode(pair.scalar, pair.actual);
+        error = fabs(actual - pair.reference);
+        if (!isfinite(error) || error == 0)
+            return;
+        if (job->is_approximate)
+            error = fmin(error / ct_pair_bound(job, pair, position),
+                         job->ulps > 0 ? distance / job->ulps : INFINITY);
+    } else if (job->is_approximate) {
+        error = distance > 0 ? INFINITY : 0;
+    }
+    const ct_tally leading = (ct_tally)ct_lane_encode(CT_FLOAT, error) >> CT_WORST_DROPPED_BITS;
+    const ct_tally worst = (leading << CT_WORST_INDEX_BITS) + ((1ULL << CT_WORST_INDEX_BITS) - 1 - index);
+    totals->worst = worst > totals->worst ? worst : totals->worst;
+}
+
 CT_INLINE bool ct_element_is_poison(const ct_compare_job *job, uint64_t index)
 {
     for (uint32_t lane = 0; lane < job->lane_count; ++lane)
@@ -116,7 +154,15 @@ CT_INLINE void ct_survey_element(const ct_compare_job *job, uint64_t index, ct_m
         }
         const uint64_t position = index * job->lane_count + lane;
         ct_lane_pair pair = ct_pair_at(job, index, lane);
-        passes &= ct_pair_passes(job, pair, position);
+        const bool is_right = ct_pair_passes(job, pair, position);
+        passes &= is_right;
+        const bool is_wrong = !is_right && !ct_lane_is_poison(&job->lanes[lane], job->actual + index * job->size, job->poison);
+        if (is_wrong || (is_right && job->is_approximate))
+            ct_weigh_error(job, pair, index, position, totals);
+        if (is_wrong && ct_scalar_is_float(pair.scalar)) {
+            totals->nans += isnan(ct_lane_decode(pair.scalar, pair.actual)) != 0;
+            totals->infinities += isinf(ct_lane_decode(pair.scalar, pair.actual)) != 0;
+        }
         if (job->is_approximate && !totals->rejects_zero && pair.reference != 0) {
             pair.actual = 0;
             totals->expects_nonzero = 1;

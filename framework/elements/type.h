@@ -6,6 +6,8 @@
 
 #include <cuterion/value.h>
 
+const ct_type *ct_scalar_type(ct_scalar scalar);
+
 /* Each test file has descriptors of its own, so their addresses do not tell. */
 bool ct_type_same(const ct_type *a, const ct_type *b);
 bool ct_type_has_padding(const ct_type *type);

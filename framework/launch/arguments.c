@@ -5,6 +5,8 @@
 #include "elements/type.h"
 #include "launch/launch.h"
 
+#include <stdio.h>
+
 static bool is_buffer(const ct_argument_ *argument)
 {
     return argument->kind == CT_ARGUMENT_IN_ || argument->kind == CT_ARGUMENT_OUT_;
@@ -19,6 +21,40 @@ static void require_type(const ct_launch_state *launch, const ct_argument_ *argu
                      given ? given->name : "no value");
 }
 
+static void audit(ct_launch_state *launch, const char *name, const ct_storage *storage, bool is_output)
+{
+    ct_audit *own = launch->audits;
+    while (own < launch->audits + launch->audit_count && own->storage != storage->whole)
+        ++own;
+    if (own == launch->audits + launch->audit_count)
+        launch->audits[launch->audit_count++] = (ct_audit){.name = name, .storage = storage->whole};
+    ct_audit_give(own, storage, is_output && storage->role != CT_ROLE_INPUT);
+}
+
+/* NULL unless the buffer is from ct_pointers. */
+static ct_buffer *const *pointees_of(const ct_storage *storage)
+{
+    const ct_storage *whole = storage->whole;
+    return whole->pointees ? whole->pointees + storage->offset / sizeof(void *) : NULL;
+}
+
+static void admit_pointers(ct_launch_state *launch, const ct_argument_ *argument, const ct_storage *storage)
+{
+    audit(launch, argument->name, storage, false);
+    for (size_t index = 0; index < storage->buffer.count; ++index) {
+        ct_buffer *pointee = pointees_of(storage)[index];
+        if (!pointee)
+            continue;
+        const ct_storage *target = ct_storage_of(pointee);
+        if (target->role != CT_ROLE_SCRATCH)
+            require_type(launch, argument, pointee->type);
+        const size_t size = strlen(argument->name) + sizeof "[18446744073709551615]";
+        char *name = ct_own_memory(size, 1);
+        snprintf(name, size, "%s[%zu]", argument->name, index);
+        audit(launch, name, target, argument->kind == CT_ARGUMENT_OUT_);
+    }
+}
+
 static void admit(ct_launch_state *launch, const ct_argument_ *argument)
 {
     if (argument->kind == CT_ARGUMENT_VALUE_) {
@@ -28,24 +64,38 @@ static void admit(ct_launch_state *launch, const ct_argument_ *argument)
     }
     if (!is_buffer(argument) || !argument->object)
         return;
-    ct_storage *storage = ct_storage_of(argument->object);
-    if (storage->role != CT_ROLE_SCRATCH)
+    const ct_storage *storage = ct_storage_of(argument->object);
+    if (pointees_of(storage) && (argument->depth || !argument->type)) {
+        admit_pointers(launch, argument, storage);
+        return;
+    }
+    if (argument->depth && argument->type && storage->role == CT_ROLE_INPUT)
+        ct_misuse_at(launch->site, "`%s` of %s is an array of pointers: make it with ct_pointers",
+                     argument->name, launch->name);
+    if (storage->role != CT_ROLE_SCRATCH && !argument->depth)
         require_type(launch, argument, storage->buffer.type);
-
-    ct_audit *audit = launch->audits;
-    while (audit < launch->audits + launch->audit_count && audit->storage != storage)
-        ++audit;
-    if (audit == launch->audits + launch->audit_count)
-        launch->audits[launch->audit_count++] =
-            (ct_audit){.name = argument->name, .storage = storage};
-    audit->may_change |= argument->kind == CT_ARGUMENT_OUT_ && storage->role != CT_ROLE_INPUT;
+    audit(launch, argument->name, storage, argument->kind == CT_ARGUMENT_OUT_);
 }
 
 void ct_launch_admit(ct_launch_state *launch)
 {
+    size_t most = launch->argument_count;
+    for (const ct_argument_ *each = launch->arguments; each < launch->arguments + launch->argument_count; ++each)
+        if (is_buffer(each) && each->object && pointees_of(ct_storage_of(each->object)))
+            most += ct_storage_of(each->object)->buffer.count;
+    launch->audits = ct_own_memory(most * sizeof *launch->audits, _Alignof(ct_audit));
     launch->audit_count = 0;
     for (size_t index = 0; index < launch->argument_count; ++index)
         admit(launch, &launch->arguments[index]);
+}
+
+static void fill_in_pointers(ct_storage *storage)
+{
+    void **addresses = ct_write(&storage->buffer);
+    for (size_t index = 0; index < storage->buffer.count; ++index) {
+        ct_buffer *pointee = storage->pointees[index];
+        addresses[index] = pointee ? ct_storage_on_device(ct_storage_of(pointee)) : NULL;
+    }
 }
 
 static void list_buffers(ct_launch_state *launch)
@@ -55,7 +105,10 @@ static void list_buffers(ct_launch_state *launch)
     for (size_t index = 0; index < launch->audit_count; ++index) {
         const ct_audit *audit = &launch->audits[index];
         const ct_storage *storage = audit->storage;
-        buffers[index] = (ct_launch_buffer){audit->name, storage->device, storage->bytes,
+        /* In a transposed buffer, a slice's first element need not lie first. */
+        char *begin = storage->is_scattered ? storage->device : ct_storage_address(storage, audit->first_given);
+        const char *end = ct_storage_address(storage, storage->is_scattered ? storage->buffer.count : audit->end_given);
+        buffers[index] = (ct_launch_buffer){audit->name, begin, (size_t)(end - begin),
                                             storage->buffer.type->size, !audit->may_change};
     }
     launch->request.buffers = buffers;
@@ -65,7 +118,14 @@ static void list_buffers(ct_launch_state *launch)
 void ct_launch_place(ct_launch_state *launch)
 {
     for (size_t index = 0; index < launch->audit_count; ++index)
-        ct_storage_on_device(launch->audits[index].storage);
+        if (launch->audits[index].may_change)
+            ct_storage_start_as_nan(launch->audits[index].storage);
+    for (size_t index = 0; index < launch->audit_count; ++index) {
+        ct_storage *storage = launch->audits[index].storage;
+        if (storage->pointees)
+            fill_in_pointers(storage);
+        ct_storage_on_device(storage);
+    }
     list_buffers(launch);
 
     const size_t count = launch->argument_count;
@@ -77,7 +137,7 @@ void ct_launch_place(ct_launch_state *launch)
         if (argument->kind == CT_ARGUMENT_VALUE_) {
             addresses[index] = ((const ct_value *)argument->object)->bytes;
         } else if (is_buffer(argument)) {
-            pointers[index] = argument->object ? ct_storage_of(argument->object)->device : NULL;
+            pointers[index] = argument->object ? ct_storage_address(ct_storage_of(argument->object), 0) : NULL;
             addresses[index] = &pointers[index];
         }
     }

@@ -15,8 +15,8 @@ typedef struct {
     const char *expected_error;
     ct_argument_ arguments[CT_MOST_ARGUMENTS];
     size_t argument_count;
-    /* One for each buffer, however often it is passed. */
-    ct_audit audits[CT_MOST_ARGUMENTS];
+    /* One for each buffer, however often it or its slices are passed or pointed at. */
+    ct_audit *audits;
     size_t audit_count;
 } ct_launch_state;
 

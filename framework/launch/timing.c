@@ -29,13 +29,13 @@ static void **save_outputs(const ct_launch_state *launch)
     for (size_t index = 0; index < launch->audit_count; ++index) {
         const ct_storage *storage = launch->audits[index].storage;
         copies[index] = NULL;
-        if (!launch->audits[index].may_change || storage->bytes == 0)
+        if (!launch->audits[index].may_change || storage->span == 0)
             continue;
-        copies[index] = ct_memory_allocate(storage->bytes);
+        copies[index] = ct_memory_allocate(storage->span);
         if (!copies[index])
             ct_skip("--bench has no room for a copy of `%s`", launch->audits[index].name);
         ct_own(copies[index], ct_memory_free);
-        ct_memory_copy(copies[index], storage->device, storage->bytes);
+        ct_memory_copy(copies[index], storage->device, storage->span);
     }
     return copies;
 }
@@ -52,7 +52,7 @@ static double take_sample(ct_launch_state *launch, void *const *copies)
     for (size_t index = 0; index < launch->audit_count; ++index) {
         const ct_storage *storage = launch->audits[index].storage;
         if (copies[index])
-            ct_memory_copy(storage->device, copies[index], storage->bytes);
+            ct_memory_copy(storage->device, copies[index], storage->span);
     }
     return seconds;
 }
@@ -88,7 +88,7 @@ void ct_launch_time(ct_launch_state *launch)
     for (size_t index = 0; index < launch->audit_count; ++index) {
         const ct_storage *storage = launch->audits[index].storage;
         if (storage->role != CT_ROLE_SCRATCH)
-            timing.bytes += storage->buffer.count * storage->buffer.type->size;
+            timing.bytes += (launch->audits[index].end_given - launch->audits[index].first_given) * storage->buffer.type->size;
     }
     void *const *copies = save_outputs(launch);
     for (int round = 0; round < WARM_UPS; ++round)

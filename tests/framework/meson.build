@@ -13,6 +13,7 @@ foreach area : [
   'host',
   'html',
   'integration',
+  'launch',
   'layers',
   'release',
   'runner',

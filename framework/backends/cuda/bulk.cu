@@ -177,6 +177,9 @@ __global__ void compare_elements(ct_compare_job job, comparison_totals *totals)
     total_max(&totals->found.last, mine.last);
     total_max(&totals->found.expects_nonzero, mine.expects_nonzero);
     total_max(&totals->found.rejects_zero, mine.rejects_zero);
+    total_sum(&totals->found.nans, mine.nans);
+    total_sum(&totals->found.infinities, mine.infinities);
+    total_max(&totals->found.worst, mine.worst);
 }
 
 __global__ void measure_steps(ct_steps_job job, ct_step_totals *totals)

@@ -11,9 +11,14 @@
 
 CT_BEGIN_C_
 
+enum { CT_MAX_RANK = 4 };
+
+/** A test may read these members: `in->count`, `in->strides[0]`. */
 typedef struct ct_buffer {
     const ct_type *type;
     size_t count;
+    /** One dimension with a stride of 1, until ct_shape or ct_strides. Strides count elements. */
+    size_t rank, shape[CT_MAX_RANK], strides[CT_MAX_RANK];
 } ct_buffer;
 
 /** An output or a reference, full of poison: `ct_buffer *out = ct_alloc(p->T, n);`. */
@@ -35,6 +40,22 @@ ct_buffer *ct_from(const ct_type *type, size_t count, const void *elements);
 ct_buffer *ct_copy(ct_buffer *buffer);
 #define ct_copy(...) CT_CALL_(ct_copy(__VA_ARGS__))
 
+/** The elements [begin, end) of a buffer, not copied: it can be launched on, read, written and
+ * checked. A kernel that gets it may write only those. Whole rows of a matrix are still a matrix.
+ *
+ *     ct_check(ct_slice(out, 0, selected), expected);
+ */
+ct_buffer *ct_slice(ct_buffer *buffer, size_t begin, size_t end);
+#define ct_slice(...) CT_CALL_(ct_slice(__VA_ARGS__))
+
+/** An input for a `T **` parameter: the addresses of `count` buffers, slices or NULLs, each of which
+ * is audited as if it were passed itself.
+ *
+ *     ct_buffer *rows = ct_pointers(2, (ct_buffer *[]){first, second});
+ */
+ct_buffer *ct_pointers(size_t count, ct_buffer *const *buffers);
+#define ct_pointers(...) CT_CALL_(ct_pointers(__VA_ARGS__))
+
 /** Lets kernels write an input, which otherwise fails the case: `ct_in_out(ct_random(p->T, n))`. */
 ct_buffer *ct_in_out(ct_buffer *buffer);
 #define ct_in_out(...) CT_CALL_(ct_in_out(__VA_ARGS__))
@@ -53,7 +74,7 @@ void ct_set(ct_buffer *buffer, size_t index, ct_value value);
 #define ct_set(...) CT_CALL_(ct_set(__VA_ARGS__))
 
 /** One lane as a number. Lanes count on across elements, so in a buffer of scalars `index` is the
- * element's: `sum += ct_load(in, i);`. */
+ * element's. Integers beyond 2^53 are rounded; ct_get is exact: `sum += ct_load(in, i);`. */
 double ct_load(ct_buffer *buffer, size_t index);
 #define ct_load(...) CT_CALL_(ct_load(__VA_ARGS__))
 

@@ -9,7 +9,8 @@ CT_BEGIN_C_
 
 /** Compares two buffers lane by lane: by value, so that -0 equals 0 and NaN equals nothing, unless
  * members of ct_comparison follow. Padding is ignored and integers are always exact. For a type
- * of floats, `expected` may be a buffer of `double` with one element for each lane.
+ * of floats, `expected` may hold wider floats, one for each lane. Gives the largest share of its
+ * bound that an element used, or 0 if there is no bound.
  *
  *     ct_check(out, expected);
  *     ct_check(out, expected, .ulps = 2, .nan_equal = true);
@@ -30,7 +31,37 @@ typedef struct ct_comparison {
     ct_buffer *scale;
     /** C2H's tolerance for the type, for ported tests: loose enough to hide a dropped element. */
     bool c2h;
+    /** A `double` for each lane: its own bound. */
+    ct_buffer *bounds;
+    /** For a reference from ct_sums: the bound that holds if the kernel adds the terms in this type,
+     * in any order, and rounds the sum to its own. */
+    const ct_type *summed_in;
+    /** The same elements, exactly, in any order. A failure lists the missing and the extra. */
+    bool any_order;
 } ct_comparison;
+
+/** As ct_check with no options, for one value: `ct_check_value(ct_get(out, 0), total);`. */
+#define ct_check_value(actual, expected) CT_CALL_(ct_check_value_(CT_HERE_, #actual, actual, expected))
+
+/** Checks that nothing has written a buffer from ct_alloc, or a slice of one.
+ *
+ *     ct_check_untouched(ct_slice(out, selected, out->count));
+ */
+#define ct_check_untouched(buffer) CT_CALL_(ct_check_untouched_(CT_HERE_, #buffer, buffer))
+
+/** A reference of `count` sums in `double`, which start as 0 and remember their terms' magnitudes.
+ *
+ *     ct_buffer *expected = ct_sums(1);
+ *     for (size_t i = 0; i < n; ++i)
+ *         ct_accumulate(expected, 0, ct_load(a, i) * ct_load(b, i));
+ *     ct_check(out, expected, .summed_in = CT_TYPE(float));
+ */
+ct_buffer *ct_sums(size_t count);
+#define ct_sums(...) CT_CALL_(ct_sums(__VA_ARGS__))
+
+/** Adds a term to one of the sums of ct_sums: `ct_accumulate(expected, row, ct_load(in, i));`. */
+void ct_accumulate(ct_buffer *sums, size_t index, double term);
+#define ct_accumulate(...) CT_CALL_(ct_accumulate(__VA_ARGS__))
 
 /** C2H's verify_results: `ct_verify_results(out, expected);`. */
 #define ct_verify_results(actual, expected) ct_check(actual, expected, .c2h = true)
@@ -63,8 +94,10 @@ ct_steps ct_steps_of(ct_buffer *buffer);
 #define ct_check_monotonic(buffer, slack) \
     CT_CALL_(ct_check_monotonic_(CT_HERE_, #buffer, buffer, slack))
 
-void ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
-               const ct_comparison *comparison);
+double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
+                 const ct_comparison *comparison);
+void ct_check_value_(ct_site_ site, const char *subject, ct_value actual, ct_value expected);
+void ct_check_untouched_(ct_site_ site, const char *subject, ct_buffer *buffer);
 void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, double slack);
 
 CT_END_C_

@@ -14,6 +14,8 @@
 #include <cuterion/gen.h>
 #include <cuterion/launch.h>
 #include <cuterion/loops.h>
+#include <cuterion/order.h>
+#include <cuterion/shape.h>
 #include <cuterion/test.h>
 #include <cuterion/type_list.h>
 #include <cuterion/version.h>

@@ -7,6 +7,7 @@
 #define CUTERION_GEN_H
 
 #include <cuterion/buffer.h>
+#include <cuterion/loops.h>
 
 CT_BEGIN_C_
 
@@ -21,6 +22,46 @@ ct_buffer *ct_random(const ct_type *type, size_t count);
 ct_buffer *ct_random_between(const ct_type *type, size_t count, long double least,
                              long double most);
 #define ct_random_between(...) CT_CALL_(ct_random_between(__VA_ARGS__))
+
+/** Floats from a normal distribution, cut to what each lane can hold.
+ *
+ *     ct_buffer *weights = ct_normal(p->T, n, 0, 0.02);
+ */
+ct_buffer *ct_normal(const ct_type *type, size_t count, double mean, double deviation);
+#define ct_normal(...) CT_CALL_(ct_normal(__VA_ARGS__))
+
+/** The inputs that break float kernels, each made row by row from a standard normal distribution. */
+typedef enum ct_pattern {
+    CT_PATTERN_NORMAL,
+    /** One value throughout a row. */
+    CT_PATTERN_EQUAL,
+    CT_PATTERN_ZERO,
+    /** A spread of 1 about 4,096; about 256 for half, and 32 for bfloat16. */
+    CT_PATTERN_LARGE_MEAN,
+    /** Of both signs, and near the type's limit. */
+    CT_PATTERN_HUGE,
+    /** One value of 10,000 in each row. */
+    CT_PATTERN_OUTLIER,
+    /** Large values, each followed by its negative. */
+    CT_PATTERN_CANCELLING,
+    CT_PATTERN_SUBNORMAL,
+    /** The first half of each row is -inf, as under a mask. */
+    CT_PATTERN_MASKED,
+    /** One NaN in each row. */
+    CT_PATTERN_NAN
+} ct_pattern;
+
+/** A matrix of floats in one pattern: `ct_buffer *in = ct_patterned(p->T, rows, columns, pattern);`. */
+ct_buffer *ct_patterned(const ct_type *type, size_t rows, size_t columns, ct_pattern pattern);
+#define ct_patterned(...) CT_CALL_(ct_patterned(__VA_ARGS__))
+
+/** Runs a block for each pattern up to `last`, and names the pattern in a failure. Those up to
+ * CT_PATTERN_SUBNORMAL are finite.
+ *
+ *     CT_FOR_PATTERNS(pattern, CT_PATTERN_MASKED) { }
+ */
+#define CT_FOR_PATTERNS(name, last) CT_LOOP_NAMED_(name, #name, last, ct_pattern_name_)
+const char *ct_pattern_name_(int64_t pattern);
 
 /** Random values in order between two bounds, descending if `from` is the greater. INFINITY stands
  * for a lane's limit: `ct_sorted(p->T, n, -INFINITY, INFINITY)`. */
@@ -61,6 +102,13 @@ ct_buffer *ct_segment_offsets(const ct_type *type, size_t items, size_t shortest
  */
 ct_buffer *ct_segment_keys(const ct_type *type, size_t items, size_t shortest, size_t longest);
 #define ct_segment_keys(...) CT_CALL_(ct_segment_keys(__VA_ARGS__))
+
+/** For each item, the number of its segment, given offsets as from ct_segment_offsets.
+ *
+ *     ct_buffer *keys = ct_segment_numbers(p->T, offsets);
+ */
+ct_buffer *ct_segment_numbers(const ct_type *type, ct_buffer *offsets);
+#define ct_segment_numbers(...) CT_CALL_(ct_segment_numbers(__VA_ARGS__))
 
 CT_END_C_
 

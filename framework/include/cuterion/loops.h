@@ -91,6 +91,8 @@ int64_t ct_loop_reals_(ct_site_ site, const char *name, const double *reals, siz
 int64_t ct_loop_range_(ct_site_ site, const char *name, int64_t least, int64_t most, int64_t step);
 int64_t ct_loop_draws_(ct_site_ site, const char *name, bool is_size, int64_t count, int64_t least,
                        int64_t most);
+int64_t ct_loop_named_(ct_site_ site, const char *name, int64_t last,
+                       const char *(*name_of)(int64_t value));
 bool ct_loop_next_(int64_t *value);
 bool ct_loop_next_real_(double *real);
 void ct_loop_close_(const int64_t *depth);
@@ -113,6 +115,8 @@ void ct_section_close_(const int *state);
     for (int64_t ct_depth_of_##name##_ __attribute__((cleanup(ct_loop_close_), unused)) = open, \
                                                                                name = 0;        \
          ct_loop_next_(&name);)
+#define CT_LOOP_NAMED_(name, text, last, name_of) \
+    CT_LOOP_(name, ct_loop_named_(CT_HERE_, text, last, name_of))
 #define CT_LOOP_VALUES_(name, text, is_size, ...) \
     CT_LOOP_(name, ct_loop_values_(CT_HERE_, text, is_size, CT_LIST_(long double, __VA_ARGS__)))
 

@@ -80,6 +80,7 @@ typedef struct ct_type {
  *
  *     add, sub, min, max    T function(T a, T b)
  *     zero, lowest, highest T function(void)
+ *     less                  bool function(T a, T b), which also gives `<` and `==` in C++
  *     generate              T function(T drawn), which makes a random value valid
  *     equal                 bool function(T actual, T expected)
  *     print                 int function(char *text, size_t size, T value), as snprintf

@@ -6,6 +6,8 @@ cuterion_suites += {
   'data_toolkit': {'source': files('toolkit.c'), 'args': data_internals},
   'data_generators': {'source': files('generators.c'), 'args': data_internals},
   'data_buffers': {'source': files('buffers.c'), 'args': data_internals},
+  'data_shapes': {'source': files('shapes.c')},
+  'data_orders': {'source': files('orders.c')},
   'data_comparisons': {
     'source': files('comparisons.c'),
     'args': data_internals,
@@ -14,6 +16,7 @@ cuterion_suites += {
 }
 cuterion_suites += {
   'data_faults': {'source': files('faults.c'), 'test': false},
+  'data_views': {'source': files('views.c'), 'test': false},
   'data_unwritten': {'source': files('unwritten.c'), 'test': false},
   'data_lifetimes': {
     'source': files('lifetimes.c'),
@@ -26,6 +29,7 @@ script_tests += {
   'data_failures': {'script': files('test_failures.py'), 'needs': ['data_faults']},
   'data_unwritten_lanes': {'script': files('test_unwritten.py'), 'needs': ['data_unwritten']},
   'data_freed_memory': {'script': files('test_lifetimes.py'), 'needs': ['data_lifetimes']},
+  'data_wrong_views': {'script': files('test_views.py'), 'needs': ['data_views']},
   'data_modes': {'script': files('test_modes.py'), 'needs': ['data_faults', 'data_buffers']},
 }
 

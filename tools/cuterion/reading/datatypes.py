@@ -166,7 +166,7 @@ class TypeTable:
 
     def override(self, site: Site, name: str, operation: str, function: str) -> None:
         struct = self.require(name, site)
-        operations = (*BINARY_OPERATORS, *CONSTANTS, *HOST_OVERRIDES)
+        operations = (*BINARY_OPERATORS, *CONSTANTS, "less", *HOST_OVERRIDES)
         if struct.scalar:
             raise BuildError(site, f"{name} is a scalar; wrap it in a CT_STRUCT to override it")
         if operation not in operations:

@@ -108,13 +108,14 @@ class TestUnit:
             datatype = f"ct_now->{parameter.base}"
         if parameter.is_buffer:
             kind = "CT_ARGUMENT_IN_" if parameter.is_const else "CT_ARGUMENT_OUT_"
-            return f"ct_buffer *{name}", f'"{name}", {kind}, {datatype}, {name}'
+            depth = int(parameter.type.count("*") > 1)
+            return f"ct_buffer *{name}", f'"{name}", {kind}, {datatype}, {name}, {depth}'
         if parameter.base in self.type_axes or parameter.base in entry.fixed:
             if parameter.is_pointer:
                 pointer = f"{'const ' * parameter.is_const}void *{name}"
-                return pointer, f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}'
-            return f"ct_value {name}", f'"{name}", CT_ARGUMENT_VALUE_, {datatype}, &{name}'
-        return f"{parameter.type} {name}", f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}'
+                return pointer, f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}, 0'
+            return f"ct_value {name}", f'"{name}", CT_ARGUMENT_VALUE_, {datatype}, &{name}, 0'
+        return f"{parameter.type} {name}", f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}, 0'
 
     def _tables(self, number: int, test: Test, cases: list[Case]) -> list[str]:
         lines = []

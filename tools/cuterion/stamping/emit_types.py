@@ -49,15 +49,31 @@ def operators(struct: DataType) -> list[str]:
             lines += [f"    {_assign(field, operation, is_binary)}" for field in struct.fields]
             lines.append("    return result;")
         lines.append("}")
-    return lines
+    lines += [f"CT_INLINE bool ct_less_{name}_(CT_OPERAND_({name}) a, CT_OPERAND_({name}) b)", "{"]
+    if "less" in struct.overrides:
+        return [*lines, f"    return {struct.overrides['less'][0]}(a, b);", "}"]
+    return [*lines, *(f"    {_decide(field)}" for field in struct.fields), "    return false;", "}"]
 
 
-def _assign(field: Field, operation: str, is_binary: bool) -> str:
+def _items(field: Field) -> tuple[str, str]:
+    """The loops over a field's items, and the member that is one."""
     loops, member = "", field.name
     for depth, count in enumerate(field.dimensions):
         loops += "CT_ROLLED_ " * (count > 16)
         loops += f"for (int i{depth} = 0; i{depth} < {count}; ++i{depth}) "
         member += f"[i{depth}]"
+    return loops, member
+
+
+def _decide(field: Field) -> str:
+    """Returns from `less` if the field differs."""
+    loops, member = _items(field)
+    kind = "SCALAR" if field.type.scalar else "STRUCT"
+    return f"{loops}CT_DECIDE_(CT_LESS_{kind}_, {field.type.name}, a.{member}, b.{member})"
+
+
+def _assign(field: Field, operation: str, is_binary: bool) -> str:
+    loops, member = _items(field)
     operands = f", a.{member}, b.{member}" if is_binary else ""
     return f"{loops}result.{member} = ct_{operation}({field.type.name}{operands});"
 
@@ -78,6 +94,9 @@ def descriptor(datatype: DataType) -> list[str]:
             continue
         lines.append(f"CT_ADAPT_{operation.upper()}_({name}, {function})")
         members.append(f".{operation}_ = CT_OPERATOR_(adapt_{operation}, {name})")
+    if _overrides(datatype, "less"):
+        lines.append(f"CT_ADAPT_LESS_({name})")
+        members.append(f".less_ = CT_OPERATOR_(adapt_less, {name})")
     if _overrides(datatype, "lowest") or _overrides(datatype, "highest"):
         members.append(".has_own_limits_ = true")
     return [

@@ -8,15 +8,27 @@
 /* Types */
 
 #ifdef __CUDACC__
-/* For libraries that add with `+`. As a template, it gives way to any that a project has. */
-#define CT_PLUS_(T)                                                                   \
-    template <int = 0> inline __host__ __device__ T operator+(const T &a, const T &b) \
-    {                                                                                 \
-        return ct_add(T, a, b);                                                       \
+/* For libraries that use operators. As templates, they give way to any that a project has. */
+#define CT_INFIX_(T, Result, symbol, ...)                                                         \
+    template <int = 0> inline __host__ __device__ Result operator symbol(const T &a, const T &b) \
+    {                                                                                             \
+        return __VA_ARGS__;                                                                       \
     }
+#define CT_INFIXES_(T)                                                           \
+    CT_INFIX_(T, T, +, ct_add(T, a, b))                                          \
+    CT_INFIX_(T, bool, <, ct_less_##T##_(a, b))                                  \
+    CT_INFIX_(T, bool, >, ct_less_##T##_(b, a))                                  \
+    CT_INFIX_(T, bool, ==, !ct_less_##T##_(a, b) && !ct_less_##T##_(b, a))       \
+    CT_INFIX_(T, bool, !=, ct_less_##T##_(a, b) || ct_less_##T##_(b, a))
 #else
-#define CT_PLUS_(T)
+#define CT_INFIXES_(T)
 #endif
+
+#define CT_LESS_SCALAR_(T, a, b) (CT_OPERATOR_(native, T)(a) < CT_OPERATOR_(native, T)(b))
+#define CT_LESS_STRUCT_(T, a, b) CT_OPERATOR_(less, T)(a, b)
+#define CT_DECIDE_(LESS, T, a, b)         \
+    if (LESS(T, a, b) || LESS(T, b, a)) \
+        return LESS(T, a, b);
 
 /* Unrolled, the loop over a 1 KB array would take nvcc minutes. */
 #ifdef __CUDA_ARCH__
@@ -37,6 +49,7 @@
     CT_INLINE T ct_sub_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
     CT_INLINE T ct_min_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
     CT_INLINE T ct_max_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
+    CT_INLINE bool ct_less_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
     CT_INLINE T ct_zero_##T##_(void);                              \
     CT_INLINE T ct_lowest_##T##_(void);                            \
     CT_INLINE T ct_highest_##T##_(void);                           \
@@ -48,7 +61,7 @@
     {                                                              \
         return value;                                              \
     }                                                              \
-    CT_PLUS_(T)
+    CT_INFIXES_(T)
 
 #define CT_DESCRIPTOR_(T) __attribute__((unused)) static const ct_type CT_OPERATOR_(type, T)
 #define CT_LANES_(T) static const ct_lane CT_OPERATOR_(lanes, T)[]
@@ -73,6 +86,12 @@
     CT_INLINE bool CT_OPERATOR_(adapt_equal, T)(const void *actual, const void *expected) \
     {                                                                                     \
         return function(*(const T *)actual, *(const T *)expected);                        \
+    }
+
+#define CT_ADAPT_LESS_(T)                                                    \
+    CT_INLINE bool CT_OPERATOR_(adapt_less, T)(const void *a, const void *b) \
+    {                                                                        \
+        return CT_OPERATOR_(less, T)(*(const T *)a, *(const T *)b);          \
     }
 
 #define CT_ADAPT_PRINT_(T, function)                                                       \
