@@ -89,6 +89,8 @@ install_build_tools() {
 # Only some tests need these, and they skip without them.
 install_test_tools() {
     local tool missing=() absent=()
+    python3 -c 'import numpy' 2>/dev/null || (require_python_packages numpy) ||
+        say "cannot install NumPy; the tests that need it will be skipped"
     for tool in g++ clang cmake git chromium; do
         have "$tool" || missing+=("$tool")
     done

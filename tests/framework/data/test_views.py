@@ -3,12 +3,17 @@
 import io
 import os
 import tempfile
+import unittest
 from pathlib import Path
 
-import numpy as np
 import results
 
 import harness
+
+try:
+    import numpy as np
+except ImportError:
+    np = None
 
 WATCHES = harness.BACKEND == "sim"
 
@@ -68,6 +73,7 @@ def saved(array, version=None, **options):
     return data.getvalue()
 
 
+@unittest.skipUnless(np, "NumPy is not installed")
 class Golden(results.Verdicts):
     def read(self, name, data):
         """Gives the run, and the array as the framework understood it."""

@@ -88,7 +88,7 @@ class TestUnit:
             "{",
             "const struct ct_axes *ct_now = ct_current_axes_();",
             "const ct_argument_ ct_arguments[] = {",
-            *(f"{{{description}, 0}}," for _, description in described),
+            *(f"{{{description}}}," for _, description in described),
             "{0}};",
             "(void)ct_now;",
             f'ct_launch_entry_(ct_site, "{entry.name}", {index}, ct_how, ct_arguments, '

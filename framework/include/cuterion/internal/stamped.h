@@ -14,8 +14,9 @@
     {                                                                                             \
         return __VA_ARGS__;                                                                       \
     }
+#define CT_PLUS_(T) CT_INFIX_(T, T, +, ct_add(T, a, b))
 #define CT_INFIXES_(T)                                                           \
-    CT_INFIX_(T, T, +, ct_add(T, a, b))                                          \
+    CT_PLUS_(T)                                          \
     CT_INFIX_(T, bool, <, ct_less_##T##_(a, b))                                  \
     CT_INFIX_(T, bool, >, ct_less_##T##_(b, a))                                  \
     CT_INFIX_(T, bool, ==, !ct_less_##T##_(a, b) && !ct_less_##T##_(b, a))       \
