@@ -85,7 +85,8 @@ ct_buffer *ct_segment_numbers(const ct_type *type, ct_buffer *offsets)
     const size_t items = (size_t)ct_load(offsets, offsets->count - 1);
     ct_buffer *keys = &ct_storage_create(type, items, CT_ROLE_INPUT)->buffer;
     for (size_t segment = 0, lane = 0; segment + 1 < offsets->count; ++segment)
-        for (const size_t end = (size_t)ct_load(offsets, segment + 1) * type->lane_count; lane < end; ++lane)
+        for (const size_t end = (size_t)ct_load(offsets, segment + 1) * type->lane_count;
+             lane < end; ++lane)
             ct_store(keys, lane, segment);
     return keys;
 }

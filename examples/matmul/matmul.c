@@ -19,14 +19,16 @@ CT_TEST(matmul, multiplies, "[example]", CT_RUNS(matmul),
                 ct_buffer *b = matrix(ct_normal(CT_TYPE(ct_half), k * n, 0, 1), k, n, p->LAYOUT);
                 ct_buffer *c = matrix(ct_alloc(CT_TYPE(float), m * n), m, n, p->LAYOUT);
                 const ct_config tiles = {.grid = {(n + 15) / 16, (m + 15) / 16}, .block = {32}};
-                ct_launch(matmul, tiles, a, a->strides[0], b, b->strides[0], c, c->strides[0], m, n, k);
+                ct_launch(matmul, tiles, a, a->strides[0], b, b->strides[0], c, c->strides[0], m, n,
+                          k);
 
                 ct_buffer *expected = ct_sums(m * n);
                 for (int64_t row = 0; row < m; ++row)
                     for (int64_t column = 0; column < n; ++column)
                         for (int64_t i = 0; i < k; ++i)
                             ct_accumulate(expected, ct_at(c, row, column),
-                                          ct_load(a, ct_at(a, row, i)) * ct_load(b, ct_at(b, i, column)));
+                                          ct_load(a, ct_at(a, row, i)) *
+                                              ct_load(b, ct_at(b, i, column)));
                 ct_check(c, expected, .summed_in = CT_TYPE(float));
             }
 }

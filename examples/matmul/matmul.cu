@@ -4,7 +4,8 @@
 
 using namespace nvcuda;
 
-static __device__ void CT(stage)(half tile[16][16], const half *from, int stride, int rows, int columns)
+static __device__ void CT(stage)(half tile[16][16], const half *from, int stride, int rows,
+                                 int columns)
 {
     for (int i = (int)threadIdx.x; i < 16 * 16; i += 32) {
         const int row = i / 16, column = i % 16;

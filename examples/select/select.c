@@ -24,7 +24,8 @@ CT_TEST(select, splits_at_a_limit, "[example][library]", CT_RUNS(select_under, p
         ct_buffer *under = kept(in, limit, true);
         CT_SECTION(in_order) {
             ct_buffer *selected = ct_alloc(CT_TYPE(int), 1);
-            ct_launch(select_under, ct_via(CT_ROUTE_GRAPH), CT_SCRATCH(1), in, limit, count, out, selected);
+            ct_launch(select_under, ct_via(CT_ROUTE_GRAPH), CT_SCRATCH(1), in, limit, count, out,
+                      selected);
             ct_check_value(ct_get(selected, 0), ct_number(CT_TYPE(int), under->count));
             ct_check(ct_slice(out, 0, under->count), under);
             ct_check_untouched(ct_slice(out, under->count, count));

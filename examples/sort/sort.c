@@ -24,8 +24,11 @@ CT_TEST(sort, is_stable, "[example][library]", CT_RUNS(sort_pairs), CT_AXIS(KEY,
     const int bits = 8 * (int)p->KEY->size;
     CT_FOR_VALUES(descending, false, true)
         CT_FOR_SIZES(count, 0, 1, 1000, CT_DRAWS(1, 5000, ct_on_gpu() ? 1000000 : 20000)) {
-            CT_SECTION(all_bits) check_sort(ct_random(p->KEY, count), 0, bits, descending);
-            CT_SECTION(some_bits) check_sort(ct_random(p->KEY, count), 3, bits - 2, descending);
-            CT_SECTION(zeros_and_nan) check_sort(ct_edges(p->KEY, count, true), 0, bits, descending);
+            CT_SECTION(all_bits)
+                check_sort(ct_random(p->KEY, count), 0, bits, descending);
+            CT_SECTION(some_bits)
+                check_sort(ct_random(p->KEY, count), 3, bits - 2, descending);
+            CT_SECTION(zeros_and_nan)
+                check_sort(ct_edges(p->KEY, count, true), 0, bits, descending);
         }
 }

@@ -108,8 +108,8 @@ void ct_storage_leave_device(ct_storage *storage);
 /* Takes the shape and strides of `layout`, which cover `span` bytes. */
 void ct_storage_lay_out(ct_storage *storage, const ct_buffer *layout, size_t span);
 
-/* Before a launch. In every third iteration, a fresh output of floats gets NaN for its poison, which
- * no arithmetic hides. */
+/* Before a launch. In every third iteration, a fresh output of floats gets NaN for its poison,
+ * which no arithmetic hides. */
 void ct_storage_start_as_nan(ct_storage *storage);
 
 /* What the `span` bytes of a scattered buffer hold wherever no element lies. */

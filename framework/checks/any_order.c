@@ -31,8 +31,9 @@ static side sorted(ct_storage *storage, ct_ordering *order)
 static const char *next_of(const side *self)
 {
     const ct_buffer *buffer = &self->storage->buffer;
-    return self->next < buffer->count ? self->elements + self->indices[self->next] * buffer->type->size
-                                      : NULL;
+    return self->next < buffer->count
+               ? self->elements + self->indices[self->next] * buffer->type->size
+               : NULL;
 }
 
 static void pass_unmatched(side *self, const char *label)
@@ -47,7 +48,8 @@ static void pass_unmatched(side *self, const char *label)
     for (size_t lane = 0; lane < type->lane_count && lane < MOST_LANES_SHOWN; ++lane) {
         const ct_lane *where = &type->lanes[lane];
         ct_text_printf(&self->listed, "%s", lane ? ", " : "");
-        ct_lane_print(&self->listed, where->scalar, ct_lane_load(where->scalar, element + where->offset));
+        ct_lane_print(&self->listed, where->scalar,
+                      ct_lane_load(where->scalar, element + where->offset));
     }
     ct_text_printf(&self->listed, "%s  at ", type->lane_count > MOST_LANES_SHOWN ? ", ..." : "");
     ct_layout_print_index(&self->listed, &self->storage->buffer, index);
@@ -62,9 +64,10 @@ void ct_require_same_elements(ct_site_ site, const char *subject, ct_storage *ac
     ct_ordering *order = bitwise ? ct_order_by_bits : ct_order_by_lanes;
     side given = sorted(actual, order), wanted = sorted(expected, order);
     while (next_of(&given) || next_of(&wanted)) {
-        const int which = !next_of(&wanted)  ? -1
-                          : !next_of(&given) ? 1
-                                             : order(actual->buffer.type, next_of(&given), next_of(&wanted));
+        const int which = !next_of(&wanted) ? -1
+                          : !next_of(&given)
+                              ? 1
+                              : order(actual->buffer.type, next_of(&given), next_of(&wanted));
         if (which < 0) {
             pass_unmatched(&given, "extra:  ");
         } else if (which > 0) {
@@ -78,10 +81,10 @@ void ct_require_same_elements(ct_site_ site, const char *subject, ct_storage *ac
     if (!given.unmatched_count && !wanted.unmatched_count)
         return;
     ct_text message = {0};
-    ct_text_printf(&message, "%s: %zu missing and %zu extra among %zu %s (compared in any order)%s%s",
-                   subject, wanted.unmatched_count, given.unmatched_count, actual->buffer.count,
-                   actual->buffer.type->name, ct_text_string(&wanted.listed),
-                   ct_text_string(&given.listed));
+    ct_text_printf(
+        &message, "%s: %zu missing and %zu extra among %zu %s (compared in any order)%s%s", subject,
+        wanted.unmatched_count, given.unmatched_count, actual->buffer.count,
+        actual->buffer.type->name, ct_text_string(&wanted.listed), ct_text_string(&given.listed));
     ct_text_free(&given.listed);
     ct_text_free(&wanted.listed);
     ct_dump(actual, expected, &message);

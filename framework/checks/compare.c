@@ -230,7 +230,8 @@ double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual, const ct
     require_bounds(site, &comparison);
     ct_require_references_written(site, storage, &comparison);
     ct_require_defined(site, subject, storage, CT_LANE_GARBAGE);
-    ct_require_defined(site, "the expected buffer", ct_storage_of(comparison.expected), CT_LANE_GARBAGE);
+    ct_require_defined(site, "the expected buffer", ct_storage_of(comparison.expected),
+                       CT_LANE_GARBAGE);
     const ct_matchup matchup = ct_matchup_of(actual, &comparison);
     double share = 0;
     if (comparison.any_order)

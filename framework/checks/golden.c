@@ -79,7 +79,8 @@ static const char *value_of(const array *self, const char *header, const char *k
     const char *found = NULL;
     for (const char *at = header; (at = strstr(at, key)); at += strlen(key)) {
         const char *after = at + strlen(key);
-        if (at > header && strchr("'\"", at[-1]) && *after == at[-1] && after[1 + strspn(after + 1, " ")] == ':')
+        if (at > header && strchr("'\"", at[-1]) && *after == at[-1] &&
+            after[1 + strspn(after + 1, " ")] == ':')
             found = strchr(after, ':') + 1;
     }
     if (!found)
@@ -103,7 +104,8 @@ static void read_shape(array *self, const char *at)
         refuse(self, "its shape is damaged");
 }
 
-/* NumPy has no bfloat16, fp8 or 128-bit integer, so files hold their bits, as integers or as void. */
+/* NumPy has no bfloat16, fp8 or 128-bit integer, so files hold their bits, as integers or as void.
+ */
 static bool stands_for(char kind, size_t bytes, ct_scalar scalar)
 {
     const bool is_native_float = scalar == CT_HALF || scalar >= CT_FLOAT;

@@ -115,8 +115,8 @@ ct_buffer *(ct_key_bits)(ct_buffer *keys, int begin_bit, int end_bit)
     for (size_t lane = 0; lane < type->lane_count; ++lane)
         width += 8 * (int)ct_scalar_size(type->lanes[lane].scalar);
     if (begin_bit < 0 || end_bit < begin_bit || end_bit > width || end_bit - begin_bit > 128)
-        ct_misuse("ct_key_bits takes up to 128 of the %d bits of %s, not [%d, %d)", width, type->name,
-                  begin_bit, end_bit);
+        ct_misuse("ct_key_bits takes up to 128 of the %d bits of %s, not [%d, %d)", width,
+                  type->name, begin_bit, end_bit);
     const ct_scalar scalar = end_bit - begin_bit > 64 ? CT_UINT128 : CT_UINT64;
     ct_buffer *bits = new_input(scalar, keys->count);
     char *data = ct_write(bits);

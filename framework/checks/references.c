@@ -52,7 +52,8 @@ static ct_buffer *widened(ct_buffer *buffer)
 
 /* In any order, a term passes through no more roundings than there are terms, that of its own
  * product among them. The result is then rounded to its type, in which it may be subnormal. */
-static ct_buffer *bounds_of_sums(const ct_storage *sums, const ct_type *result, const ct_type *summed_in)
+static ct_buffer *bounds_of_sums(const ct_storage *sums, const ct_type *result,
+                                 const ct_type *summed_in)
 {
     const size_t first = sums->offset / sizeof(double);
     const double *values = ct_read((ct_buffer *)&sums->buffer);
@@ -89,7 +90,8 @@ ct_comparison ct_resolve_comparison(ct_site_ site, const ct_buffer *actual, ct_c
     }
     const ct_type *type = given.expected->type;
     const bool is_doubles = type->lane_count == 1 && type->lanes->scalar == CT_DOUBLE;
-    if (!is_doubles && !given.bitwise && !expected->whole->is_untouched && is_wider(given.expected, actual))
+    if (!is_doubles && !given.bitwise && !expected->whole->is_untouched &&
+        is_wider(given.expected, actual))
         given.expected = widened(given.expected);
     return given;
 }

@@ -13,7 +13,8 @@ void ct_check_value_(ct_site_ site, const char *subject, ct_value actual, ct_val
     const size_t mark = ct_ownership_mark();
     const ct_value wanted = ct_value_required(expected);
     ct_buffer *given = ct_from(ct_value_required(actual).type, 1, actual.bytes);
-    ct_check_(site, subject, given, &(ct_comparison){.expected = ct_from(wanted.type, 1, wanted.bytes)});
+    ct_check_(site, subject, given,
+              &(ct_comparison){.expected = ct_from(wanted.type, 1, wanted.bytes)});
     ct_ownership_release(mark);
 }
 

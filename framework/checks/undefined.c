@@ -32,7 +32,8 @@ void ct_require_defined(ct_site_ site, const char *name, ct_storage *storage, ct
     ct_fail_with(site, &message);
 }
 
-void ct_name_last_writer(const ct_storage *storage, size_t index, const ct_lane *lane, ct_text *text)
+void ct_name_last_writer(const ct_storage *storage, size_t index, const ct_lane *lane,
+                         ct_text *text)
 {
     ct_text writer = {0};
     if (storage->whole->device_is_current &&

@@ -22,7 +22,8 @@ static ct_mismatches search_lanes(ct_storage *storage, const ct_lane *lanes, siz
                                   size_t size, int poison)
 {
     ct_matchup search = {.actual = storage,
-                         .on_device = ct_storage_is_large(storage) && !storage->whole->host_is_current,
+                         .on_device =
+                             ct_storage_is_large(storage) && !storage->whole->host_is_current,
                          .job = {.lanes = lanes,
                                  .lane_count = (uint32_t)lane_count,
                                  .size = (uint32_t)size,
@@ -191,8 +192,8 @@ void ct_require_match_written(ct_site_ site, const char *subject, const ct_match
     if (actual->whole->is_untouched)
         require_no_poison(site, subject, actual, actual, actual->whole->poison);
 
-    const bool share_poison =
-        actual->whole->began_as_poison && expected->whole->began_as_poison && actual->whole->poison == expected->whole->poison;
+    const bool share_poison = actual->whole->began_as_poison && expected->whole->began_as_poison &&
+                              actual->whole->poison == expected->whole->poison;
     const bool is_lenient = matchup->job.is_approximate || matchup->job.is_wide || matchup->equal ||
                             matchup->job.nan_equal;
     if (is_lenient && actual->whole->began_as_poison && search(actual, actual->whole->poison).count)

@@ -1,5 +1,5 @@
-/* A normal distribution with the same bits on every processor. It uses only operations that IEEE 754
- * rounds exactly, and leaves a compiler no product and sum to fuse. */
+/* A normal distribution with the same bits on every processor. It uses only operations that IEEE
+ * 754 rounds exactly, and leaves a compiler no product and sum to fuse. */
 #ifndef CT_ELEMENTS_NORMAL_H
 #define CT_ELEMENTS_NORMAL_H
 

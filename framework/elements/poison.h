@@ -7,7 +7,8 @@
 
 enum { CT_POISONS = 29 };
 
-/* NaN in every float type. Outputs of floats sometimes start as this; see ct_storage_start_as_nan. */
+/* NaN in every float type. Outputs of floats sometimes start as this; see ct_storage_start_as_nan.
+ */
 enum { CT_NAN_POISON = 0xff };
 
 /* In place of a byte: matches no lane, or a lane that is full of any one poison. */

@@ -152,7 +152,8 @@ CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t 
         bits = ct_recipe_interpolate(lane, recipe->descending ? ~share : share);
     } else if (recipe->kind == CT_RECIPE_NORMAL) {
         const double drawn = ct_standard_normal(recipe->seed, position);
-        bits = ct_recipe_clamp(lane, ct_lane_encode(scalar, fma(drawn, recipe->deviation, recipe->mean)));
+        bits = ct_recipe_clamp(lane,
+                               ct_lane_encode(scalar, fma(drawn, recipe->deviation, recipe->mean)));
     } else if (recipe->kind == CT_RECIPE_COUNTING) {
         bits = ct_lane_from_integer(scalar, index % recipe->modulus);
     } else if (recipe->kind == CT_RECIPE_EDGES) {

@@ -39,14 +39,15 @@
 
 SCALARS(OPERATORS)
 
-#define DESCRIPTOR(scalar, T, text)                                               \
-    [scalar] = {.name = text,                                                     \
-                .size = sizeof(T),                                                \
-                .alignment = _Alignof(T),                                         \
-                .lane_count = 1,                                                  \
-                .lanes = &(const ct_lane){"", 0, scalar},                         \
-                .fold_ = {fold_add_##scalar, fold_min_##scalar, fold_max_##scalar}, \
-                .identity_ = {identity_add_##scalar, identity_min_##scalar, identity_max_##scalar}},
+#define DESCRIPTOR(scalar, T, text)                                         \
+    [scalar] = {                                                            \
+        .name = text,                                                       \
+        .size = sizeof(T),                                                  \
+        .alignment = _Alignof(T),                                           \
+        .lane_count = 1,                                                    \
+        .lanes = &(const ct_lane){"", 0, scalar},                           \
+        .fold_ = {fold_add_##scalar, fold_min_##scalar, fold_max_##scalar}, \
+        .identity_ = {identity_add_##scalar, identity_min_##scalar, identity_max_##scalar}},
 
 static const ct_type descriptors[] = {SCALARS(DESCRIPTOR)};
 

@@ -123,7 +123,8 @@ CT_INLINE void ct_weigh_error(const ct_compare_job *job, ct_lane_pair pair, uint
         error = distance > 0 ? INFINITY : 0;
     }
     const ct_tally leading = (ct_tally)ct_lane_encode(CT_FLOAT, error) >> CT_WORST_DROPPED_BITS;
-    const ct_tally worst = (leading << CT_WORST_INDEX_BITS) + ((1ULL << CT_WORST_INDEX_BITS) - 1 - index);
+    const ct_tally worst =
+        (leading << CT_WORST_INDEX_BITS) + ((1ULL << CT_WORST_INDEX_BITS) - 1 - index);
     totals->worst = worst > totals->worst ? worst : totals->worst;
 }
 
@@ -156,7 +157,9 @@ CT_INLINE void ct_survey_element(const ct_compare_job *job, uint64_t index, ct_m
         ct_lane_pair pair = ct_pair_at(job, index, lane);
         const bool is_right = ct_pair_passes(job, pair, position);
         passes &= is_right;
-        const bool is_wrong = !is_right && !ct_lane_is_poison(&job->lanes[lane], job->actual + index * job->size, job->poison);
+        const bool is_wrong =
+            !is_right &&
+            !ct_lane_is_poison(&job->lanes[lane], job->actual + index * job->size, job->poison);
         if (is_wrong || (is_right && job->is_approximate))
             ct_weigh_error(job, pair, index, position, totals);
         if (is_wrong && ct_scalar_is_float(pair.scalar)) {

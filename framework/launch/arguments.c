@@ -21,7 +21,8 @@ static void require_type(const ct_launch_state *launch, const ct_argument_ *argu
                      given ? given->name : "no value");
 }
 
-static void audit(ct_launch_state *launch, const char *name, const ct_storage *storage, bool is_output)
+static void audit(ct_launch_state *launch, const char *name, const ct_storage *storage,
+                  bool is_output)
 {
     ct_audit *own = launch->audits;
     while (own < launch->audits + launch->audit_count && own->storage != storage->whole)
@@ -38,7 +39,8 @@ static ct_buffer *const *pointees_of(const ct_storage *storage)
     return whole->pointees ? whole->pointees + storage->offset / sizeof(void *) : NULL;
 }
 
-static void admit_pointers(ct_launch_state *launch, const ct_argument_ *argument, const ct_storage *storage)
+static void admit_pointers(ct_launch_state *launch, const ct_argument_ *argument,
+                           const ct_storage *storage)
 {
     audit(launch, argument->name, storage, false);
     for (size_t index = 0; index < storage->buffer.count; ++index) {
@@ -80,7 +82,8 @@ static void admit(ct_launch_state *launch, const ct_argument_ *argument)
 void ct_launch_admit(ct_launch_state *launch)
 {
     size_t most = launch->argument_count;
-    for (const ct_argument_ *each = launch->arguments; each < launch->arguments + launch->argument_count; ++each)
+    for (const ct_argument_ *each = launch->arguments;
+         each < launch->arguments + launch->argument_count; ++each)
         if (is_buffer(each) && each->object && pointees_of(ct_storage_of(each->object)))
             most += ct_storage_of(each->object)->buffer.count;
     launch->audits = ct_own_memory(most * sizeof *launch->audits, _Alignof(ct_audit));
@@ -106,8 +109,10 @@ static void list_buffers(ct_launch_state *launch)
         const ct_audit *audit = &launch->audits[index];
         const ct_storage *storage = audit->storage;
         /* In a transposed buffer, a slice's first element need not lie first. */
-        char *begin = storage->is_scattered ? storage->device : ct_storage_address(storage, audit->first_given);
-        const char *end = ct_storage_address(storage, storage->is_scattered ? storage->buffer.count : audit->end_given);
+        char *begin = storage->is_scattered ? storage->device
+                                            : ct_storage_address(storage, audit->first_given);
+        const char *end = ct_storage_address(storage, storage->is_scattered ? storage->buffer.count
+                                                                            : audit->end_given);
         buffers[index] = (ct_launch_buffer){audit->name, begin, (size_t)(end - begin),
                                             storage->buffer.type->size, !audit->may_change};
     }
@@ -137,7 +142,8 @@ void ct_launch_place(ct_launch_state *launch)
         if (argument->kind == CT_ARGUMENT_VALUE_) {
             addresses[index] = ((const ct_value *)argument->object)->bytes;
         } else if (is_buffer(argument)) {
-            pointers[index] = argument->object ? ct_storage_address(ct_storage_of(argument->object), 0) : NULL;
+            pointers[index] =
+                argument->object ? ct_storage_address(ct_storage_of(argument->object), 0) : NULL;
             addresses[index] = &pointers[index];
         }
     }

@@ -50,7 +50,8 @@ void ct_audit_prepare(ct_audit *audit)
 {
     ct_storage *storage = audit->storage;
     audit->image = ct_own_memory(storage->front + bytes_between_guards(storage) + storage->back, 1);
-    if (audit->kept_count && !ct_storage_is_large(storage) && ct_run_settings.buffers != CT_BUFFERS_UNWRITTEN)
+    if (audit->kept_count && !ct_storage_is_large(storage) &&
+        ct_run_settings.buffers != CT_BUFFERS_UNWRITTEN)
         ct_storage_on_host(storage);
     for (size_t index = 0; audit->may_change && index < checksum_count(audit); ++index) {
         ct_stretch *part = &audit->kept[index];
@@ -71,7 +72,8 @@ void ct_audit_collect(ct_audit *audit)
         return;
     }
     for (ct_stretch *part = audit->kept; part < audit->kept + checksum_count(audit); ++part)
-        ct_bulk_checksum(storage->device + part->begin, part->end - part->begin, &part->later_checksum);
+        ct_bulk_checksum(storage->device + part->begin, part->end - part->begin,
+                         &part->later_checksum);
     ct_memory_download(audit->image, storage->device - front, front);
     ct_memory_download(audit->image + front, storage->device + storage->bytes, back);
 }
@@ -123,7 +125,8 @@ static void judge_guard(const ct_audit *audit, const char *kernel, guard_zone zo
     const ct_buffer *buffer = &audit->storage->buffer;
     const ptrdiff_t near = (ptrdiff_t)(nearest / buffer->type->size);
     const ptrdiff_t far = (ptrdiff_t)(farthest / buffer->type->size);
-    const ptrdiff_t first = zone.is_front ? -1 - far : (ptrdiff_t)(audit->storage->span / buffer->type->size) + near;
+    const ptrdiff_t first =
+        zone.is_front ? -1 - far : (ptrdiff_t)(audit->storage->span / buffer->type->size) + near;
     ct_text_printf(text, "%s wrote %s of ", kernel,
                    zone.is_front ? "before the start" : "past the end");
     name_buffer(audit, text);
@@ -135,8 +138,8 @@ static void judge_guard(const ct_audit *audit, const char *kernel, guard_zone zo
     draw_guard(&zone, buffer->type->size, text);
 }
 
-static void describe_change(const ct_storage *storage, ct_stretch part, const char *then, const char *now,
-                            ct_text *text)
+static void describe_change(const ct_storage *storage, ct_stretch part, const char *then,
+                            const char *now, ct_text *text)
 {
     const ct_type *type = storage->buffer.type;
     size_t changed = 0, first = 0;
@@ -183,11 +186,14 @@ static void judge_kept(const ct_audit *audit, ct_stretch part, const char *now, 
 {
     const ct_storage *storage = audit->storage;
     const bool has_copy = !ct_storage_is_large(storage) && storage->host_is_current;
-    if (has_copy ? memcmp(storage->host + part.begin, now + part.begin, part.end - part.begin) == 0
-                 : !checksum_count(audit) ||
-                       part.later_checksum == (audit->may_change ? part.checksum : storage->checksum))
+    if (has_copy
+            ? memcmp(storage->host + part.begin, now + part.begin, part.end - part.begin) == 0
+            : !checksum_count(audit) ||
+                  part.later_checksum == (audit->may_change ? part.checksum : storage->checksum))
         return;
-    ct_text_printf(text, audit->may_change ? "%s wrote outside its slice of " : "%s changed its input ", kernel);
+    ct_text_printf(text,
+                   audit->may_change ? "%s wrote outside its slice of " : "%s changed its input ",
+                   kernel);
     name_buffer(audit, text);
     if (has_copy)
         describe_change(storage, part, storage->host, now, text);
@@ -233,7 +239,8 @@ void ct_audit_judge(ct_audit *audit, const char *kernel, ct_text *complaint)
     judge_guard(audit, kernel, (guard_zone){audit->image, pattern, front, true}, complaint);
     judge_guard(audit, kernel, (guard_zone){after, pattern + front, back, false}, complaint);
 
-    const char *now = storage->is_scattered ? judge_gaps(audit, kernel, complaint) : audit->image + front;
+    const char *now =
+        storage->is_scattered ? judge_gaps(audit, kernel, complaint) : audit->image + front;
     for (size_t index = 0; index < audit->kept_count; ++index)
         judge_kept(audit, audit->kept[index], now, kernel, complaint);
     if (!audit->may_change)

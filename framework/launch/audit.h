@@ -1,5 +1,5 @@
-/* What a launch may not do to a buffer: write beside it or in its gaps, or change a part that it was
- * not given to write. */
+/* What a launch may not do to a buffer: write beside it or in its gaps, or change a part that it
+ * was not given to write. */
 #ifndef CT_LAUNCH_AUDIT_H
 #define CT_LAUNCH_AUDIT_H
 

@@ -88,7 +88,8 @@ void ct_launch_time(ct_launch_state *launch)
     for (size_t index = 0; index < launch->audit_count; ++index) {
         const ct_storage *storage = launch->audits[index].storage;
         if (storage->role != CT_ROLE_SCRATCH)
-            timing.bytes += (launch->audits[index].end_given - launch->audits[index].first_given) * storage->buffer.type->size;
+            timing.bytes += (launch->audits[index].end_given - launch->audits[index].first_given) *
+                            storage->buffer.type->size;
     }
     void *const *copies = save_outputs(launch);
     for (int round = 0; round < WARM_UPS; ++round)

@@ -115,8 +115,8 @@ void ct_sim_name_place(ct_text *text, const ct_sim_place *place)
         return;
     }
     const char *slash = strrchr(place->file, '/');
-    ct_text_printf(text, "%s%s:%d", place->is_near ? "after " : "",
-                   slash ? slash + 1 : place->file, place->line);
+    ct_text_printf(text, "%s%s:%d", place->is_near ? "after " : "", slash ? slash + 1 : place->file,
+                   place->line);
 }
 
 static void quote_line(ct_text *text, const char *lead, const ct_sim_place *place)

@@ -50,8 +50,8 @@ void ct_sim_table_free(ct_sim_table *table);
     }
 
 /* Adds an item of zeros, and gives its address, which holds until the next is added. */
-#define CT_SIM_ADD(list)                                                                         \
-    ((list).items =                                                                              \
+#define CT_SIM_ADD(list)                                                                        \
+    ((list).items =                                                                             \
          ct_sim_make_room((list).items, (list).count, &(list).capacity, sizeof(*(list).items)), \
      &(list).items[(list).count++])
 

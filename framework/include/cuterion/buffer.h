@@ -48,8 +48,8 @@ ct_buffer *ct_copy(ct_buffer *buffer);
 ct_buffer *ct_slice(ct_buffer *buffer, size_t begin, size_t end);
 #define ct_slice(...) CT_CALL_(ct_slice(__VA_ARGS__))
 
-/** An input for a `T **` parameter: the addresses of `count` buffers, slices or NULLs, each of which
- * is audited as if it were passed itself.
+/** An input for a `T **` parameter: the addresses of `count` buffers, slices or NULLs, each of
+ * which is audited as if it were passed itself.
  *
  *     ct_buffer *rows = ct_pointers(2, (ct_buffer *[]){first, second});
  */

@@ -33,15 +33,16 @@ typedef struct ct_comparison {
     bool c2h;
     /** A `double` for each lane: its own bound. */
     ct_buffer *bounds;
-    /** For a reference from ct_sums: the bound that holds if the kernel adds the terms in this type,
-     * in any order, and rounds the sum to its own. */
+    /** For a reference from ct_sums: the bound that holds if the kernel adds the terms in this
+     * type, in any order, and rounds the sum to its own. */
     const ct_type *summed_in;
     /** The same elements, exactly, in any order. A failure lists the missing and the extra. */
     bool any_order;
 } ct_comparison;
 
 /** As ct_check with no options, for one value: `ct_check_value(ct_get(out, 0), total);`. */
-#define ct_check_value(actual, expected) CT_CALL_(ct_check_value_(CT_HERE_, #actual, actual, expected))
+#define ct_check_value(actual, expected) \
+    CT_CALL_(ct_check_value_(CT_HERE_, #actual, actual, expected))
 
 /** Checks that nothing has written a buffer from ct_alloc, or a slice of one.
  *

@@ -30,7 +30,8 @@ ct_buffer *ct_random_between(const ct_type *type, size_t count, long double leas
 ct_buffer *ct_normal(const ct_type *type, size_t count, double mean, double deviation);
 #define ct_normal(...) CT_CALL_(ct_normal(__VA_ARGS__))
 
-/** The inputs that break float kernels, each made row by row from a standard normal distribution. */
+/** The inputs that break float kernels, each made row by row from a standard normal distribution.
+ */
 typedef enum ct_pattern {
     CT_PATTERN_NORMAL,
     /** One value throughout a row. */
@@ -51,7 +52,8 @@ typedef enum ct_pattern {
     CT_PATTERN_NAN
 } ct_pattern;
 
-/** A matrix of floats in one pattern: `ct_buffer *in = ct_patterned(p->T, rows, columns, pattern);`. */
+/** A matrix of floats in one pattern: `ct_buffer *in = ct_patterned(p->T, rows, columns,
+ * pattern);`. */
 ct_buffer *ct_patterned(const ct_type *type, size_t rows, size_t columns, ct_pattern pattern);
 #define ct_patterned(...) CT_CALL_(ct_patterned(__VA_ARGS__))
 

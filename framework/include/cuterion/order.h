@@ -1,8 +1,8 @@
 /* An exact order on values, and sorting by it for references.
  *
- * Values are ordered by their first lane, then by their second, and so on, unless the type overrides
- * `less`. Floats are ordered as a radix sort has them: -0 ties with 0, and a NaN lies beyond the
- * infinity of its sign. */
+ * Values are ordered by their first lane, then by their second, and so on, unless the type
+ * overrides `less`. Floats are ordered as a radix sort has them: -0 ties with 0, and a NaN lies
+ * beyond the infinity of its sign. */
 #ifndef CUTERION_ORDER_H
 #define CUTERION_ORDER_H
 

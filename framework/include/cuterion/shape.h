@@ -52,16 +52,19 @@ ct_buffer *ct_arrange(ct_buffer *buffer, ct_layout layout);
  */
 #define ct_at(buffer, ...) CT_CALL_(ct_at_(buffer, CT_SIZE_LIST_(__VA_ARGS__)))
 
-/** An input with the elements and the shape of a NumPy file. A relative path starts at the folder of
- * the source file that has the call. The file's type must be `type`; bfloat16 and fp8 are read from
- * their bits, and a type of several lanes from a last dimension of that size.
+/** An input with the elements and the shape of a NumPy file. A relative path starts at the folder
+ * of the source file that has the call. The file's type must be `type`; bfloat16 and fp8 are read
+ * from their bits, and a type of several lanes from a last dimension of that size.
  *
  *     ct_buffer *expected = ct_from_npy(CT_TYPE(float), "golden/out.npy");
  */
 #define ct_from_npy(type, path) CT_CALL_(ct_from_npy_(CT_HERE_, type, path))
 
-#define CT_SIZE_LIST_(...) \
-    sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t), (const size_t[]){__VA_ARGS__}
+#define CT_SIZE_LIST_(...)                                             \
+    sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t), (const size_t[]) \
+    {                                                                  \
+        __VA_ARGS__                                                    \
+    }
 
 ct_buffer *ct_shape_(ct_buffer *buffer, size_t rank, const size_t *sizes);
 ct_buffer *ct_strides_(ct_buffer *buffer, size_t rank, const size_t *strides);

@@ -1,5 +1,5 @@
-/* The rest of CUDA's vector types. They are apart from <cuterion/type_list.h>, as a project may have
- * declared some of them for itself. */
+/* The rest of CUDA's vector types. They are apart from <cuterion/type_list.h>, as a project may
+ * have declared some of them for itself. */
 #ifndef CUTERION_VECTOR_LIST_H
 #define CUTERION_VECTOR_LIST_H
 

@@ -47,7 +47,8 @@ static bool take_values(ct_sim_decoder *decoder, size_t operand, ct_sim_type typ
     }
     for (unsigned index = 0; index < length; ++index) {
         const ct_sim_term *term = ct_sim_term_at(decoder, operand, index);
-        const ct_sim_value value = (operand ? ct_sim_source : ct_sim_destination)(decoder, term, type);
+        const ct_sim_value value =
+            (operand ? ct_sim_source : ct_sim_destination)(decoder, term, type);
         memcpy(&rows[(size_t)index * each], value.of, each * sizeof *rows);
     }
     return true;
@@ -144,13 +145,15 @@ void ct_sim_lower_atomic(ct_sim_decoder *decoder)
         ct_sim_value values[3] = {results[index]};
         values[1] = ct_sim_source(decoder, ct_sim_term_at(decoder, place + 1, index), type);
         values[2] = is_swap ? ct_sim_source_at(decoder, place + 2, type) : values[1];
-        ct_sim_instruction *atomic = ct_sim_emit_atomic(decoder, place, combine, type.bits / 8, values);
+        ct_sim_instruction *atomic =
+            ct_sim_emit_atomic(decoder, place, combine, type.bits / 8, values);
         atomic->offset = (int64_t)((uint64_t)atomic->offset + index * type.bits / 8);
         atomic->site.is_compare_and_swap = is_swap;
         atomic->is_replacement = ct_sim_has(decoder, "exch");
     }
     for (unsigned index = 0; place && is_vector && index < vector_length(decoder); ++index)
-        ct_sim_emit_copy(decoder, ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, index), type),
+        ct_sim_emit_copy(decoder,
+                         ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, index), type),
                          results[index], ct_sim_rows_in(type));
 }
 
@@ -183,9 +186,9 @@ void ct_sim_lower_space_test(ct_sim_decoder *decoder)
                                                : "setp.lt.u32";
     const ct_sim_value edge =
         ct_sim_literal(decoder, space == CT_SIM_LOCAL ? CT_SIM_LOCAL_HIGH : CT_SIM_SHARED_HIGH);
-    ct_sim_emit_copy(decoder,
-                     ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), CT_SIM_TYPE('p', 32)),
-                     CT_SIM_COMPUTED(decoder, test, high, edge), 1);
+    ct_sim_emit_copy(
+        decoder, ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), CT_SIM_TYPE('p', 32)),
+        CT_SIM_COMPUTED(decoder, test, high, edge), 1);
 }
 
 void ct_sim_lower_copy(ct_sim_decoder *decoder)
@@ -198,9 +201,10 @@ void ct_sim_lower_copy(ct_sim_decoder *decoder)
     ct_sim_value to_read = ct_sim_literal(decoder, bytes);
     if (decoder->statement.operand_count > 3U + ct_sim_has(decoder, "L2::cache_hint")) {
         const ct_sim_value given = ct_sim_source_at(decoder, 3, CT_SIM_TYPE('u', 32));
-        to_read = ct_sim_term_at(decoder, 3, 0)->type.kind == 'p'
-                      ? CT_SIM_COMPUTED(decoder, "selp.b32", ct_sim_literal(decoder, 0), to_read, given)
-                      : given;
+        to_read =
+            ct_sim_term_at(decoder, 3, 0)->type.kind == 'p'
+                ? CT_SIM_COMPUTED(decoder, "selp.b32", ct_sim_literal(decoder, 0), to_read, given)
+                : given;
     }
     const ct_sim_value to = ct_sim_address(decoder, 0);
     const ct_sim_value from =

@@ -202,7 +202,8 @@ static void take_body(ct_sim_decoder *decoder)
     ct_sim_lexer *lexer = &decoder->lexer;
     for (int depth = 0; !lexer->problem->status;) {
         if (ct_sim_accept(lexer, "{")) {
-            *CT_SIM_ADD(decoder->scopes) = (struct ct_sim_braces){decoder->scope, decoder->frame_top};
+            *CT_SIM_ADD(decoder->scopes) =
+                (struct ct_sim_braces){decoder->scope, decoder->frame_top};
             decoder->scope = (uint32_t)decoder->scopes.count - 1;
             if (++depth > DEEPEST_SCOPE)
                 ct_sim_malformed(lexer, "braces nest over %d deep", DEEPEST_SCOPE);

@@ -57,7 +57,8 @@ void ct_sim_lower_call(ct_sim_decoder *decoder)
     if (place)
         add_arguments(decoder, ct_sim_operand_at(decoder, 0));
     call.has_result = kernel->spans.count != call.first_argument;
-    if (decoder->statement.operand_count > place + 1 && ct_sim_operand_at(decoder, place + 1)->is_list)
+    if (decoder->statement.operand_count > place + 1 &&
+        ct_sim_operand_at(decoder, place + 1)->is_list)
         add_arguments(decoder, ct_sim_operand_at(decoder, place + 1));
     call.argument_count = (uint32_t)kernel->spans.count - call.first_argument;
 

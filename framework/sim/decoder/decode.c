@@ -14,7 +14,7 @@ static void free_decoder(ct_sim_decoder *decoder)
 }
 
 ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, const ct_sim_function *function,
-                             ct_sim_problem *problem)
+                                    ct_sim_problem *problem)
 {
     ct_sim_kernel *kernel = ct_sim_zeros(sizeof *kernel);
     kernel->parameter_sizes = ct_sim_zeros((function->parameters.count + 1) * sizeof(size_t));

@@ -71,7 +71,8 @@ typedef struct {
     CT_SIM_LIST(struct ct_sim_widening {
         uint32_t row;
         bool is_signed;
-    }) widenings;
+    })
+    widenings;
     uint32_t row_count, ordinal;
     ct_sim_table presets, shared_variables, routines;
 
@@ -82,14 +83,19 @@ typedef struct {
     /* Each pair of braces is a scope, and these are by its number and a name. */
     ct_sim_table names, labels;
     CT_SIM_LIST(ct_sim_symbol) symbols;
-    CT_SIM_LIST(struct ct_sim_braces { uint32_t parent; uint32_t frame_top; }) scopes;
+    CT_SIM_LIST(struct ct_sim_braces {
+        uint32_t parent;
+        uint32_t frame_top;
+    })
+    scopes;
     uint32_t scope;
     CT_SIM_LIST(struct ct_sim_jump {
         size_t instruction;
         ct_sim_word label;
         uint32_t scope;
         int line;
-    }) jumps;
+    })
+    jumps;
     /* The lists of labels that `brx` chooses from. */
     CT_SIM_LIST(ct_sim_lexer) jump_tables;
 
@@ -161,7 +167,7 @@ void ct_sim_emit_copy(ct_sim_decoder *decoder, ct_sim_value to, ct_sim_value fro
 /* Gives the result of an instruction whose operands are one register each. */
 ct_sim_value ct_sim_emit_form(ct_sim_decoder *decoder, const char *opcode,
                               const ct_sim_value *sources, size_t count);
-#define CT_SIM_COMPUTED(decoder, opcode, ...)                    \
+#define CT_SIM_COMPUTED(decoder, opcode, ...)                        \
     ct_sim_emit_form(decoder, opcode, (ct_sim_value[]){__VA_ARGS__}, \
                      sizeof(ct_sim_value[]){__VA_ARGS__} / sizeof(ct_sim_value))
 ct_sim_lowering ct_sim_lower_computation;

@@ -137,12 +137,14 @@ void ct_sim_lower_computation(ct_sim_decoder *decoder)
     for (size_t index = 0; index < statement->operand_count; ++index) {
         for (size_t term = 0; term < statement->operands[index].length; ++term)
             add_value(&built, index,
-                      (index ? ct_sim_source : ct_sim_destination)(
-                          decoder, &statement->operands[index].terms[term], built.form.types[index]));
+                      (index ? ct_sim_source
+                             : ct_sim_destination)(decoder, &statement->operands[index].terms[term],
+                                                   built.form.types[index]));
         if (index == 0 && built.form.writes_carry)
             built.rows[built.destination_count++, built.count++] = decoder->carry_row;
     }
     if (built.form.reads_carry)
         built.rows[built.count++] = decoder->carry_row;
-    emit_computation(decoder, &built)->is_copy = ct_sim_is(statement->stem, "mov") && term_count == 2;
+    emit_computation(decoder, &built)->is_copy =
+        ct_sim_is(statement->stem, "mov") && term_count == 2;
 }

@@ -125,6 +125,6 @@ void ct_sim_lower_barrier(ct_sim_decoder *decoder)
     }
     ct_sim_instruction *barrier = ct_sim_emit(decoder, CT_SIM_BARRIER, rows, 2, 3);
     barrier->detail = kind;
-    barrier->is_aligned =
-        !is_counted && (ct_sim_is(decoder->statement.stem, "bar") || ct_sim_has(decoder, "aligned"));
+    barrier->is_aligned = !is_counted && (ct_sim_is(decoder->statement.stem, "bar") ||
+                                          ct_sim_has(decoder, "aligned"));
 }

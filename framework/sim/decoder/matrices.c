@@ -46,11 +46,13 @@ void ct_sim_lower_tile(ct_sim_decoder *decoder)
     rows.of[0] = demand_alignment(decoder, rows);
     for (uint32_t tile = 0; tile < count; ++tile) {
         const ct_sim_value from = by_quads(decoder, 8 * tile, 1, 0);
-        ct_sim_value address = CT_SIM_COMPUTED(
-            decoder, "add.u32", ct_sim_emit_shuffle(decoder, rows, from), by_quads(decoder, 0, 0, 4));
-        address.of[1] = ct_sim_has(decoder, "shared")
-                            ? address.of[0]
-                            : ct_sim_emit_shuffle(decoder, (ct_sim_value){{rows.of[1]}}, from).of[0];
+        ct_sim_value address =
+            CT_SIM_COMPUTED(decoder, "add.u32", ct_sim_emit_shuffle(decoder, rows, from),
+                            by_quads(decoder, 0, 0, 4));
+        address.of[1] =
+            ct_sim_has(decoder, "shared")
+                ? address.of[0]
+                : ct_sim_emit_shuffle(decoder, (ct_sim_value){{rows.of[1]}}, from).of[0];
         const ct_sim_term *term = ct_sim_term_at(decoder, 1 - place, tile);
         const ct_sim_value value = place ? ct_sim_new_value(decoder)
                                          : transposed(decoder, ct_sim_source(decoder, term, WORD));
@@ -78,7 +80,8 @@ static bool are_adjacent(const layout *matrix, int first, int count)
 {
     for (int thread = 0; thread < CT_SIM_WARP; ++thread)
         for (int step = 0; step < count; ++step)
-            if (index_of(matrix, first + step, thread, true) != index_of(matrix, first, thread, true) ||
+            if (index_of(matrix, first + step, thread, true) !=
+                    index_of(matrix, first, thread, true) ||
                 index_of(matrix, first + step, thread, false) % (uint32_t)count != (uint32_t)step)
                 return false;
     return true;
@@ -93,9 +96,9 @@ static void emit_element(ct_sim_decoder *decoder, const layout *matrix, int elem
         minor.of[thread] =
             index_of(matrix, element, thread, false) * (uint32_t)matrix->fragment.element_bits / 8;
     }
-    const ct_sim_value line = CT_SIM_COMPUTED(
-        decoder, "mad.wide.u32", ct_sim_pattern_value(decoder, &major), matrix->stride_bytes,
-        matrix->start);
+    const ct_sim_value line =
+        CT_SIM_COMPUTED(decoder, "mad.wide.u32", ct_sim_pattern_value(decoder, &major),
+                        matrix->stride_bytes, matrix->start);
     const ct_sim_value address =
         CT_SIM_COMPUTED(decoder, "add.s64", line, ct_sim_pattern_value(decoder, &minor));
     ct_sim_emit_access(decoder, matrix->is_load ? CT_SIM_LOAD : CT_SIM_STORE, address, 0, value.of,
@@ -110,8 +113,9 @@ static void emit_parts(ct_sim_decoder *decoder, const layout *matrix, int first,
     ct_sim_value whole = ct_sim_literal(decoder, 0);
     for (unsigned at = 0; at < 32; at += bits) {
         const ct_sim_value shift = ct_sim_literal(decoder, at);
-        const ct_sim_value part = matrix->is_load ? ct_sim_new_value(decoder)
-                                                  : CT_SIM_COMPUTED(decoder, "shr.u32", value, shift);
+        const ct_sim_value part = matrix->is_load
+                                      ? ct_sim_new_value(decoder)
+                                      : CT_SIM_COMPUTED(decoder, "shr.u32", value, shift);
         emit_element(decoder, matrix, first + (int)(at / bits), part, bits / 8);
         if (matrix->is_load)
             whole = CT_SIM_COMPUTED(decoder, "bfi.b32", part, whole, shift, width);
@@ -145,7 +149,8 @@ void ct_sim_lower_fragment(ct_sim_decoder *decoder)
         return;
     }
     const int bits = matrix.fragment.element_bits, each = bits < 32 ? 32 / bits : 1;
-    const int packed = matrix.is_row_major ? matrix.fragment.column_count : matrix.fragment.row_count;
+    const int packed =
+        matrix.is_row_major ? matrix.fragment.column_count : matrix.fragment.row_count;
     ct_sim_emit_meeting(decoder, CT_SIM_SYNC_WARP);
     const ct_sim_value stride = decoder->statement.operand_count > 2
                                     ? ct_sim_source_at(decoder, 2, WORD)

@@ -27,7 +27,8 @@ static void emit_arrival(ct_sim_decoder *decoder, size_t place, ct_sim_value sta
     const ct_sim_value dropped =
         ct_sim_has(decoder, "arrive_drop") ? count : ct_sim_literal(decoder, 0);
     ct_sim_site *site =
-        &ct_sim_emit_atomic(decoder, place, arrive, 8, (ct_sim_value[]){state, count, dropped})->site;
+        &ct_sim_emit_atomic(decoder, place, arrive, 8, (ct_sim_value[]){state, count, dropped})
+             ->site;
     site->scope = CT_SIM_BLOCK_SCOPE;
     site->releases = true;
 }
@@ -47,13 +48,15 @@ static void lower_test(ct_sim_decoder *decoder)
             : (ct_sim_value){{ct_sim_source_at(decoder, 2, STATE).of[1]}};
     const ct_sim_value change = CT_SIM_COMPUTED(decoder, "xor.b32", awaited, {{state.of[1]}});
     ct_sim_emit_copy(decoder, ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), WORD),
-                     CT_SIM_COMPUTED(decoder, "setp.lt.s32", change, ct_sim_literal(decoder, 0)), 1);
+                     CT_SIM_COMPUTED(decoder, "setp.lt.s32", change, ct_sim_literal(decoder, 0)),
+                     1);
 }
 
 void ct_sim_lower_mbarrier(ct_sim_decoder *decoder)
 {
     if (ct_sim_has(decoder, "async")) {
-        /* Whoever waits on the barrier finds the data there, and nobody else is ordered after it. */
+        /* Whoever waits on the barrier finds the data there, and nobody else is ordered after it.
+         */
         ct_sim_emit(decoder, CT_SIM_AWAIT_COPIES, NULL, 0, 0)->detail = CT_SIM_ALL_COPIES;
         emit_arrival(decoder, 0, ct_sim_new_value(decoder),
                      ct_sim_literal(decoder, ct_sim_has(decoder, "noinc")));

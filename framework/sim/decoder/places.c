@@ -87,7 +87,7 @@ const ct_sim_place *ct_sim_current_place(ct_sim_decoder *decoder)
 {
     if (decoder->place)
         return decoder->place;
-    return ct_sim_keep_place((ct_sim_place){
-        .line = decoder->lexer.line,
-        .function = decoder->kernel->routines.items[decoder->routine].name});
+    return ct_sim_keep_place(
+        (ct_sim_place){.line = decoder->lexer.line,
+                       .function = decoder->kernel->routines.items[decoder->routine].name});
 }

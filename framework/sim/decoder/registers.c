@@ -29,8 +29,8 @@ static unsigned row_count_of(const ct_sim_instruction *instruction)
 /* The guard counts as a last source. NULL for a preset or an absent guard. */
 static uint32_t *register_at(ct_sim_instruction *instruction, unsigned index)
 {
-    uint32_t *row = index < row_count_of(instruction) ? &rows_of(instruction)[index]
-                                                      : &instruction->guard;
+    uint32_t *row =
+        index < row_count_of(instruction) ? &rows_of(instruction)[index] : &instruction->guard;
     return *row & CT_SIM_PRESET_BIT ? NULL : row;
 }
 
@@ -234,8 +234,8 @@ static void place_all(const plan *work, uint32_t register_count)
 static void finish(const plan *work, ct_sim_instruction *instruction)
 {
     for (unsigned index = 0; index <= row_count_of(instruction); ++index) {
-        uint32_t *row = index < row_count_of(instruction) ? &rows_of(instruction)[index]
-                                                          : &instruction->guard;
+        uint32_t *row =
+            index < row_count_of(instruction) ? &rows_of(instruction)[index] : &instruction->guard;
         if (index < instruction->destination_count)
             instruction->must_blend |= !work->lives[*row].is_temporary;
         if (*row != CT_SIM_NO_ROW)

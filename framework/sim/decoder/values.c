@@ -1,4 +1,5 @@
-/* From an operand to the rows that hold it: registers, literals, addresses and special registers. */
+/* From an operand to the rows that hold it: registers, literals, addresses and special registers.
+ */
 #include "sim/decoder/decoder.h"
 
 uint32_t ct_sim_new_rows(ct_sim_decoder *decoder, uint64_t count)
@@ -86,7 +87,8 @@ static ct_sim_value lane_value(ct_sim_decoder *decoder, size_t which)
     struct ct_sim_pattern pattern;
     for (uint32_t lane = 0; lane < CT_SIM_WARP; ++lane) {
         const uint32_t own = 1U << lane, below = own - 1;
-        pattern.of[lane] = (uint32_t[]){lane, own, below, below | own, ~(below | own), ~below}[which];
+        pattern.of[lane] =
+            (uint32_t[]){lane, own, below, below | own, ~(below | own), ~below}[which];
     }
     return ct_sim_pattern_value(decoder, &pattern);
 }

@@ -6,7 +6,7 @@
 
 #define DATA "{v2|v4|} {b8|u8|s8|b16|u16|s16|b32|u32|s32|f32|b64|u64|s64|f64|b128}"
 #define SCOPE "{cta|gpu|sys}"
-#define CACHE_HINTS                                                                         \
+#define CACHE_HINTS                                                                        \
     "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate " \
     "L2::cache_hint L2::64B L2::128B L2::256B"
 #define ATOMIC "{relaxed|acquire|release|acq_rel|} {cta|gpu|sys|} {global|shared|} "

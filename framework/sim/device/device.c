@@ -45,7 +45,8 @@ ct_sim_allocation *ct_sim_find_variable(ct_sim_module *module, const char *name)
 {
     ct_sim_variable *variable = ct_sim_variable_named(module, ct_sim_word_of(name));
     ct_sim_problem problem = {0};
-    ct_sim_allocation *allocation = variable ? ct_sim_place_variable(module, variable, &problem) : NULL;
+    ct_sim_allocation *allocation =
+        variable ? ct_sim_place_variable(module, variable, &problem) : NULL;
     return problem.status ? NULL : allocation;
 }
 
@@ -91,7 +92,8 @@ static void announce_transfer(const void *address, size_t bytes, bool is_write)
     if (!allocation)
         return;
     /* The host's memory may go on past what is pinned. */
-    const size_t offset = (uintptr_t)address - allocation->address, rest = allocation->bytes - offset;
+    const size_t offset = (uintptr_t)address - allocation->address,
+                 rest = allocation->bytes - offset;
     const ct_sim_audience audience = gather_audience();
     for (size_t index = 0; index < audience.count; ++index)
         if (audience.observers[index]->transfer)

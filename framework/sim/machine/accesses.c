@@ -26,7 +26,7 @@ CT_SIM_INLINE bool find_shared(const ct_sim_warp *warp, uint64_t address, window
         return false;
     const ct_sim_span *span = &machine->kernel->shared.items[variable];
     const uint64_t start = (uint64_t)CT_SIM_SHARED_HIGH << 32 | ct_sim_shared_address(variable);
-    *found = (window){CT_SIM_SHARED, NULL, span, warp->seat->shared, start, span->bytes,
+    *found = (window){CT_SIM_SHARED,        NULL, span, warp->seat->shared, start, span->bytes,
                       start - span->offset, false};
     if (!machine->audience.is_strict) {
         found->start = found->origin;
@@ -49,9 +49,11 @@ CT_SIM_INLINE bool find_local(const ct_sim_warp *warp, uint64_t address, window 
         return false;
     const ct_sim_span *span = &machine->kernel->objects.items[object];
     const uint64_t origin = ((uint64_t)high << 32) + CT_SIM_LOCAL_BIAS - frame;
-    *found = (window){CT_SIM_LOCAL, NULL, span, (char *)&registers->file[registers->first_stack_row],
-                      origin, stack_bytes, origin, false};
-    if (machine->audience.is_strict && object && frame + span->offset + span->bytes <= stack_bytes) {
+    *found = (window){
+        CT_SIM_LOCAL, NULL,        span,   (char *)&registers->file[registers->first_stack_row],
+        origin,       stack_bytes, origin, false};
+    if (machine->audience.is_strict && object &&
+        frame + span->offset + span->bytes <= stack_bytes) {
         found->start += frame + span->offset;
         found->bytes = span->bytes;
     }
@@ -63,9 +65,9 @@ CT_SIM_INLINE bool find_global(const ct_sim_warp *warp, uint64_t address, window
     ct_sim_allocation *allocation = ct_sim_allocation_near(address);
     if (!allocation)
         return false;
-    *found = (window){CT_SIM_GLOBAL,       allocation,        NULL,
-                      allocation->storage, allocation->address, allocation->bytes,
-                      allocation->address, false};
+    *found = (window){
+        CT_SIM_GLOBAL,     allocation,          NULL, allocation->storage, allocation->address,
+        allocation->bytes, allocation->address, false};
     if (warp->machine->audience.is_strict) {
         found->start = allocation->extent.address;
         found->bytes = allocation->extent.bytes;
@@ -141,7 +143,9 @@ CT_SIM_INLINE void move_within(ct_sim_warp *warp, ct_sim_access *access, const w
 
 static const char *verb_of(const ct_sim_access *access)
 {
-    return access->motion == CT_SIM_READ ? "read" : access->motion == CT_SIM_UPDATE ? "atomic" : "write";
+    return access->motion == CT_SIM_READ     ? "read"
+           : access->motion == CT_SIM_UPDATE ? "atomic"
+                                             : "write";
 }
 
 static bool stop_at_wild(ct_sim_warp *warp, const ct_sim_access *access, uint64_t address)
@@ -152,7 +156,8 @@ static bool stop_at_wild(ct_sim_warp *warp, const ct_sim_access *access, uint64_
                            "a %s is far from any shared variable", verb_of(access));
     if (address < LOWEST_HOST_ADDRESS)
         return ct_sim_stop(warp, &access->step, CT_SIM_ILLEGAL_ADDRESS,
-                           "a %s is at byte %" PRIu64 " of a null pointer", verb_of(access), address);
+                           "a %s is at byte %" PRIu64 " of a null pointer", verb_of(access),
+                           address);
     return ct_sim_stop(warp, &access->step, CT_SIM_ILLEGAL_ADDRESS, "a %s is %s", verb_of(access),
                        address >> HOST_ADDRESS_BITS
                            ? "far from any allocation"
@@ -176,8 +181,9 @@ static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t addre
     if (!find_window(warp, address, &found))
         return stop_at_wild(warp, &access, address);
     const uint64_t base = found.allocation ? found.origin : found.start;
-    const ct_sim_stray stray = {access.step,  access.motion,    found.space, found.bytes,
-                                access.bytes, found.allocation, found.span,  (int64_t)(address - base)};
+    const ct_sim_stray stray = {
+        access.step,  access.motion,    found.space, found.bytes,
+        access.bytes, found.allocation, found.span,  (int64_t)(address - base)};
     if (!is_right_space(&access, &found))
         return stop_within(warp, &stray, CT_SIM_WRONG_SPACE,
                            "the instruction cannot use that address space");
@@ -190,11 +196,13 @@ static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t addre
         move_within(warp, &access, &found);
         return true;
     }
-    if (address + PAGE_BYTES - found.origin > 2 * (uint64_t)PAGE_BYTES + (found.allocation ? found.allocation->bytes : 0))
+    if (address + PAGE_BYTES - found.origin >
+        2 * (uint64_t)PAGE_BYTES + (found.allocation ? found.allocation->bytes : 0))
         return stop_within(warp, &stray, CT_SIM_ILLEGAL_ADDRESS, "far out of bounds");
     CT_SIM_ANNOUNCE(warp->machine, stray, &stray);
     const bool gives_value = access.motion == CT_SIM_READ || access.motion == CT_SIM_UPDATE;
-    for (uint32_t row = 0; gives_value && access.rows && row < ct_sim_rows_in_access(&access); ++row)
+    for (uint32_t row = 0; gives_value && access.rows && row < ct_sim_rows_in_access(&access);
+         ++row)
         ct_sim_put(warp, &access.step, access.rows[row], warp->machine->poison * 0x01010101U);
     return true;
 }
@@ -240,8 +248,8 @@ CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *acce
             used.of[thread] = own;
         }
     }
-    const uint64_t base = ((uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : first_high) << 32) +
-                          (uint64_t)offset;
+    const uint64_t base =
+        ((uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : first_high) << 32) + (uint64_t)offset;
     window found;
     if ((!is_shared && (shape & HIGHS_DIFFER)) || most < least ||
         ((base + first) | low_bits) & (bytes - 1) || !find_window(warp, base + least, &found) ||

@@ -1,4 +1,5 @@
-/* A block's barriers. They count whole warps, and a warp arrives when all that is left of it has. */
+/* A block's barriers. They count whole warps, and a warp arrives when all that is left of it has.
+ */
 #include "sim/machine/state.h"
 
 /* The rows of a barrier. */
@@ -11,7 +12,8 @@ static uint32_t operand_of(const ct_sim_step *step, size_t row)
 
 static void give_results(ct_sim_warp *warp, const ct_sim_barrier *barrier)
 {
-    for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count; ++group) {
+    for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count;
+         ++group) {
         const ct_sim_step step = ct_sim_step_of_group(warp, group);
         const uint32_t kind = step.instruction->detail;
         if (kind == CT_SIM_BARRIER_COUNT)
@@ -61,7 +63,8 @@ static void count_in(ct_sim_warp *warp, ct_sim_barrier *barrier, const ct_sim_st
         barrier->first = *step;
     if (now != barrier->first.instruction && now->is_aligned &&
         barrier->first.instruction->is_aligned) {
-        CT_SIM_ANNOUNCE(warp->machine, misstep, CT_SIM_BARRIERS_DIFFER, step, 0, &barrier->first, 0);
+        CT_SIM_ANNOUNCE(warp->machine, misstep, CT_SIM_BARRIERS_DIFFER, step, 0, &barrier->first,
+                        0);
     }
     barrier->thread_count += (uint32_t)__builtin_popcount(step->threads);
     if (now->detail >= CT_SIM_BARRIER_COUNT)

@@ -136,7 +136,8 @@ static void allocate(request *call)
 static void release(request *call)
 {
     ct_sim_allocation *allocation = ct_sim_allocation_at(call->arguments[0]);
-    if (allocation && allocation->kind == CT_SIM_DEVICE && allocation->address == call->arguments[0])
+    if (allocation && allocation->kind == CT_SIM_DEVICE &&
+        allocation->address == call->arguments[0])
         ct_sim_free(allocation);
     else if (call->arguments[0])
         ct_sim_stop(call->warp, &call->step, CT_SIM_ILLEGAL_ADDRESS,
@@ -150,8 +151,8 @@ static void run_for_thread(request *call, void (*run)(request *), uint32_t frame
     const ct_sim_span *spans = &kernel->spans.items[shape->first_argument];
     const uint32_t first_row = call->warp->registers.first_stack_row + frame / 4;
     const ct_sim_row *rows = &call->warp->registers.file[first_row];
-    for (uint32_t index = 0; index < MOST_ARGUMENTS && index + shape->has_result < shape->argument_count;
-         ++index) {
+    for (uint32_t index = 0;
+         index < MOST_ARGUMENTS && index + shape->has_result < shape->argument_count; ++index) {
         const ct_sim_span *span = &spans[index + shape->has_result];
         for (uint32_t word = 0; word < 2 && 4 * word < span->bytes; ++word)
             call->arguments[index] |= (uint64_t)rows[span->offset / 4 + word].of[call->thread]
@@ -178,7 +179,8 @@ bool ct_sim_call_builtin(ct_sim_warp *warp, const ct_sim_step *step, const ct_si
             continue;
         for (uint32_t rest = step->threads; rest && !warp->machine->problem->status;) {
             const unsigned thread = ct_sim_next_thread(&rest);
-            request call = {warp, ct_sim_step_of(warp, step->instruction, 1U << thread), thread, {0}, 0};
+            request call = {
+                warp, ct_sim_step_of(warp, step->instruction, 1U << thread), thread, {0}, 0};
             run_for_thread(&call, builtins[index].run, frame);
         }
         return !warp->machine->problem->status;

@@ -21,7 +21,8 @@ static bool is_same_frame(ct_sim_frame one, ct_sim_frame other)
 
 static uint32_t saved_bytes(const ct_sim_routine *routine)
 {
-    return (4 * routine->row_count + CT_SIM_FRAME_ALIGNMENT - 1) & -(uint32_t)CT_SIM_FRAME_ALIGNMENT;
+    return (4 * routine->row_count + CT_SIM_FRAME_ALIGNMENT - 1) &
+           -(uint32_t)CT_SIM_FRAME_ALIGNMENT;
 }
 
 void ct_sim_open_frame(ct_sim_warp *warp, const ct_sim_step *step, uint32_t start, uint32_t bytes)
@@ -50,10 +51,12 @@ static void copy_span(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, u
         ct_sim_move_row(warp, step, stack_row(warp, to + at), stack_row(warp, from + at));
 }
 
-static bool fits(const ct_sim_kernel *kernel, const ct_sim_call *call, const ct_sim_routine *routine)
+static bool fits(const ct_sim_kernel *kernel, const ct_sim_call *call,
+                 const ct_sim_routine *routine)
 {
     const ct_sim_function *function = routine->function;
-    if (call->has_result != function->has_result || call->argument_count != function->parameters.count)
+    if (call->has_result != function->has_result ||
+        call->argument_count != function->parameters.count)
         return false;
     for (uint32_t index = 0; index < call->argument_count; ++index)
         if (kernel->spans.items[call->first_argument + index].bytes !=
@@ -102,7 +105,8 @@ static bool enter(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_frame frame
                         routine->first_row + row);
     for (uint32_t index = call->has_result; index < call->argument_count; ++index) {
         const ct_sim_span *given = &kernel->spans.items[call->first_argument + index];
-        copy_span(warp, step, frame.start + kernel->spans.items[routine->first_parameter + index].offset,
+        copy_span(warp, step,
+                  frame.start + kernel->spans.items[routine->first_parameter + index].offset,
                   caller + given->offset, given->bytes);
     }
     ct_sim_put(warp, step, routine->first_row, frame.start / CT_SIM_FRAME_ALIGNMENT);
@@ -159,6 +163,7 @@ void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
         for (uint32_t row = 0; frame.is_recursive && row < routine->row_count; ++row)
             ct_sim_move_row(warp, &some, routine->first_row + row,
                             stack_row(warp, frame.start - saved_bytes(routine)) + row);
-        ct_sim_park(warp, (ct_sim_group){frame.call + 1, some.threads, group.depth - 1, CT_SIM_READY});
+        ct_sim_park(warp,
+                    (ct_sim_group){frame.call + 1, some.threads, group.depth - 1, CT_SIM_READY});
     }
 }

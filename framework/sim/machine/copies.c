@@ -67,7 +67,8 @@ bool ct_sim_await_copies(ct_sim_warp *warp, uint32_t threads, uint32_t groups_ke
     for (size_t index = 0; index < warp->copies.count; ++index) {
         ct_sim_pending_copy *copy = &warp->copies.items[index];
         uint32_t due = threads & copy->threads;
-        for (uint32_t thread = 0; groups_kept != CT_SIM_ALL_COPIES && thread < CT_SIM_WARP; ++thread)
+        for (uint32_t thread = 0; groups_kept != CT_SIM_ALL_COPIES && thread < CT_SIM_WARP;
+             ++thread)
             due &= ~((uint32_t)(warp->committed[thread] - copy->groups[thread] <= groups_kept)
                      << thread);
         if (due && !finish(warp, copy, due))

@@ -78,8 +78,8 @@ typedef struct {
     const uint32_t *rows;
     uint8_t element_bytes;
     bool is_signed;
-    /* Thread N is at `first + N * stride`, where the stride is 0 or `bytes`; or, if `offsets` is not
-     * NULL, at `offsets[N]`. The first may lie outside if thread 0 takes no part. */
+    /* Thread N is at `first + N * stride`, where the stride is 0 or `bytes`; or, if `offsets` is
+     * not NULL, at `offsets[N]`. The first may lie outside if thread 0 takes no part. */
     uint64_t first;
     uint32_t stride;
     const uint64_t *offsets;
@@ -193,7 +193,8 @@ void ct_sim_name_stray(ct_text *text, const ct_sim_stray *stray);
 void ct_sim_name_global(ct_text *text, const ct_sim_allocation *allocation, int64_t offset);
 
 /* The same for an offset in a block's shared memory, in elements of the access's size. */
-void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t offset, uint32_t bytes);
+void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t offset,
+                        uint32_t bytes);
 
 /* The variable that holds an offset in a block's shared memory. */
 const ct_sim_span *ct_sim_shared_at(const ct_sim_kernel *kernel, uint64_t offset);

@@ -1,5 +1,5 @@
-/* Shuffles, votes and the like. Each waits until every thread of its mask has come to one of the same
- * kind with the same mask, by any instruction, or has exited. */
+/* Shuffles, votes and the like. Each waits until every thread of its mask has come to one of the
+ * same kind with the same mask, by any instruction, or has exited. */
 #include "sim/machine/state.h"
 
 /* The rows of an exchange. */
@@ -14,10 +14,11 @@ CT_SIM_INLINE void find_sources(ct_sim_exchange *exchange, const ct_sim_row *con
         const int clamp = (int)(rows[THIRD]->of[thread] & 31);
         const int segment = (int)(rows[THIRD]->of[thread] >> 8 & 31);
         const int limit = (thread & segment) | (clamp & ~segment);
-        const int from = kind == CT_SIM_SHUFFLE_UP          ? thread - given
-                         : kind == CT_SIM_SHUFFLE_DOWN      ? thread + given
-                         : kind == CT_SIM_SHUFFLE_BUTTERFLY ? thread ^ given
-                                                            : (thread & segment) | (given & ~segment);
+        const int from = kind == CT_SIM_SHUFFLE_UP     ? thread - given
+                         : kind == CT_SIM_SHUFFLE_DOWN ? thread + given
+                         : kind == CT_SIM_SHUFFLE_BUTTERFLY
+                             ? thread ^ given
+                             : (thread & segment) | (given & ~segment);
         const bool fits = kind == CT_SIM_SHUFFLE_UP ? from >= limit : from <= limit;
         exchange->from.of[thread] = (uint32_t)(fits ? from : thread);
         is_valid->of[thread] = fits ? UINT32_MAX : 0;
@@ -44,7 +45,8 @@ static uint32_t agree(const ct_sim_exchange *exchange, const ct_sim_row *const r
         ct_sim_atomic *combine = exchange->parts[0].instruction->combine;
         uint32_t total = rows[FIRST]->of[ct_sim_next_thread(&threads)];
         while (threads)
-            total = (uint32_t)combine(total, rows[FIRST]->of[ct_sim_next_thread(&threads)], 0, false);
+            total =
+                (uint32_t)combine(total, rows[FIRST]->of[ct_sim_next_thread(&threads)], 0, false);
         return total;
     }
     const uint32_t ayes = ct_sim_other_than(rows[FIRST], 0) & threads;
@@ -94,7 +96,8 @@ CT_SIM_VECTORISED static void exchange_values(ct_sim_warp *warp, ct_sim_exchange
             ct_sim_blend(&file[part->instruction->rows[row]], &results[row], part->threads);
 }
 
-static void make_exchange(ct_sim_warp *warp, const ct_sim_step *parts, size_t count, uint32_t threads)
+static void make_exchange(ct_sim_warp *warp, const ct_sim_step *parts, size_t count,
+                          uint32_t threads)
 {
     ct_sim_exchange exchange;
     exchange.kind = (ct_sim_exchange_kind)parts[0].instruction->detail;
@@ -109,7 +112,8 @@ static void make_exchange(ct_sim_warp *warp, const ct_sim_step *parts, size_t co
     }
 }
 
-/* Makes the exchange that a thread waits at, if it can. Gives the threads that need no other look. */
+/* Makes the exchange that a thread waits at, if it can. Gives the threads that need no other look.
+ */
 static uint32_t settle(ct_sim_warp *warp, uint32_t waiting, unsigned thread)
 {
     const uint32_t mask = warp->masks[thread], needed = mask & warp->live;
@@ -120,7 +124,8 @@ static uint32_t settle(ct_sim_warp *warp, uint32_t waiting, unsigned thread)
         return alike;
     ct_sim_step parts[CT_SIM_WARP];
     size_t count = 0;
-    for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count; ++group) {
+    for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count;
+         ++group) {
         if (!(group->threads & needed))
             continue;
         parts[count] = ct_sim_step_of_group(warp, group);
@@ -137,7 +142,8 @@ static uint32_t settle(ct_sim_warp *warp, uint32_t waiting, unsigned thread)
 void ct_sim_settle_exchanges(ct_sim_warp *warp)
 {
     uint32_t waiting = 0;
-    for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count; ++group)
+    for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count;
+         ++group)
         waiting |= group->state == CT_SIM_AT_EXCHANGE ? group->threads : 0;
     while (waiting)
         waiting &= ~settle(warp, waiting, (unsigned)__builtin_ctz(waiting));

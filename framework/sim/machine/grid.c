@@ -35,7 +35,8 @@ typedef struct {
 
 static void admit_blocks(scheduler *self)
 {
-    while (self->running_count < self->window && self->next_block < self->machine.grid.block_count) {
+    while (self->running_count < self->window &&
+           self->next_block < self->machine.grid.block_count) {
         if (self->running_count == self->seats.count) {
             ct_sim_seat *seat = ct_sim_make_seat(&self->machine, (uint32_t)self->seats.count);
             *CT_SIM_ADD(self->seats) = seat;
@@ -58,7 +59,8 @@ static order order_for(scheduler *self, size_t count)
     if (launch->schedule == CT_SCHEDULE_REVERSE)
         return (order){count - 1, count - 1};
     /* No prime this large divides the count, so such steps meet each thing once. */
-    static const size_t primes[] = {1000003, 1000033, 1000037, 1000039, 1000081, 1000099, 1000117, 1};
+    static const size_t primes[] = {1000003, 1000033, 1000037, 1000039,
+                                    1000081, 1000099, 1000117, 1};
     const uint64_t draw = ct_hash(launch->seed, self->draw_count++);
     self->machine.is_descending = draw >> 63;
     return (order){(uint32_t)draw % count, primes[draw >> 32 & 7] % count};
@@ -140,8 +142,9 @@ static void look_for_cycle(scheduler *self)
     if ((self->quiet_rounds && state == self->remembered) ||
         (!machine->has_tired && self->quiet_turns > MOST_QUIET_TURNS))
         ct_sim_report_stuck(machine, self->seats.items, self->running_count,
-                            are_all_running ? "it loops, and nothing changes"
-                                            : "it loops, and a GPU has no room for more of its blocks");
+                            are_all_running
+                                ? "it loops, and nothing changes"
+                                : "it loops, and a GPU has no room for more of its blocks");
     self->quiet_rounds += 1;
     if (!(self->quiet_rounds & (self->quiet_rounds - 1)))
         self->remembered = state;
@@ -156,7 +159,8 @@ static void judge_round(scheduler *self)
         machine->stale_rounds += 1;
         const bool can_widen =
             self->window < self->capacity && self->next_block < machine->grid.block_count;
-        if (can_widen && machine->stale_rounds % (machine->has_spun ? SPIN_PATIENCE : LOOP_PATIENCE) == 0)
+        if (can_widen &&
+            machine->stale_rounds % (machine->has_spun ? SPIN_PATIENCE : LOOP_PATIENCE) == 0)
             self->window = 2 * self->window < self->capacity ? 2 * self->window : self->capacity;
         if (machine->stale_rounds % NOTE_INTERVAL == 0)
             note_line(self);

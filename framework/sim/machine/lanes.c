@@ -53,7 +53,8 @@ CT_SIM_INLINE void read_rows(const ct_sim_access *access, const char *storage, c
         memset(room, 0, bytes * CT_SIM_WARP);
         for (uint32_t rest = threads; rest;) {
             const unsigned thread = ct_sim_next_thread(&rest);
-            memcpy((char *)room + thread * bytes, storage + ct_sim_offset_of(access, thread), bytes);
+            memcpy((char *)room + thread * bytes, storage + ct_sim_offset_of(access, thread),
+                   bytes);
         }
     }
     const bool is_signed = access->is_signed;
@@ -137,8 +138,8 @@ CT_SIM_INLINE void write_bytes(const ct_sim_access *access, char *storage, const
     const ct_sim_access where = *access;
     for (uint32_t rest = where.step.threads; rest;) {
         const int thread = where.is_descending ? 31 - __builtin_clz(rest) : __builtin_ctz(rest);
-        memcpy(storage + ct_sim_offset_of(&where, (unsigned)thread), values + (size_t)thread * bytes,
-               bytes);
+        memcpy(storage + ct_sim_offset_of(&where, (unsigned)thread),
+               values + (size_t)thread * bytes, bytes);
         rest ^= 1U << thread;
     }
 }

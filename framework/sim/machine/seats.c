@@ -29,7 +29,8 @@ static uint32_t preset_word(const ct_sim_machine *machine, const ct_sim_preset *
     case CT_SIM_ARGUMENTS_ADDRESS:
         return (uint32_t)(machine->arguments->address >> 32 * preset->value);
     case CT_SIM_WORKSPACE_ADDRESS:
-        return machine->workspace ? (uint32_t)(machine->workspace->address >> 32 * preset->value) : 0;
+        return machine->workspace ? (uint32_t)(machine->workspace->address >> 32 * preset->value)
+                                  : 0;
     case CT_SIM_BLOCK_SIZE:
         return launch->block[preset->value];
     case CT_SIM_GRID_SIZE:
@@ -70,7 +71,8 @@ static void make_warp(ct_sim_machine *machine, ct_sim_warp *warp)
         const ct_sim_preset *preset = &kernel->presets.items[row];
         if (preset->kind == CT_SIM_WARP_INDEX)
             ct_sim_set(&file[row], warp->number, CT_SIM_ALL_THREADS);
-        for (uint32_t thread = 0; preset->kind == CT_SIM_THREAD_INDEX && thread < CT_SIM_WARP; ++thread)
+        for (uint32_t thread = 0; preset->kind == CT_SIM_THREAD_INDEX && thread < CT_SIM_WARP;
+             ++thread)
             file[row].of[thread] = index_along(machine->grid.launch->block,
                                                warp->number * CT_SIM_WARP + thread, preset->value);
     }
@@ -100,7 +102,8 @@ void ct_sim_start_block(ct_sim_machine *machine, ct_sim_seat *seat, uint64_t num
     seat->live_warp_count = grid->warp_count;
     memset(seat->shared, machine->poison, grid->shared_bytes);
     /* bar.arrive may have left some warps counted. */
-    for (ct_sim_barrier *barrier = seat->barriers; barrier < seat->barriers + CT_SIM_BARRIERS; ++barrier)
+    for (ct_sim_barrier *barrier = seat->barriers; barrier < seat->barriers + CT_SIM_BARRIERS;
+         ++barrier)
         if (barrier->warp_count)
             *barrier = (ct_sim_barrier){0};
     for (size_t index = 0; index < machine->block_index_rows.count; ++index) {

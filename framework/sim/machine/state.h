@@ -98,9 +98,9 @@ typedef struct ct_sim_machine {
     bool is_suspicious, has_changed;
 } ct_sim_machine;
 
-#define CT_SIM_ANNOUNCE(machine, event, ...)                                \
-    for (size_t hearer = 0; hearer < (machine)->audience.count; ++hearer)   \
-        if ((machine)->audience.observers[hearer]->event)                   \
+#define CT_SIM_ANNOUNCE(machine, event, ...)                              \
+    for (size_t hearer = 0; hearer < (machine)->audience.count; ++hearer) \
+        if ((machine)->audience.observers[hearer]->event)                 \
     (machine)->audience.observers[hearer]->event(__VA_ARGS__)
 
 static inline ct_sim_step ct_sim_step_of(ct_sim_warp *warp, const ct_sim_instruction *instruction,

@@ -7,8 +7,10 @@ enum { MOST_PLACES_SHOWN = 4 };
 uint64_t ct_sim_hash_seat(const ct_sim_machine *machine, const ct_sim_seat *seat)
 {
     uint64_t hash = seat->block.number;
-    for (const ct_sim_warp *warp = seat->warps; warp < seat->warps + machine->grid.warp_count; ++warp) {
-        for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count; ++group)
+    for (const ct_sim_warp *warp = seat->warps; warp < seat->warps + machine->grid.warp_count;
+         ++warp) {
+        for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count;
+             ++group)
             hash += ct_hash((uint64_t)group->at << 32 | group->threads, warp->number);
         for (uint32_t row = machine->kernel->first_lasting_row;
              warp->live && row < warp->registers.row_count; ++row) {
@@ -62,7 +64,8 @@ void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_seat *const *seats, siz
             ct_sim_warp *warp = &seats[seat]->warps[index];
             for (uint32_t group = 0; group < warp->group_count && shown.count < MOST_PLACES_SHOWN;
                  ++group)
-                if ((*ct_sim_table_at(&shown, (ct_sim_key){.first = warp->groups[group].at}))++ == 0)
+                if ((*ct_sim_table_at(&shown, (ct_sim_key){.first = warp->groups[group].at}))++ ==
+                    0)
                     describe(&text, warp, &warp->groups[group]);
         }
     }

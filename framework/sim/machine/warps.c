@@ -218,7 +218,8 @@ static void divert(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
     switch (step->instruction->kind) {
     case CT_SIM_EXCHANGE:
         if (ct_sim_enter_exchange(warp, step, group))
-            ct_sim_park(warp, (ct_sim_group){group.at + 1, group.threads, group.depth, CT_SIM_READY});
+            ct_sim_park(warp,
+                        (ct_sim_group){group.at + 1, group.threads, group.depth, CT_SIM_READY});
         break;
     case CT_SIM_BARRIER:
         group.state = CT_SIM_AT_BARRIER;
@@ -265,7 +266,8 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
         step.instruction = now;
         step.threads = threads;
         if (now->guard != CT_SIM_NO_ROW)
-            step.threads &= ct_sim_other_than(&file[now->guard], 0) ^ -(uint32_t)now->guard_is_negated;
+            step.threads &=
+                ct_sim_other_than(&file[now->guard], 0) ^ -(uint32_t)now->guard_is_negated;
         if (pace == CT_SIM_WATCHED)
             watch(warp, &step, threads);
         const uint32_t active = step.threads;
@@ -299,8 +301,8 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
             }
             since = now = code + now->target;
             if (now >= code + rival) {
-                ct_sim_park(warp,
-                            (ct_sim_group){(uint32_t)(now - code), threads, group.depth, CT_SIM_READY});
+                ct_sim_park(warp, (ct_sim_group){(uint32_t)(now - code), threads, group.depth,
+                                                 CT_SIM_READY});
                 return;
             }
             continue;

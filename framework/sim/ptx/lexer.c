@@ -95,7 +95,8 @@ ct_sim_word ct_sim_take(ct_sim_lexer *lexer)
     } else if (is_digit(first)) {
         lexer->token = CT_SIM_TOKEN_NUMBER;
         length = number_length(lexer);
-    } else if (is_in_name(first) || ((first == '%' || first == '.') && is_in_name(peek(lexer, 1)))) {
+    } else if (is_in_name(first) ||
+               ((first == '%' || first == '.') && is_in_name(peek(lexer, 1)))) {
         lexer->token = first == '.' ? CT_SIM_TOKEN_DOTTED : CT_SIM_TOKEN_NAME;
         for (;; ++length) {
             if (first == '.' && peek(lexer, length) == ':' && peek(lexer, length + 1) == ':')
@@ -121,8 +122,8 @@ ct_sim_lexer ct_sim_lexer_open(const char *text, size_t length, ct_sim_problem *
 
 bool ct_sim_accept(ct_sim_lexer *lexer, const char *text)
 {
-    if (!lexer->word.length || *lexer->word.text != *text ||
-        lexer->token == CT_SIM_TOKEN_STRING || !ct_sim_is(lexer->word, text))
+    if (!lexer->word.length || *lexer->word.text != *text || lexer->token == CT_SIM_TOKEN_STRING ||
+        !ct_sim_is(lexer->word, text))
         return false;
     ct_sim_take(lexer);
     return true;
@@ -200,8 +201,8 @@ static ct_sim_number take_factor(ct_sim_lexer *lexer, int depth)
         ct_sim_expect(lexer, ")");
     } else if (ct_sim_accept(lexer, "-")) {
         number = take_factor(lexer, depth + 1);
-        number.bits = number.float_bits ? number.bits ^ UINT64_C(1) << (number.float_bits - 1)
-                                        : -number.bits;
+        number.bits =
+            number.float_bits ? number.bits ^ UINT64_C(1) << (number.float_bits - 1) : -number.bits;
     } else if (ct_sim_accept(lexer, "~")) {
         number.bits = ~take_factor(lexer, depth + 1).bits;
     } else if (ct_sim_accept(lexer, "+")) {

@@ -12,13 +12,13 @@ bool ct_sim_parse_type(ct_sim_word word, ct_sim_type *type)
     static const struct {
         const char *name;
         ct_sim_type type;
-    } types[] = {{".b32", {'b', 32}},    {".u32", {'u', 32}},     {".s32", {'s', 32}},
-                 {".f32", {'f', 32}},    {".b64", {'b', 64}},     {".u64", {'u', 64}},
-                 {".s64", {'s', 64}},    {".f64", {'f', 64}},     {".b16", {'b', 16}},
-                 {".u16", {'u', 16}},    {".s16", {'s', 16}},     {".b8", {'b', 8}},
-                 {".u8", {'u', 8}},      {".s8", {'s', 8}},       {".pred", {'p', 32}},
-                 {".f16", {'b', 16}},    {".f16x2", {'b', 32}},   {".bf16", {'b', 16}},
-                 {".bf16x2", {'b', 32}}, {".b128", {'b', 128}},   {".texref", {'b', 64}},
+    } types[] = {{".b32", {'b', 32}},     {".u32", {'u', 32}},       {".s32", {'s', 32}},
+                 {".f32", {'f', 32}},     {".b64", {'b', 64}},       {".u64", {'u', 64}},
+                 {".s64", {'s', 64}},     {".f64", {'f', 64}},       {".b16", {'b', 16}},
+                 {".u16", {'u', 16}},     {".s16", {'s', 16}},       {".b8", {'b', 8}},
+                 {".u8", {'u', 8}},       {".s8", {'s', 8}},         {".pred", {'p', 32}},
+                 {".f16", {'b', 16}},     {".f16x2", {'b', 32}},     {".bf16", {'b', 16}},
+                 {".bf16x2", {'b', 32}},  {".b128", {'b', 128}},     {".texref", {'b', 64}},
                  {".surfref", {'b', 64}}, {".samplerref", {'b', 64}}};
     for (size_t index = 0; index < sizeof types / sizeof *types; ++index) {
         if (ct_sim_is(word, types[index].name)) {
@@ -31,8 +31,8 @@ bool ct_sim_parse_type(ct_sim_word word, ct_sim_type *type)
 
 ct_sim_space ct_sim_parse_space(ct_sim_word word)
 {
-    static const char *const names[] = {"", ".global", ".shared", ".local", ".const", ".param",
-                                        ".reg"};
+    static const char *const names[] = {"",       ".global", ".shared", ".local",
+                                        ".const", ".param",  ".reg"};
     const char *colon = memchr(word.text, ':', word.length);
     word.length = colon ? (size_t)(colon - word.text) : word.length;
     for (ct_sim_space space = CT_SIM_GLOBAL; space <= CT_SIM_REG; ++space)

@@ -46,7 +46,9 @@ def per_thread_call(name: str, plain: str, parameters: str) -> str:
 def lacking_call(name: str) -> str:
     """The toolkit's header declares the name with its real parameters, so C gets another."""
     plain = PER_THREAD_SUFFIX.sub("", name)
-    feature = next((f'"{text}"' for words, text in FEATURES.items() if re.search(words, name)), None)
+    feature = next(
+        (f'"{text}"' for words, text in FEATURES.items() if re.search(words, name)), None
+    )
     return (
         f'__attribute__((weak)) int lacking_{name}(void) __asm__("{name}");\n'
         f'int lacking_{name}(void)\n{{\n    return LACK("{plain}", {feature or "NULL"});\n}}'

@@ -60,7 +60,8 @@ CT_TEST(lanes, are_exact, "")
 
 CT_TEST(traits, hold_for_every_lane, "")
 {
-    const ct_traits half = ct_traits_of(CT_TYPE(ct_half2)), mixed = ct_traits_of(CT_TYPE(ct_padded));
+    const ct_traits half = ct_traits_of(CT_TYPE(ct_half2)),
+                    mixed = ct_traits_of(CT_TYPE(ct_padded));
     cr_assert(half.is_float && half.is_signed && half.digits == 11 && half.highest == 65504);
     cr_assert(half.epsilon == 0x1p-10 && half.smallest_normal == 0x1p-14);
     cr_assert(!mixed.is_float && !mixed.is_integer && mixed.lowest == 0 && mixed.highest == 255);

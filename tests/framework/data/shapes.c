@@ -99,17 +99,18 @@ CT_TEST(patterns, are_what_they_are_called, "", CT_AXIS(T, ct_half, ct_bfloat16,
             nans += isnan(value) != 0;
             masked += value == -INFINITY;
         }
-        const bool is_met[] = {
-            [CT_PATTERN_NORMAL] = least < -1 && most > 1 && most < 6,
-            [CT_PATTERN_EQUAL] = least == most && least != 0,
-            [CT_PATTERN_ZERO] = least == 0 && most == 0,
-            [CT_PATTERN_LARGE_MEAN] = least > 2 * (most - least) && least < most,
-            [CT_PATTERN_HUGE] = most > traits.highest / 2 && least < traits.lowest / 2,
-            [CT_PATTERN_OUTLIER] = most > 9000 && sum < 11000,
-            [CT_PATTERN_CANCELLING] = sum == 0 && most > 30,
-            [CT_PATTERN_SUBNORMAL] = most > 0 && most < traits.smallest_normal,
-            [CT_PATTERN_MASKED] = ct_load(in, 149) < traits.lowest,
-            [CT_PATTERN_NAN] = isnan(sum)};
+        const bool is_met[] = {[CT_PATTERN_NORMAL] = least < -1 && most > 1 && most < 6,
+                               [CT_PATTERN_EQUAL] = least == most && least != 0,
+                               [CT_PATTERN_ZERO] = least == 0 && most == 0,
+                               [CT_PATTERN_LARGE_MEAN] =
+                                   least > 2 * (most - least) &&
+                                   least<most, [CT_PATTERN_HUGE] = most> traits.highest / 2 &&
+                                   least<traits.lowest / 2, [CT_PATTERN_OUTLIER] = most> 9000 &&
+                                   sum < 11000,
+                               [CT_PATTERN_CANCELLING] = sum == 0 && most > 30,
+                               [CT_PATTERN_SUBNORMAL] = most > 0 && most < traits.smallest_normal,
+                               [CT_PATTERN_MASKED] = ct_load(in, 149) < traits.lowest,
+                               [CT_PATTERN_NAN] = isnan(sum)};
         cr_assert(is_met[pattern], "%g to %g", least, most);
         cr_assert_eq(nans, pattern == CT_PATTERN_NAN);
         cr_assert_eq(masked, pattern == CT_PATTERN_MASKED ? 50 : 0);

@@ -27,7 +27,9 @@ class WrongViews(results.Verdicts):
         self.expect(self.result, f"views/{name}", "failed", *patterns)
 
     def test_a_write_past_a_slice(self):
-        self.fails("past_a_slice", "element 10 of `out`" if WATCHES else "outside its slice of `out`")
+        self.fails(
+            "past_a_slice", "element 10 of `out`" if WATCHES else "outside its slice of `out`"
+        )
 
     def test_a_write_in_a_gap(self):
         self.fails("in_a_gap", r"between the elements of `out` \(3 x 4 x float\).*after \[1, 3\]")
@@ -92,15 +94,21 @@ class Golden(results.Verdicts):
             for byte_order, layout in (("<", "F"), (">", "C")):
                 with self.subTest(name=name, byte_order=byte_order):
                     array = numbers.astype(byte_order + kind, order=layout)
-                    np.testing.assert_array_equal(self.read(name, saved(array, version))[1], numbers)
-        np.testing.assert_array_equal(self.read("bool", saved(numbers % 2 == 0))[1], numbers % 2 == 0)
+                    np.testing.assert_array_equal(
+                        self.read(name, saved(array, version))[1], numbers
+                    )
+        np.testing.assert_array_equal(
+            self.read("bool", saved(numbers % 2 == 0))[1], numbers % 2 == 0
+        )
         self.assertEqual(self.read("float", saved(np.array(7, "f4")))[1].tolist(), [7])
 
     def test_lanes_and_our_own_dumps(self):
         pairs = np.arange(6, dtype="f4").reshape(3, 2)
         for array in (pairs, np.asfortranarray(pairs), pairs.view("c8").ravel()):
             np.testing.assert_array_equal(self.read("float2", saved(array))[1], pairs)
-        padded = np.zeros(2, np.dtype([("tag", "u1"), ("weight", "f8"), ("count", "i2")], align=True))
+        padded = np.zeros(
+            2, np.dtype([("tag", "u1"), ("weight", "f8"), ("count", "i2")], align=True)
+        )
         padded["weight"] = 3, 4
         self.assertEqual(self.read("padded", saved(padded))[1]["weight"].tolist(), [3, 4])
 

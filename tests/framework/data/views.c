@@ -98,7 +98,8 @@ CT_TEST(views, overlapping_strides, "")
 }
 
 /* Fails against a buffer of other data, so that --dump saves what was read. */
-CT_TEST(golden, reads, "", CT_AXIS(T, bool, int16_t, uint64_t, ct_half, ct_bfloat16, float, float2, ct_padded))
+CT_TEST(golden, reads, "",
+        CT_AXIS(T, bool, int16_t, uint64_t, ct_half, ct_bfloat16, float, float2, ct_padded))
 {
     ct_buffer *read = ct_from_npy(p->T, getenv("GOLDEN") ? getenv("GOLDEN") : "absent.npy");
     ct_check(read, ct_constant(ct_number(p->T, 1), read->count), .bitwise = true);

@@ -9,17 +9,17 @@
 
 #ifdef __CUDACC__
 /* For libraries that use operators. As templates, they give way to any that a project has. */
-#define CT_INFIX_(T, Result, symbol, ...)                                                         \
+#define CT_INFIX_(T, Result, symbol, ...)                                                        \
     template <int = 0> inline __host__ __device__ Result operator symbol(const T &a, const T &b) \
-    {                                                                                             \
-        return __VA_ARGS__;                                                                       \
+    {                                                                                            \
+        return __VA_ARGS__;                                                                      \
     }
 #define CT_PLUS_(T) CT_INFIX_(T, T, +, ct_add(T, a, b))
-#define CT_INFIXES_(T)                                                           \
-    CT_PLUS_(T)                                          \
-    CT_INFIX_(T, bool, <, ct_less_##T##_(a, b))                                  \
-    CT_INFIX_(T, bool, >, ct_less_##T##_(b, a))                                  \
-    CT_INFIX_(T, bool, ==, !ct_less_##T##_(a, b) && !ct_less_##T##_(b, a))       \
+#define CT_INFIXES_(T)                                                     \
+    CT_PLUS_(T)                                                            \
+    CT_INFIX_(T, bool, <, ct_less_##T##_(a, b))                            \
+    CT_INFIX_(T, bool, >, ct_less_##T##_(b, a))                            \
+    CT_INFIX_(T, bool, ==, !ct_less_##T##_(a, b) && !ct_less_##T##_(b, a)) \
     CT_INFIX_(T, bool, !=, ct_less_##T##_(a, b) || ct_less_##T##_(b, a))
 #else
 #define CT_INFIXES_(T)
@@ -27,7 +27,7 @@
 
 #define CT_LESS_SCALAR_(T, a, b) (CT_OPERATOR_(native, T)(a) < CT_OPERATOR_(native, T)(b))
 #define CT_LESS_STRUCT_(T, a, b) CT_OPERATOR_(less, T)(a, b)
-#define CT_DECIDE_(LESS, T, a, b)         \
+#define CT_DECIDE_(LESS, T, a, b)       \
     if (LESS(T, a, b) || LESS(T, b, a)) \
         return LESS(T, a, b);
 
@@ -45,23 +45,23 @@
 #define CT_OPERAND_(T) T
 #endif
 
-#define CT_STRUCT_PROTOTYPES_(T)                                   \
-    CT_INLINE T ct_add_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
-    CT_INLINE T ct_sub_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
-    CT_INLINE T ct_min_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
-    CT_INLINE T ct_max_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
+#define CT_STRUCT_PROTOTYPES_(T)                                       \
+    CT_INLINE T ct_add_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);     \
+    CT_INLINE T ct_sub_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);     \
+    CT_INLINE T ct_min_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);     \
+    CT_INLINE T ct_max_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b);     \
     CT_INLINE bool ct_less_##T##_(CT_OPERAND_(T) a, CT_OPERAND_(T) b); \
-    CT_INLINE T ct_zero_##T##_(void);                              \
-    CT_INLINE T ct_lowest_##T##_(void);                            \
-    CT_INLINE T ct_highest_##T##_(void);                           \
-    CT_INLINE T ct_native_##T##_(T value)                          \
-    {                                                              \
-        return value;                                              \
-    }                                                              \
-    CT_INLINE T ct_from_native_##T##_(T value)                     \
-    {                                                              \
-        return value;                                              \
-    }                                                              \
+    CT_INLINE T ct_zero_##T##_(void);                                  \
+    CT_INLINE T ct_lowest_##T##_(void);                                \
+    CT_INLINE T ct_highest_##T##_(void);                               \
+    CT_INLINE T ct_native_##T##_(T value)                              \
+    {                                                                  \
+        return value;                                                  \
+    }                                                                  \
+    CT_INLINE T ct_from_native_##T##_(T value)                         \
+    {                                                                  \
+        return value;                                                  \
+    }                                                                  \
     CT_INFIXES_(T)
 
 #define CT_DESCRIPTOR_(T) __attribute__((unused)) static const ct_type CT_OPERATOR_(type, T)

@@ -25,7 +25,8 @@ ct_sim_trace *ct_sim_open_trace(ct_sim_registers *registers)
     trace->bits = grown(trace->bits, old, trace->row_count * sizeof(ct_sim_row));
     trace->origins = grown(trace->origins, old, trace->row_count * sizeof(ct_sim_row));
     if (!trace->followed)
-        registers->followed = trace->followed = ct_sim_zeros(registers->first_stack_row * sizeof(uint32_t));
+        registers->followed = trace->followed =
+            ct_sim_zeros(registers->first_stack_row * sizeof(uint32_t));
     return trace;
 }
 
@@ -82,7 +83,9 @@ typedef struct {
 CT_SIM_INLINE uint32_t width_of(const ct_sim_instruction *now, unsigned source)
 {
     const uint32_t bit = source < 32 ? 1U << source : 0;
-    return now->eight_bit_sources & bit ? 0xff : now->sixteen_bit_sources & bit ? 0xffff : UINT32_MAX;
+    return now->eight_bit_sources & bit     ? 0xff
+           : now->sixteen_bit_sources & bit ? 0xffff
+                                            : UINT32_MAX;
 }
 
 static void run_on(const ct_sim_instruction *now, ct_sim_row *scratch, uint32_t threads)
@@ -100,12 +103,14 @@ CT_SIM_INLINE void move_bits(const outcome *result, unsigned source, const ct_si
     const ct_sim_instruction *now = result->now;
     ct_sim_row *inputs = moved + now->destination_count;
     for (unsigned index = 0; index < now->source_count; ++index)
-        inputs[index] = now->controls >> index & 1 ? result->file[result->sources[index]] : (ct_sim_row){0};
+        inputs[index] =
+            now->controls >> index & 1 ? result->file[result->sources[index]] : (ct_sim_row){0};
     inputs[source] = *bits;
     run_on(now, moved, result->threads);
 }
 
-/* The bits of each result that one source makes undefined. Gives whether they are more than copied. */
+/* The bits of each result that one source makes undefined. Gives whether they are more than copied.
+ */
 CT_SIM_INLINE bool spread_source(const outcome *result, unsigned source, ct_sim_row *spread)
 {
     const ct_sim_instruction *now = result->now;
@@ -118,7 +123,8 @@ CT_SIM_INLINE bool spread_source(const outcome *result, unsigned source, ct_sim_
         move_bits(result, source, &bits, spread);
         return false;
     }
-    const bool is_and = now->flow == CT_SIM_FLOW_AND, can_hide = is_and || now->flow == CT_SIM_FLOW_OR;
+    const bool is_and = now->flow == CT_SIM_FLOW_AND,
+               can_hide = is_and || now->flow == CT_SIM_FLOW_OR;
     if (can_hide && now->source_count == 2 * count) {
         const uint32_t other = result->sources[(source + count) % (2 * count)];
         for (int thread = 0; thread < CT_SIM_WARP; ++thread)
@@ -194,7 +200,8 @@ CT_SIM_VECTORISED static void follow_computation(const ct_sim_step *step)
         result.bits[index] = (ct_sim_row){0};
     if (now->flow == CT_SIM_FLOW_WARP)
         spread_matrix(&result);
-    for (unsigned source = 0; now->flow != CT_SIM_FLOW_WARP && source < now->source_count; ++source) {
+    for (unsigned source = 0; now->flow != CT_SIM_FLOW_WARP && source < now->source_count;
+         ++source) {
         if (!(registers->followed[result.sources[source]] & step->threads))
             continue;
         ct_sim_row spread[MOST_ROWS];
@@ -205,7 +212,8 @@ CT_SIM_VECTORISED static void follow_computation(const ct_sim_step *step)
                 const uint32_t bits = spread[index].of[thread];
                 result.bits[index].of[thread] |= bits;
                 result.origins.of[thread] ^=
-                    (result.origins.of[thread] ^ (origins->of[thread] | flag)) & -(uint32_t)(bits != 0);
+                    (result.origins.of[thread] ^ (origins->of[thread] | flag)) &
+                    -(uint32_t)(bits != 0);
             }
         }
     }
@@ -247,7 +255,8 @@ typedef struct {
 CT_SIM_INLINE void gather(const ct_sim_exchange *exchange, size_t which, operand *found)
 {
     const ct_sim_registers *registers = exchange->parts->registers;
-    for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count; ++part) {
+    for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count;
+         ++part) {
         const uint32_t row = part->instruction->rows[which];
         const uint32_t threads = registers->followed[row] & part->threads;
         if (threads) {
@@ -262,8 +271,10 @@ CT_SIM_INLINE void gather(const ct_sim_exchange *exchange, size_t which, operand
 static bool is_decided(const ct_sim_exchange *exchange, uint32_t undefined)
 {
     uint32_t ayes = 0;
-    for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count; ++part)
-        ayes |= part->threads & ct_sim_other_than(&part->registers->file[part->instruction->rows[FIRST]], 0);
+    for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count;
+         ++part)
+        ayes |= part->threads &
+                ct_sim_other_than(&part->registers->file[part->instruction->rows[FIRST]], 0);
     return (exchange->kind == CT_SIM_VOTE_ANY && ayes & ~undefined) ||
            (exchange->kind == CT_SIM_VOTE_ALL && exchange->threads & ~ayes & ~undefined);
 }
@@ -303,13 +314,15 @@ CT_SIM_VECTORISED static void follow_exchange(const ct_sim_exchange *exchange)
             const bool is_by_thread =
                 exchange->kind == CT_SIM_VOTE_BALLOT || exchange->kind == CT_SIM_MATCH_ANY;
             ct_sim_set(&result.bits, is_by_thread ? given.threads : UINT32_MAX, CT_SIM_ALL_THREADS);
-            ct_sim_set(&result.bits, UINT32_MAX, exchange->kind == CT_SIM_MATCH_ANY ? given.threads : 0);
+            ct_sim_set(&result.bits, UINT32_MAX,
+                       exchange->kind == CT_SIM_MATCH_ANY ? given.threads : 0);
             ct_sim_set(&result.origins,
                        given.origins.of[__builtin_ctz(given.threads)] | CT_SIM_WAS_COMPUTED,
                        CT_SIM_ALL_THREADS);
         }
     }
-    for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count; ++part) {
+    for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count;
+         ++part) {
         const uint32_t *rows = part->instruction->rows;
         set_row(registers, rows[VALUE], &result.bits, &result.origins, part->threads);
         if (is_shuffle || exchange->kind == CT_SIM_VOTE_BALLOT)

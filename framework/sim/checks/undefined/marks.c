@@ -22,7 +22,8 @@ ct_sim_marks *ct_sim_marks_of(ct_sim_allocation *allocation, bool needs_bits)
     static ct_sim_marks all_defined;
     if (allocation->kind >= CT_SIM_MANAGED)
         return NULL;
-    const bool is_defined = allocation->marks ? !allocation->marks->bits : allocation->kind != CT_SIM_DEVICE;
+    const bool is_defined =
+        allocation->marks ? !allocation->marks->bits : allocation->kind != CT_SIM_DEVICE;
     if (is_defined && !needs_bits)
         return &all_defined;
     if (is_defined || !allocation->marks) {
@@ -34,8 +35,9 @@ ct_sim_marks *ct_sim_marks_of(ct_sim_allocation *allocation, bool needs_bits)
 
 static ct_sim_allocation *tracked_at(const void *address, size_t *offset)
 {
-    ct_sim_allocation *allocation =
-        ct_sim_checks.is_off[CT_SIM_CHECK_UNDEFINED] ? NULL : ct_sim_allocation_at((uintptr_t)address);
+    ct_sim_allocation *allocation = ct_sim_checks.is_off[CT_SIM_CHECK_UNDEFINED]
+                                        ? NULL
+                                        : ct_sim_allocation_at((uintptr_t)address);
     if (!allocation || allocation->kind >= CT_SIM_MANAGED)
         return NULL;
     *offset = (uintptr_t)address - allocation->address;
@@ -112,7 +114,8 @@ static void check_download(const ct_sim_allocation *allocation, size_t offset, s
 void ct_sim_copy_marks(const void *to, const void *from, size_t bytes)
 {
     size_t to_offset, from_offset;
-    ct_sim_allocation *target = tracked_at(to, &to_offset), *source = tracked_at(from, &from_offset);
+    ct_sim_allocation *target = tracked_at(to, &to_offset),
+                      *source = tracked_at(from, &from_offset);
     if (source && !target && !ct_sim_checks.ignores_downloads)
         check_download(source, from_offset, bytes);
     if (!target)

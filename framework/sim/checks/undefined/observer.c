@@ -92,9 +92,10 @@ static void on_execute(const ct_sim_step *step, uint32_t passed)
     const ct_sim_instruction *now = step->instruction;
     const uint32_t *address = now->rows + now->destination_count;
     if (now->kind == CT_SIM_COMPUTE) {
-        const uint32_t unsure = now->guard == CT_SIM_NO_ROW
-                                    ? 0
-                                    : step->registers->followed[now->guard] & (step->threads | passed);
+        const uint32_t unsure =
+            now->guard == CT_SIM_NO_ROW
+                ? 0
+                : step->registers->followed[now->guard] & (step->threads | passed);
         ct_sim_follow_computation(step);
         if (unsure)
             ct_sim_follow_guard(step, unsure);
@@ -148,7 +149,8 @@ static void read_marks(const ct_sim_access *access, const ct_sim_marks *marks)
         ct_sim_note_row(registers, row);
         for (uint32_t rest = registers->followed[row] & access->step.threads; rest;) {
             const unsigned thread = ct_sim_next_thread(&rest);
-            const uint64_t offset = ct_sim_offset_of(access, thread) + (uint64_t)index * access->element_bytes;
+            const uint64_t offset =
+                ct_sim_offset_of(access, thread) + (uint64_t)index * access->element_bytes;
             const uint32_t origin = marks->has_origins ? marks->origins[offset / 4] : 0;
             own = origin || own ? own : ct_sim_origin_of_read(access, thread);
             trace->origins[row].of[thread] = origin ? origin : own;
@@ -156,7 +158,8 @@ static void read_marks(const ct_sim_access *access, const ct_sim_marks *marks)
     }
 }
 
-static uint32_t followed_among(const ct_sim_registers *registers, const uint32_t *rows, uint32_t count)
+static uint32_t followed_among(const ct_sim_registers *registers, const uint32_t *rows,
+                               uint32_t count)
 {
     uint32_t threads = 0;
     for (uint32_t index = 0; registers->followed_count && index < count; ++index)
@@ -179,8 +182,9 @@ static void write_marks(const ct_sim_access *access, ct_sim_marks *marks, bool i
         const uint32_t row = access->rows[index];
         for (uint32_t rest = registers->followed[row] & access->step.threads; rest;) {
             const unsigned thread = ct_sim_next_thread(&rest);
-            marks->origins[(ct_sim_offset_of(access, thread) + (uint64_t)index * access->element_bytes) / 4] =
-                registers->trace->origins[row].of[thread];
+            marks->origins[(ct_sim_offset_of(access, thread) +
+                            (uint64_t)index * access->element_bytes) /
+                           4] = registers->trace->origins[row].of[thread];
         }
     }
 }
@@ -190,7 +194,8 @@ static void update_marks(const ct_sim_access *access, ct_sim_marks *marks, unsig
 {
     const ct_sim_instruction *now = access->step.instruction;
     const uint32_t each = now->destination_count;
-    const uint32_t *operand = now->rows + 2 + (size_t)each * (now->site.is_compare_and_swap ? 2 : 1);
+    const uint32_t *operand =
+        now->rows + 2 + (size_t)each * (now->site.is_compare_and_swap ? 2 : 1);
     ct_sim_registers *registers = access->step.registers;
     const ct_sim_trace *trace = ct_sim_open_trace(registers);
     const uint64_t offset = ct_sim_offset_of(access, thread);
@@ -250,8 +255,9 @@ static void on_access(const ct_sim_access *access)
         return;
     const bool is_undefined = brings_undefined(access);
     follow_access(access,
-                  access->space == CT_SIM_SHARED ? seats.items[access->step.block->seat]->shared
-                                                 : ct_sim_marks_of(access->allocation, is_undefined),
+                  access->space == CT_SIM_SHARED
+                      ? seats.items[access->step.block->seat]->shared
+                      : ct_sim_marks_of(access->allocation, is_undefined),
                   is_undefined);
 }
 

@@ -39,7 +39,8 @@ uint32_t ct_sim_origin_of_read(const ct_sim_access *access, unsigned thread)
         return keep(step, name, "a read of shared `%s` where nothing had written", name);
     }
     const char *name = access->allocation->extent.name;
-    return keep(step, name, "a read of %s where nothing had written", *name ? name : "global memory");
+    return keep(step, name, "a read of %s where nothing had written",
+                *name ? name : "global memory");
 }
 
 uint32_t ct_sim_origin_of_shuffle(const ct_sim_step *step)

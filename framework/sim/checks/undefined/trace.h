@@ -1,13 +1,13 @@
-/* Follows undefined values. Beside each register and each byte of memory lie the bits of it that are
- * undefined, and beside each word lies where they came from. */
+/* Follows undefined values. Beside each register and each byte of memory lie the bits of it that
+ * are undefined, and beside each word lies where they came from. */
 #ifndef CT_SIM_CHECKS_UNDEFINED_TRACE_H
 #define CT_SIM_CHECKS_UNDEFINED_TRACE_H
 
 #include "sim/checks/reports.h"
 #include "sim/machine/lanes.h"
 
-/* An origin is a number from ct_sim_keep_origin, or 0 for memory that no kernel wrote. This bit says
- * that the value was more than copied since then. */
+/* An origin is a number from ct_sim_keep_origin, or 0 for memory that no kernel wrote. This bit
+ * says that the value was more than copied since then. */
 #define CT_SIM_WAS_COMPUTED (UINT32_C(1) << 31)
 
 /* One block of memory. It holds `origins`, and then `bits`. */

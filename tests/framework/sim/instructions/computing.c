@@ -66,7 +66,8 @@ static const ct_sim_element *element_of(const subject *of, int operand)
         return operand == 3 ? types[1] : element_named("f16");
     ct_sim_type type = of->form.types[operand];
     for (int i = 3; i >= 0; i--)
-        if (types[i] && types[i]->kind == type.kind && types[i]->bits * types[i]->count == type.bits)
+        if (types[i] && types[i]->kind == type.kind &&
+            types[i]->bits * types[i]->count == type.bits)
             return types[i];
     char name[8];
     snprintf(name, sizeof name, "b%d", type.bits);
@@ -101,10 +102,11 @@ static void fill_inputs(trial *it, const subject *of, const ct_sim_element *cons
             else if (thread >= edge_threads)
                 inputs[slot] = random_operand(it, type, inputs[slot ? slot - 1 : 0]);
             else
-                inputs[slot] = edge_operand(it, type,
-                                            slot == 0                ? thread % EDGE_COUNT
-                                            : slot == 1 && !is_short ? thread / EDGE_COUNT
-                                                                     : (int)(draw(it) % EDGE_COUNT));
+                inputs[slot] =
+                    edge_operand(it, type,
+                                 slot == 0                ? thread % EDGE_COUNT
+                                 : slot == 1 && !is_short ? thread / EDGE_COUNT
+                                                          : (int)(draw(it) % EDGE_COUNT));
             /* A narrow source of cvt may lie in a register whose other bits are set. */
             if (is_named(of, "cvt") && !type->format && type->bits < 32)
                 inputs[slot] |= draw(it) << type->bits;
@@ -133,7 +135,11 @@ static void emit_instruction(trial *it, const subject *of)
             if (of->literal >= 0 && operand == 4)
                 ct_text_printf(&it->ptx, "%d", of->literal);
             else
-                ct_text_printf(&it->ptx, "%s%%%c%d", !i ? "" : is_predicate ? "|" : ", ", 'a' + operand, i);
+                ct_text_printf(&it->ptx, "%s%%%c%d",
+                               !i             ? ""
+                               : is_predicate ? "|"
+                                              : ", ",
+                               'a' + operand, i);
         }
         ct_text_printf(&it->ptx, "%s", has_braces ? "}" : "");
     }
@@ -219,7 +225,8 @@ void visit_computing_trials(trial_visitor *visit, void *context)
                 }
                 if (!is_named(&of, "lop3"))
                     visit_subject(&of, visit, context);
-                for (size_t t = 0; is_named(&of, "lop3") && t < sizeof tables / sizeof *tables; t++) {
+                for (size_t t = 0; is_named(&of, "lop3") && t < sizeof tables / sizeof *tables;
+                     t++) {
                     of.literal = tables[t];
                     visit_subject(&of, visit, context);
                 }

@@ -55,10 +55,38 @@ static uint64_t edge_integer(int bits, int index)
 {
     uint64_t sign = (uint64_t)1 << (bits - 1);
     const uint64_t edges[EDGE_COUNT] = {
-        0,        1,        2,         3,          7,          8,           15,        16,
-        31,       32,       33,        63,         64,         127,         128,       255,
-        256,      0x7fff,   0x8000,    0xffff,     0x800000,   0x7fffffff,  1U << 31,  UINT32_MAX,
-        sign - 1, sign,     sign + 1,  UINT64_MAX, -(uint64_t)2, -(uint64_t)129, -(uint64_t)32769, 1ULL << 32,
+        0,
+        1,
+        2,
+        3,
+        7,
+        8,
+        15,
+        16,
+        31,
+        32,
+        33,
+        63,
+        64,
+        127,
+        128,
+        255,
+        256,
+        0x7fff,
+        0x8000,
+        0xffff,
+        0x800000,
+        0x7fffffff,
+        1U << 31,
+        UINT32_MAX,
+        sign - 1,
+        sign,
+        sign + 1,
+        UINT64_MAX,
+        -(uint64_t)2,
+        -(uint64_t)129,
+        -(uint64_t)32769,
+        1ULL << 32,
     };
     return edges[index] & ct_sim_low_bits(bits);
 }
@@ -79,7 +107,8 @@ uint64_t edge_operand(trial *it, const ct_sim_element *type, int index)
 /* Few digits make ties, and a run of ones makes carries. */
 static uint64_t random_fraction(trial *it, const ct_sim_format *format)
 {
-    uint64_t fraction = draw(it), tail = ct_sim_low_bits(draw_between(it, 0, format->fraction_bits));
+    uint64_t fraction = draw(it),
+             tail = ct_sim_low_bits(draw_between(it, 0, format->fraction_bits));
     switch (draw(it) % 4) {
     case 0:
         return fraction & ~tail;
@@ -95,8 +124,8 @@ static uint64_t random_fraction(trial *it, const ct_sim_format *format)
 static uint64_t random_float(trial *it, const ct_sim_format *format, uint64_t other)
 {
     /* Where some format or integer ends, or a product of two such numbers does. */
-    static const int borders[] = {-1074, -1022, -537, -511, -149, -133, -126, -75, -63, -24, -14, -9,
-                                  7,     8,     15,   23,   31,   52,   63,   127, 511, 1023};
+    static const int borders[] = {-1074, -1022, -537, -511, -149, -133, -126, -75, -63, -24, -14,
+                                  -9,    7,     8,    15,   23,   31,   52,   63,  127, 511, 1023};
     uint64_t sign = draw(it) & ct_sim_sign_bit(format), fraction = random_fraction(it, format);
     switch (draw(it) % 8) {
     case 0:
@@ -162,8 +191,8 @@ static uint64_t matrix_element(trial *it, const ct_sim_element *type, int warp)
     if (has_edges && draw(it) % 4)
         return sign;
     size_t spread = (size_t)warp % COUNT(spreads);
-    return sign |
-           make_float(format, draw_between(it, spreads[spread].least, spreads[spread].most), fraction);
+    return sign | make_float(format, draw_between(it, spreads[spread].least, spreads[spread].most),
+                             fraction);
 }
 
 uint64_t matrix_operand(trial *it, const ct_sim_element *type, int warp)

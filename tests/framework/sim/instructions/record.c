@@ -67,8 +67,8 @@ static CUresult run(recorder *self, const trial *it, uint64_t *outputs)
     status = status ? status : CALL(cuMemcpyHtoD, self->inputs, it->inputs, input_bytes);
     status = status ? status : CALL(cuMemsetD8, self->outputs, 0, output_bytes);
     status = status ? status
-                    : CALL(cuLaunchKernel, kernel, (unsigned)it->blocks, 1, 1, (unsigned)it->threads,
-                           1, 1, 0, NULL, arguments, NULL);
+                    : CALL(cuLaunchKernel, kernel, (unsigned)it->blocks, 1, 1,
+                           (unsigned)it->threads, 1, 1, 0, NULL, arguments, NULL);
     status = status ? status : CALL(cuMemcpyDtoH, outputs, self->outputs, output_bytes);
     return status ? status : CALL(cuModuleUnload, module);
 }

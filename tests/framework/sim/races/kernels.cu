@@ -283,28 +283,53 @@ KERNEL(move)
 
 KERNEL(counted)
 {
-    atomicAdd(flags, 1);         // <every thread>
-    if (threadIdx.x % 4 == 0)    // <both ways>
-        atomicAdd(data, 1);      // <every fourth>
+    atomicAdd(flags, 1);               // <every thread>
+    if (threadIdx.x % 4 == 0)          // <both ways>
+        atomicAdd(data, 1);            // <every fourth>
     if (threadIdx.x > flags[1] + 999U) // <one way>
-        atomicAdd(&data[1], RACY); // <never>
+        atomicAdd(&data[1], RACY);     // <never>
 }
 
-#define ENTRY(name) {#name, {name<false>, name<true>}}
+#define ENTRY(name)                 \
+    {                               \
+#name,                      \
+        {                           \
+            name<false>, name<true> \
+        }                           \
+    }
 
 const void *find_kernel(const char *name, bool is_racy)
 {
     static const struct {
         const char *name;
         void (*kernels[2])(int *, int *);
-    } entries[] = {ENTRY(read_after_write), ENTRY(write_after_read), ENTRY(shuffle_for_syncwarp),
-        ENTRY(half_a_warp), ENTRY(volatile_for_syncwarp), ENTRY(byte_of_a_word), ENTRY(lost_update),
-        ENTRY(one_place_for_a_warp), ENTRY(read_of_same_value), ENTRY(cleared_among_atomics),
-        ENTRY(read_among_atomics), ENTRY(narrow_atomics), ENTRY(no_release), ENTRY(no_acquire),
-        ENTRY(narrow_release), ENTRY(narrow_acquire), ENTRY(early_release), ENTRY(relay),
-        ENTRY(last_block), ENTRY(volatile_flag), ENTRY(unfenced_lock), ENTRY(named_barrier),
-        ENTRY(grid_sync), ENTRY(copy_not_awaited), ENTRY(copy_awaited_late), ENTRY(move),
-        ENTRY(counted)};
+    } entries[] = {ENTRY(read_after_write),
+                   ENTRY(write_after_read),
+                   ENTRY(shuffle_for_syncwarp),
+                   ENTRY(half_a_warp),
+                   ENTRY(volatile_for_syncwarp),
+                   ENTRY(byte_of_a_word),
+                   ENTRY(lost_update),
+                   ENTRY(one_place_for_a_warp),
+                   ENTRY(read_of_same_value),
+                   ENTRY(cleared_among_atomics),
+                   ENTRY(read_among_atomics),
+                   ENTRY(narrow_atomics),
+                   ENTRY(no_release),
+                   ENTRY(no_acquire),
+                   ENTRY(narrow_release),
+                   ENTRY(narrow_acquire),
+                   ENTRY(early_release),
+                   ENTRY(relay),
+                   ENTRY(last_block),
+                   ENTRY(volatile_flag),
+                   ENTRY(unfenced_lock),
+                   ENTRY(named_barrier),
+                   ENTRY(grid_sync),
+                   ENTRY(copy_not_awaited),
+                   ENTRY(copy_awaited_late),
+                   ENTRY(move),
+                   ENTRY(counted)};
     for (const auto &entry : entries)
         if (strcmp(entry.name, name) == 0)
             return reinterpret_cast<const void *>(entry.kernels[is_racy]);
