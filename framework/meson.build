@@ -8,7 +8,6 @@ internals_dep = declare_dependency(
 apart = ['unity=off']
 
 # Defines `sim_dep`.
-has_sim = has_sim and import('fs').exists('sim/meson.build')
 if has_sim
   subdir('sim')
 endif
@@ -26,7 +25,7 @@ one_error = cc.get_id() == 'gcc' ? '-fmax-errors=1' : '-ferror-limit=1'
 # Each backend has a library of its own. They share the objects of the folders above.
 backends = {}
 foreach name : backend_names
-  if name == 'sim' and not (has_sim and import('fs').exists('backends/sim/meson.build'))
+  if name == 'sim' and not has_sim
     continue
   endif
   framework_sources = []

@@ -18,7 +18,7 @@ CT_INLINE double ct_portable_log(double value)
     double series = 0;
     for (int odd = 21; odd > 0; odd -= 2)
         series = fma(series, square, 2.0 / odd);
-    return fma(exponent, 0x1.62e42fefa39efp-1, series * ratio);
+    return fma((double)exponent, 0x1.62e42fefa39efp-1, series * ratio);
 }
 
 /* Marsaglia's polar method. */

@@ -21,6 +21,6 @@ foreach area : [
 ]
   subdir(area)
 endforeach
-if has_sim and import('fs').exists('sim/meson.build')
+if has_sim
   subdir('sim')
 endif

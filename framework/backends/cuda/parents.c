@@ -3,6 +3,7 @@
 #include "backends/cuda/transfers.h"
 
 #include <cuterion/internal/device_route.h>
+#include <string.h>
 
 static ct_parent_ *parents;
 

@@ -36,7 +36,7 @@ typedef struct {
     uint32_t row;
     ct_sim_type type;
     /* For a name, what is added to its address. */
-    ct_sim_number number;
+    ct_sim_numeral number;
     /* The suffix is the `.x` of `%tid.x`. */
     ct_sim_word name, suffix;
 } ct_sim_term;

@@ -10,6 +10,7 @@
     "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate " \
     "L2::cache_hint L2::64B L2::128B L2::256B"
 #define ATOMIC "{relaxed|acquire|release|acq_rel|} {cta|gpu|sys|} {global|shared|} "
+#define REDUCTION "{relaxed|release|} {cta|gpu|sys|} {global|shared|} "
 #define FLOAT_SUM "add {v2|v4|} {f32|f64|f16|f16x2|bf16|bf16x2} [noftz L2::cache_hint]"
 #define SHAPE "{m16n16k16|m8n32k16|m32n8k16|m16n16k8|m8n8k4|m8n8k32|m8n8k128}"
 #define FRAGMENT "sync aligned {row|col} " SHAPE " {global|shared|} "
@@ -32,9 +33,9 @@ static const struct {
     {"atom " ATOMIC "{add|min|max|inc|dec} {u32|s32|u64|s64} [L2::cache_hint]",
      ct_sim_lower_atomic},
     {"atom " ATOMIC FLOAT_SUM, ct_sim_lower_atomic},
-    {"red " ATOMIC "{and|or|xor} {b32|b64} [L2::cache_hint]", ct_sim_lower_atomic},
-    {"red " ATOMIC "{add|min|max|inc|dec} {u32|s32|u64|s64} [L2::cache_hint]", ct_sim_lower_atomic},
-    {"red " ATOMIC FLOAT_SUM, ct_sim_lower_atomic},
+    {"red " REDUCTION "{and|or|xor} {b32|b64} [L2::cache_hint]", ct_sim_lower_atomic},
+    {"red " REDUCTION "{add|min|max|inc|dec} {u32|s32|u64|s64} [L2::cache_hint]", ct_sim_lower_atomic},
+    {"red " REDUCTION FLOAT_SUM, ct_sim_lower_atomic},
     {"membar {cta|gl|sys}", ct_sim_lower_fence},
     {"fence {sc|acq_rel|acquire|release|} " SCOPE, ct_sim_lower_fence},
     {"cvta {to|} {global|shared|local|const|param} u64", ct_sim_lower_conversion},
@@ -44,6 +45,9 @@ static const struct {
     {"cp async {commit_group|wait_group|wait_all}", ct_sim_lower_copy_group},
     {"prefetch {global|local|} {L1|L2|L2::evict_last|L2::evict_normal}", ct_sim_lower_hint},
     {"prefetchu L1", ct_sim_lower_hint},
+    {"createpolicy fractional b64 [L2::evict_last L2::evict_normal L2::evict_first "
+     "L2::evict_unchanged]",
+     ct_sim_lower_hint},
     {"griddepcontrol {launch_dependents|wait}", ct_sim_lower_hint},
 
     {"shfl sync {up|down|bfly|idx} b32", ct_sim_lower_shuffle},

@@ -163,10 +163,10 @@ void ct_sim_skip_past(ct_sim_lexer *lexer, char closing)
     miss(lexer, "`", (char[]){closing, '\0'});
 }
 
-static ct_sim_number take_literal(ct_sim_lexer *lexer)
+static ct_sim_numeral take_literal(ct_sim_lexer *lexer)
 {
     char text[80] = {0}, *end = text;
-    ct_sim_number number = {0};
+    ct_sim_numeral number = {0};
     if (lexer->token != CT_SIM_TOKEN_NUMBER || lexer->word.length >= sizeof text) {
         miss(lexer, "", "a number");
         return number;
@@ -174,7 +174,7 @@ static ct_sim_number take_literal(ct_sim_lexer *lexer)
     memcpy(text, lexer->word.text, lexer->word.length);
     const int prefix = text[0] == '0' ? text[1] | 32 : 0;
     if (prefix == 'f' || prefix == 'd') {
-        number = (ct_sim_number){prefix == 'f' ? 32 : 64, strtoull(text + 2, &end, 16)};
+        number = (ct_sim_numeral){prefix == 'f' ? 32 : 64, strtoull(text + 2, &end, 16)};
     } else if (prefix != 'x' && strpbrk(text, ".eE")) {
         const double value = strtod(text, &end);
         number.float_bits = 64;
@@ -189,11 +189,11 @@ static ct_sim_number take_literal(ct_sim_lexer *lexer)
     return number;
 }
 
-static ct_sim_number take_expression(ct_sim_lexer *lexer, int level, int depth);
+static ct_sim_numeral take_expression(ct_sim_lexer *lexer, int level, int depth);
 
-static ct_sim_number take_factor(ct_sim_lexer *lexer, int depth)
+static ct_sim_numeral take_factor(ct_sim_lexer *lexer, int depth)
 {
-    ct_sim_number number = {0};
+    ct_sim_numeral number = {0};
     if (depth > DEEPEST_EXPRESSION) {
         ct_sim_malformed(lexer, "an expression nests over %d deep", DEEPEST_EXPRESSION);
     } else if (ct_sim_accept(lexer, "(")) {
@@ -235,16 +235,16 @@ static uint64_t apply(char sign, uint64_t left, uint64_t right)
     }
 }
 
-static ct_sim_number take_expression(ct_sim_lexer *lexer, int level, int depth)
+static ct_sim_numeral take_expression(ct_sim_lexer *lexer, int level, int depth)
 {
     static const char *const signs[] = {"|", "^", "&", "<>", "+-", "*"};
     if (level == sizeof signs / sizeof *signs)
         return take_factor(lexer, depth);
-    ct_sim_number left = take_expression(lexer, level + 1, depth);
+    ct_sim_numeral left = take_expression(lexer, level + 1, depth);
     while (lexer->token == CT_SIM_TOKEN_SIGN && strchr(signs[level], *lexer->word.text) &&
            lexer->word.length == (*signs[level] == '<' ? 2U : 1U)) {
         const char sign = *ct_sim_take(lexer).text;
-        const ct_sim_number right = take_expression(lexer, level + 1, depth);
+        const ct_sim_numeral right = take_expression(lexer, level + 1, depth);
         if (left.float_bits || right.float_bits)
             ct_sim_malformed(lexer, "only integers can be combined in a constant");
         left.bits = apply(sign, left.bits, right.bits);
@@ -252,21 +252,21 @@ static ct_sim_number take_expression(ct_sim_lexer *lexer, int level, int depth)
     return left;
 }
 
-ct_sim_number ct_sim_take_number(ct_sim_lexer *lexer)
+ct_sim_numeral ct_sim_take_number(ct_sim_lexer *lexer)
 {
     return take_expression(lexer, 0, 0);
 }
 
 uint32_t ct_sim_take_count(ct_sim_lexer *lexer, uint32_t most)
 {
-    const ct_sim_number number = ct_sim_take_number(lexer);
+    const ct_sim_numeral number = ct_sim_take_number(lexer);
     if (!number.float_bits && number.bits <= most)
         return (uint32_t)number.bits;
     ct_sim_malformed(lexer, "expected a whole number from 0 to %u", most);
     return 0;
 }
 
-uint64_t ct_sim_number_as(ct_sim_number number, char kind, int bits)
+uint64_t ct_sim_number_as(ct_sim_numeral number, char kind, int bits)
 {
     if (kind == 'p')
         return number.bits ? UINT32_MAX : 0;

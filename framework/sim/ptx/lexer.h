@@ -30,7 +30,7 @@ typedef struct {
     /* 0 for an integer; else 32 or 64, and `bits` are a float's or a double's. */
     int float_bits;
     uint64_t bits;
-} ct_sim_number;
+} ct_sim_numeral;
 
 ct_sim_lexer ct_sim_lexer_open(const char *text, size_t length, ct_sim_problem *problem);
 ct_sim_word ct_sim_take(ct_sim_lexer *lexer);
@@ -41,13 +41,13 @@ void ct_sim_expect(ct_sim_lexer *lexer, const char *text);
 ct_sim_word ct_sim_take_name(ct_sim_lexer *lexer);
 
 /* A constant expression. */
-ct_sim_number ct_sim_take_number(ct_sim_lexer *lexer);
+ct_sim_numeral ct_sim_take_number(ct_sim_lexer *lexer);
 
 /* An integer from 0 to `most`. */
 uint32_t ct_sim_take_count(ct_sim_lexer *lexer, uint32_t most);
 
 /* The bits that a number has as an operand or an initialiser of this kind and width. */
-uint64_t ct_sim_number_as(ct_sim_number number, char kind, int bits);
+uint64_t ct_sim_number_as(ct_sim_numeral number, char kind, int bits);
 
 /* Takes all up to and with a sign. After "{", `closing` is the "}" that matches it. */
 void ct_sim_skip_past(ct_sim_lexer *lexer, char closing);

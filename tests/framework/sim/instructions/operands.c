@@ -2,8 +2,6 @@
  * arithmetic, and a change here needs the answers to be recorded again. */
 #include "trial.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static int draw_between(trial *it, int least, int most)
 {
     return least + (int)(draw(it) % (uint64_t)(most - least + 1));

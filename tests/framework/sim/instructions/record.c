@@ -124,7 +124,6 @@ int main(int count, char **words)
     if (CALL(cuDeviceGetName, name, sizeof name, self.device) || CALL(cuDriverGetVersion, &version))
         return 1;
     printf("# %s, CUDA driver %d.%d\n", name, version / 1000, version % 1000 / 10);
-    visit_computing_trials(record, &self);
-    visit_machine_trials(record, &self);
+    visit_trials(record, &self);
     return self.has_failed || (self.raw && fclose(self.raw)) || fflush(stdout);
 }

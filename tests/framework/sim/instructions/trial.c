@@ -18,6 +18,19 @@ uint64_t draw(trial *it)
     return bits ^ bits >> 31;
 }
 
+void draw_inputs(trial *it)
+{
+    for (int i = 0; i < thread_count(it) * it->input_count; i++)
+        it->inputs[i] = draw(it);
+}
+
+void visit_trials(trial_visitor *visit, void *context)
+{
+    visit_computing_trials(visit, context);
+    visit_memory_trials(visit, context);
+    visit_thread_trials(visit, context);
+}
+
 trial begin_trial(int blocks, int threads, int input_count, const char *name, ...)
 {
     trial it = {.blocks = blocks, .threads = threads, .input_count = input_count};
@@ -82,7 +95,7 @@ void finish_trial(trial *it, trial_visitor *visit, void *context)
     ct_text body = it->ptx;
     it->ptx = (ct_text){0};
     emit(it,
-         ".version 8.4\n.target sm_90\n.address_size 64\n"
+         ".version 8.4\n.target sm_90\n.address_size 64\n%s"
          ".visible .entry trial(.param .u64 inputs, .param .u64 outputs)\n{\n"
          ".reg .b64 %%in, %%out, %%low, %%high;\n.reg .b32 %%thread, %%index, %%word;\n"
          "mov.u32 %%thread, %%tid.x; mov.u32 %%index, %%ctaid.x;\n"
@@ -92,9 +105,10 @@ void finish_trial(trial *it, trial_visitor *visit, void *context)
          "ld.param.u64 %%out, [outputs]; cvta.to.global.u64 %%out, %%out;\n"
          "mad.wide.u32 %%out, %%index, %d, %%out;\n"
          "%sret;\n}",
-         it->threads, 8 * it->input_count, 8 * it->output_count, ct_text_string(&body));
+         ct_text_string(&it->declarations), it->threads, 8 * it->input_count, 8 * it->output_count, ct_text_string(&body));
     visit(it, context);
     ct_text_free(&body);
+    ct_text_free(&it->declarations);
     ct_text_free(&it->ptx);
     free(it->inputs);
 }

@@ -17,6 +17,8 @@ typedef struct {
     char name[192];
     /* A module with the kernel `trial(inputs, outputs)`. */
     ct_text ptx;
+    /* What goes before the kernel. */
+    ct_text declarations;
     int blocks, threads;
     /* Each thread has this many 64-bit inputs at %in, and outputs at %out, which start as 0. */
     int input_count, output_count;
@@ -29,9 +31,13 @@ typedef struct {
 
 typedef void trial_visitor(trial *it, void *context);
 
-/* Each calls `visit` with a trial for every form that the simulator accepts. */
+/* Calls `visit` with a trial for every form that the simulator accepts, through the other three. */
+void visit_trials(trial_visitor *visit, void *context);
 void visit_computing_trials(trial_visitor *visit, void *context);
-void visit_machine_trials(trial_visitor *visit, void *context);
+void visit_memory_trials(trial_visitor *visit, void *context);
+void visit_thread_trials(trial_visitor *visit, void *context);
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* The body may use %thread, its index in the block, and %index, its index in the grid. */
 CT_PRINTF_(4) trial begin_trial(int blocks, int threads, int input_count, const char *name, ...);
@@ -61,6 +67,7 @@ static inline size_t output_words(const trial *it)
 uint32_t digest_of(const trial *it, const uint64_t *outputs);
 
 uint64_t draw(trial *it);
+void draw_inputs(trial *it);
 
 enum { EDGE_COUNT = 32 };
 
