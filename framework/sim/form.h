@@ -89,7 +89,7 @@ typedef struct {
     int element_count, element_bits;
     struct {
         uint8_t row, column;
-    } places[64][CT_SIM_WARP];
+    } places[128][CT_SIM_WARP];
 } ct_sim_fragment;
 
 /* Such as ('a', "m16n16k16", "f16", true); a `matrix` of 'c' serves for D too. */

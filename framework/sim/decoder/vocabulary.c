@@ -6,9 +6,10 @@
 
 #define DATA "{v2|v4|} {b8|u8|s8|b16|u16|s16|b32|u32|s32|f32|b64|u64|s64|f64|b128}"
 #define SCOPE "{cta|gpu|sys}"
-#define CACHE_HINTS                                                                        \
+#define STORE_HINTS                                                                        \
     "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate " \
-    "L2::cache_hint L2::64B L2::128B L2::256B"
+    "L2::cache_hint"
+#define LOAD_HINTS STORE_HINTS " L2::64B L2::128B L2::256B"
 #define ATOMIC "{relaxed|acquire|release|acq_rel|} {cta|gpu|sys|} {global|shared|} "
 #define REDUCTION "{relaxed|release|} {cta|gpu|sys|} {global|shared|} "
 #define FLOAT_SUM "add {v2|v4|} {f32|f64|f16|f16x2|bf16|bf16x2} [noftz L2::cache_hint]"
@@ -20,21 +21,22 @@ static const struct {
     ct_sim_lowering *lower;
 } words[] = {
     {"ld {global|shared|local|const|param|} {weak|volatile|} " DATA
-     " [nc ca cg cs lu cv " CACHE_HINTS "]",
+     " [nc ca cg cs lu cv " LOAD_HINTS "]",
      ct_sim_lower_load},
-    {"ld {relaxed|acquire} " SCOPE " {global|shared|} " DATA " [mmio " CACHE_HINTS "]",
+    {"ld {relaxed|acquire} " SCOPE " {global|shared|} " DATA " [mmio " LOAD_HINTS "]",
      ct_sim_lower_load},
     {"ldu {global|} " DATA, ct_sim_lower_load},
-    {"st {global|shared|local|param|} {weak|volatile|} " DATA " [wb cg cs wt " CACHE_HINTS "]",
+    {"st {global|shared|local|param|} {weak|volatile|} " DATA " [wb cg cs wt " STORE_HINTS "]",
      ct_sim_lower_store},
-    {"st {relaxed|release} " SCOPE " {global|shared|} " DATA " [mmio " CACHE_HINTS "]",
+    {"st {relaxed|release} " SCOPE " {global|shared|} " DATA " [mmio " STORE_HINTS "]",
      ct_sim_lower_store},
     {"atom " ATOMIC "{and|or|xor|exch|cas} {b16|b32|b64} [L2::cache_hint]", ct_sim_lower_atomic},
     {"atom " ATOMIC "{add|min|max|inc|dec} {u32|s32|u64|s64} [L2::cache_hint]",
      ct_sim_lower_atomic},
     {"atom " ATOMIC FLOAT_SUM, ct_sim_lower_atomic},
     {"red " REDUCTION "{and|or|xor} {b32|b64} [L2::cache_hint]", ct_sim_lower_atomic},
-    {"red " REDUCTION "{add|min|max|inc|dec} {u32|s32|u64|s64} [L2::cache_hint]", ct_sim_lower_atomic},
+    {"red " REDUCTION "{add|min|max|inc|dec} {u32|s32|u64|s64} [L2::cache_hint]",
+     ct_sim_lower_atomic},
     {"red " REDUCTION FLOAT_SUM, ct_sim_lower_atomic},
     {"membar {cta|gl|sys}", ct_sim_lower_fence},
     {"fence {sc|acq_rel|acquire|release|} " SCOPE, ct_sim_lower_fence},

@@ -95,7 +95,7 @@ void finish_trial(trial *it, trial_visitor *visit, void *context)
     ct_text body = it->ptx;
     it->ptx = (ct_text){0};
     emit(it,
-         ".version 8.4\n.target sm_90\n.address_size 64\n%s"
+         ".version 8.8\n.target sm_90\n.address_size 64\n%s"
          ".visible .entry trial(.param .u64 inputs, .param .u64 outputs)\n{\n"
          ".reg .b64 %%in, %%out, %%low, %%high;\n.reg .b32 %%thread, %%index, %%word;\n"
          "mov.u32 %%thread, %%tid.x; mov.u32 %%index, %%ctaid.x;\n"
@@ -105,7 +105,8 @@ void finish_trial(trial *it, trial_visitor *visit, void *context)
          "ld.param.u64 %%out, [outputs]; cvta.to.global.u64 %%out, %%out;\n"
          "mad.wide.u32 %%out, %%index, %d, %%out;\n"
          "%sret;\n}",
-         ct_text_string(&it->declarations), it->threads, 8 * it->input_count, 8 * it->output_count, ct_text_string(&body));
+         ct_text_string(&it->declarations), it->threads, 8 * it->input_count, 8 * it->output_count,
+         ct_text_string(&body));
     visit(it, context);
     ct_text_free(&body);
     ct_text_free(&it->declarations);
