@@ -118,13 +118,24 @@ static bool stands_for(char kind, size_t bytes, ct_scalar scalar)
     return kind == (ct_scalar_is_signed_integer(scalar) ? 'i' : 'u');
 }
 
+/* Writers differ in their spaces and commas, and in the byte order that they give a single byte. */
+static bool describes_the_same(const char *given, const char *own)
+{
+    for (; *(own += strspn(own, " ,")); ++own, ++given) {
+        given += strspn(given, " ,");
+        if (*given != *own && !(*given && strchr("<|", *given) && strchr("<|", *own)))
+            return false;
+    }
+    return true;
+}
+
 /* Gives how many items of the file make one element. */
 static size_t match_type(array *self, const ct_type *type)
 {
     const char *given = self->description;
     ct_text own = {0};
     const size_t columns = ct_npy_describe_type(&own, type);
-    const bool is_own = strncmp(given, own.data, own.length) == 0;
+    const bool is_own = describes_the_same(given, own.data);
     ct_text_free(&own);
     self->item_bytes = type->size / columns;
     if (is_own)

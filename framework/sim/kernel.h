@@ -102,6 +102,8 @@ typedef struct {
     bool acquires, releases, is_volatile, is_compare_and_swap;
     /* It reads a value that decides a branch, as a wait on a flag does. */
     bool is_poll;
+    /* An atomic whose result is read. */
+    bool is_observing;
 } ct_sim_site;
 
 enum { CT_SIM_SITE_BITS = 24 };

@@ -20,7 +20,6 @@ sim_args = [
   '-fno-strict-aliasing',
   '-Wno-psabi',
   '-isystem' + toolchain['cuda_include'],
-  '-DCT_SIM_TOOLKIT_INCLUDE="@0@"'.format(toolchain['cuda_include']),
 ]
 
 foreach folder : ['instructions', 'decoder', 'machine', 'checks', 'runtime']

@@ -1,7 +1,9 @@
 #include "sim/source.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { LONGEST_QUOTE = 100, MOST_CALLS_SHOWN = 3, MOST_GUESSES = 4 };
 
@@ -73,25 +75,46 @@ static ct_sim_word last_name(const char *text)
     return name;
 }
 
+size_t (*ct_sim_own_name_length)(const char *name, size_t length);
+
 const char *ct_sim_plain_name(ct_sim_word mangled)
 {
     char *copy = strndup(mangled.text, mangled.length);
     const bool is_mangled = copy && strncmp(copy, "_Z", 2) == 0;
     char *full = is_mangled ? ct_sim_demangle(copy, NULL, NULL, &(int){0}) : NULL;
-    const char *name = keep_text(full ? last_name(full) : mangled);
+    ct_sim_word word = full ? last_name(full) : mangled;
+    if (ct_sim_own_name_length)
+        word.length = ct_sim_own_name_length(word.text, word.length);
+    const char *name = keep_text(word);
     free(full);
     free(copy);
     return name;
 }
 
-bool ct_sim_is_library(const char *file)
+static bool is_library(const char *file)
 {
     static const char *const signs[] = {"/usr/include/", "/include/cuterion/", "/include/cccl/",
-                                        "-linux/include/", "/include/c++/"};
+                                        "/include/c++/"};
     for (size_t index = 0; file && index < sizeof signs / sizeof *signs; ++index)
         if (strstr(file, signs[index]))
             return true;
-    return file && strncmp(file, CT_SIM_TOOLKIT_INCLUDE, strlen(CT_SIM_TOOLKIT_INCLUDE)) == 0;
+    /* The toolkit's folder is the one with its headers, wherever that has been put. */
+    for (const char *end = file; end && (end = strstr(end, "/include/")); ++end) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s/include/crt/host_defines.h", (int)(end - file), file);
+        if (access(path, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool ct_sim_is_library(const char *file)
+{
+    static ct_sim_table verdicts;
+    uint64_t *verdict = ct_sim_table_at(&verdicts, (ct_sim_key){.first = (uintptr_t)file + 1});
+    if (!*verdict)
+        *verdict = 1 + is_library(file);
+    return *verdict - 1;
 }
 
 const ct_sim_place *ct_sim_users_place(const ct_sim_place *place)

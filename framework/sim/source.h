@@ -28,7 +28,10 @@ const char *ct_sim_keep_path(ct_sim_word quoted);
 /* The last name in a mangled one, such as `tile` for a kernel's shared array. */
 const char *ct_sim_plain_name(ct_sim_word mangled);
 
-/* Whether a file is the toolkit's, the system's or Cuterion's own. */
+/* How much of a name is its author's. A framework that adds to kernels' names sets it. */
+extern size_t (*ct_sim_own_name_length)(const char *name, size_t length);
+
+/* Whether a place's file is the toolkit's, the system's or Cuterion's own. */
 bool ct_sim_is_library(const char *file);
 
 /* The innermost line that is certain to be on the way and is the user's; else the place itself. */

@@ -3,6 +3,7 @@
 
 #include "backends/sim/architecture.h"
 #include "backends/sim/faults.h"
+#include "sim/source.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -31,6 +32,16 @@ static int usable_core_count(void)
     return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+/* The stamp tool ends each name that a template defines with one such as _i1a2b3c4d_17. */
+static size_t own_name_length(const char *name, size_t length)
+{
+    for (size_t at = 1; at + 11 < length; ++at)
+        if (strncmp(name + at, "_i", 2) == 0 && strspn(name + at + 2, "0123456789abcdef") == 8 &&
+            name[at + 10] == '_')
+            return at;
+    return length;
+}
+
 bool ct_backend_open(int device_index, ct_fault *fault)
 {
     const ct_settings *settings = &ct_run_settings;
@@ -49,6 +60,7 @@ bool ct_backend_open(int device_index, ct_fault *fault)
                  settings->unchecked);
         return false;
     }
+    ct_sim_own_name_length = own_name_length;
     ct_sim_take_over(ct_sim_hear, device.architecture);
     ct_sim_watch_lines(ct_sim_hear_line);
     device.executor_count = usable_core_count();

@@ -157,6 +157,9 @@ static bool mark_polls(const plan *work)
             decides |= work->lives[instruction->rows[index]].decides;
         if (instruction->kind == CT_SIM_LOAD || instruction->kind == CT_SIM_ATOMIC) {
             instruction->site.is_poll = decides && instruction->site.scope != CT_SIM_WEAK;
+            instruction->site.is_observing = instruction->kind == CT_SIM_ATOMIC &&
+                                             instruction->destination_count &&
+                                             work->lives[instruction->rows[0]].last > at;
             continue;
         }
         for (unsigned index = instruction->destination_count;

@@ -63,7 +63,8 @@ class WrongViews(results.Verdicts):
         self.fails("dropped_term", "within each element's bound")
 
     def test_loops_name_their_values(self):
-        self.assertIn("at layout=padded, pattern=large_mean", self.result.output)
+        output = results.run("data_views", "--filter", "views/named_loops").output
+        self.assertIn("at layout=padded, pattern=large_mean", output)
 
     def test_strides_may_not_overlap(self):
         self.fails("overlapping_strides", r"views.c:\d+: the strides \(3, 1\) make .* overlap")

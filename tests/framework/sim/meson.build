@@ -33,3 +33,76 @@ test(
   suite: 'sim',
   timeout: 600,
 )
+
+sim_objects = {}
+foreach name, words : {
+  'races': ['checks/races.cu'],
+  'faults': ['checks/faults.cu'],
+  'language': ['checks/language.cu'],
+  'debug': ['checks/language.cu', '-G', '-w'],
+  'fast': ['checks/language.cu', '--use_fast_math'],
+  'runtime': ['runtime/kernels.cu'],
+}
+  flags = []
+  foreach word : sim_nvcc_flags + words
+    flags += word.endswith('.cu') or (word == '-lineinfo' and '-G' in words) ? [] : word
+  endforeach
+  sim_objects += {
+    name: custom_target(
+      input: words[0],
+      output: name + '.o',
+      depfile: name + '.d',
+      command: [sim_nvcc[0], flags, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    ),
+  }
+endforeach
+
+on_sim = {'c_args': cuda_headers, 'dependencies': sim_dep, 'override_options': apart}
+kernel_programs = []
+foreach name, objects : {
+  'sim-kernels': [sim_objects['races'], sim_objects['faults'], sim_objects['language']],
+  'sim-kernels-debug': sim_objects['debug'],
+  'sim-kernels-fast': sim_objects['fast'],
+}
+  kernel_programs += executable(name, 'checks/driver.c', objects, kwargs: on_sim)
+endforeach
+
+questions = [
+  files('runtime/answers.c', 'runtime/answers_memory.c', 'runtime/answers_streams.c'),
+  sim_objects['runtime'],
+]
+runtime_programs = [executable('sim-runtime', questions, kwargs: on_sim)]
+if backend == 'cuda'
+  runtime_programs += executable(
+    'gpu-runtime',
+    questions,
+    c_args: cuda_headers,
+    link_args: ['-L' + toolchain['cuda_library'], '-lcudart_static', runtime_link_args],
+    override_options: apart,
+  )
+endif
+
+script_tests += {
+  'sim_checks': {'script': files('checks/test_checks.py'), 'depends': kernel_programs, 'suite': ['sim']},
+  'sim_runtime': {'script': files('runtime/test_runtime.py'), 'depends': runtime_programs, 'suite': ['sim']},
+}
+test(
+  'sim_race_oracle',
+  executable('sim-race-oracle', 'checks/race_oracle.c', dependencies: [sim_dep, criterion_dep]),
+  suite: 'sim',
+  timeout: 600,
+)
+test(
+  'sim_parser',
+  executable('sim-parser', 'parser.c', dependencies: sim_dep),
+  args: [
+    custom_target(
+      input: 'checks/language.cu',
+      output: 'language.ptx',
+      command: [sim_nvcc[0], sim_nvcc_flags, '-ptx', '@INPUT@', '-o', '@OUTPUT@'],
+    ),
+    '1000',
+  ],
+  suite: 'sim',
+  timeout: 600,
+)

@@ -54,6 +54,17 @@ static bool are_both_strong_enough(const ct_sim_conflict *conflict)
     return true;
 }
 
+/* Whether the later access's block drew the last ticket from a counter, after another block's. */
+static bool drew_last_ticket(const ct_sim_conflict *conflict)
+{
+    const ct_sim_record last =
+        ct_sim_record_at(conflict->shadow, CT_SIM_WIDE, CT_SIM_WRITES, conflict->offset);
+    const uint32_t block = ct_sim_block_at(ct_sim_time_of(conflict->later.record));
+    return ct_sim_time_of(last) >= ct_sim_timeline.start && site_of(last)->is_observing &&
+           ct_sim_block_at(ct_sim_time_of(last)) == block &&
+           ct_sim_block_at(ct_sim_time_of(conflict->earlier.record)) != block;
+}
+
 /* A write that a poll has seen is over, with or without a fence, so the flag can be reset. */
 static bool follows_poll(const ct_sim_conflict *conflict)
 {
@@ -63,7 +74,7 @@ static bool follows_poll(const ct_sim_conflict *conflict)
     if (earlier->strength == CT_SIM_VOLATILE)
         return later->strength != CT_SIM_NARROW && is_polled(conflict, CT_SIM_WRITES);
     return earlier->strength == CT_SIM_WIDE && later->strength <= CT_SIM_VOLATILE &&
-           is_polled(conflict, CT_SIM_READS);
+           (is_polled(conflict, CT_SIM_READS) || drew_last_ticket(conflict));
 }
 
 static const char *value_of(const ct_sim_access *access, unsigned lane, uint64_t offset)

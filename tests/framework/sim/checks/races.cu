@@ -1,11 +1,8 @@
-// Each kernel has a race if RACY, and is right otherwise. Reports quote lines, so a test knows the
-// two that race by their comments, <one> and <other>.
+// Each kernel has a race if FAULTY, and is right otherwise. Reports quote lines, so a test knows
+// the two that race by their comments, <one> and <other>.
 #include "kernels.h"
 
 #include <cooperative_groups.h>
-#include <cstring>
-
-#define KERNEL(name) template <bool RACY> __global__ void name(int *data, int *flags)
 
 static __device__ int load_acquire(const int *flag)
 {
@@ -20,104 +17,104 @@ static __device__ void await(int *flag, int value)
     }
 }
 
-KERNEL(read_after_write)
+KERNEL(read_after_write) // run: 1 64
 {
     __shared__ int tile[64];
     tile[threadIdx.x] = threadIdx.x; // <one>
-    if (!RACY)
+    if (!FAULTY)
         __syncthreads();
     data[threadIdx.x] = tile[threadIdx.x ^ 32]; // <other>
 }
 
-KERNEL(write_after_read)
+KERNEL(write_after_read) // run: 1 64
 {
     __shared__ int tile[64];
     tile[threadIdx.x] = threadIdx.x;
     __syncthreads();
     data[threadIdx.x] = tile[40]; // <one>
-    if (!RACY)
+    if (!FAULTY)
         __syncthreads();
     tile[threadIdx.x] = 0; // <other>
     __syncthreads();
     flags[threadIdx.x] = tile[0];
 }
 
-KERNEL(shuffle_for_syncwarp)
+KERNEL(shuffle_for_syncwarp) // run: 1 32
 {
     __shared__ int tile[32];
     tile[threadIdx.x] = threadIdx.x; // <one>
     const int neighbour = __shfl_xor_sync(~0U, threadIdx.x, 1);
-    if (!RACY)
+    if (!FAULTY)
         __syncwarp();
     data[threadIdx.x] = tile[neighbour]; // <other>
 }
 
-KERNEL(half_a_warp)
+KERNEL(half_a_warp) // run: 1 32
 {
     __shared__ int tile[32];
     tile[threadIdx.x] = threadIdx.x; // <one>
     __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000);
-    data[threadIdx.x] = tile[threadIdx.x ^ (RACY ? 16 : 8)]; // <other>
+    data[threadIdx.x] = tile[threadIdx.x ^ (FAULTY ? 16 : 8)]; // <other>
 }
 
-KERNEL(volatile_for_syncwarp)
+KERNEL(volatile_for_syncwarp) // run: 1 32
 {
     __shared__ volatile int tile[32];
     tile[threadIdx.x] = threadIdx.x; // <one>
-    if (!RACY)
+    if (!FAULTY)
         __syncwarp();
     data[threadIdx.x] = tile[threadIdx.x ^ 1]; // <other>
 }
 
-KERNEL(byte_of_a_word)
+KERNEL(byte_of_a_word) // run: 1 64
 {
     if (threadIdx.x == 0)
         data[0] = 1; // <one>
     if (threadIdx.x == 32)
-        reinterpret_cast<char *>(data)[RACY ? 3 : 4] = 2; // <other>
+        reinterpret_cast<char *>(data)[FAULTY ? 3 : 4] = 2; // <other>
 }
 
-KERNEL(lost_update)
+KERNEL(lost_update) // run: 2 32
 {
-    if (RACY)
+    if (FAULTY)
         data[threadIdx.x] += 1; // <one> <other>
     else
         atomicAdd(&data[threadIdx.x], 1);
 }
 
-KERNEL(one_place_for_a_warp)
+KERNEL(one_place_for_a_warp) // run: 1 32
 {
-    data[0] = RACY ? threadIdx.x : 7; // <one> <other>
+    data[0] = FAULTY ? threadIdx.x : 7; // <one> <other>
 }
 
-KERNEL(read_of_same_value)
+KERNEL(read_of_same_value) // run: 1 64
 {
     __shared__ volatile int found;
     found = 1; // <one>
-    if (!RACY)
+    if (!FAULTY)
         __syncthreads();
     data[threadIdx.x] = found; // <other>
 }
 
-KERNEL(cleared_among_atomics)
+KERNEL(cleared_among_atomics) // run: 2 1
 {
-    if (blockIdx.x == 0 && RACY)
+    if (blockIdx.x == 0 && FAULTY)
         data[0] = 5;    // <one>
     atomicAdd(data, 1); // <other>
 }
 
-KERNEL(read_among_atomics)
+KERNEL(read_among_atomics) // run: 1 64
 {
     atomicAdd(data, 1); // <one>
-    if (!RACY)
+    if (!FAULTY)
         __syncthreads();
     if (threadIdx.x == 0)
         flags[0] = data[0]; // <other>
 }
 
-KERNEL(narrow_atomics)
+KERNEL(narrow_atomics) // run: 2 32
 {
-    atomicAdd_block(&data[RACY ? 0 : blockIdx.x], 1); // <one> <other>
+    atomicAdd_block(&data[FAULTY ? 0 : blockIdx.x], 1); // <one> <other>
 }
 
 enum fault { NONE, NO_RELEASE, NO_ACQUIRE, NARROW_RELEASE, NARROW_ACQUIRE, EARLY_RELEASE };
@@ -143,20 +140,20 @@ static __device__ void pass_message(int *data, int *flags, fault kind)
     }
 }
 
-#define MESSAGE(name, kind)                            \
-    KERNEL(name)                                       \
-    {                                                  \
-        pass_message(data, flags, RACY ? kind : NONE); \
+#define MESSAGE(name, kind)                              \
+    KERNEL(name)                                         \
+    {                                                    \
+        pass_message(data, flags, FAULTY ? kind : NONE); \
     }
 
-MESSAGE(no_release, NO_RELEASE)
-MESSAGE(no_acquire, NO_ACQUIRE)
-MESSAGE(narrow_release, NARROW_RELEASE)
-MESSAGE(narrow_acquire, NARROW_ACQUIRE)
-MESSAGE(early_release, EARLY_RELEASE)
+MESSAGE(no_release, NO_RELEASE)         // run: 2 1
+MESSAGE(no_acquire, NO_ACQUIRE)         // run: 2 1
+MESSAGE(narrow_release, NARROW_RELEASE) // run: 2 1
+MESSAGE(narrow_acquire, NARROW_ACQUIRE) // run: 2 1
+MESSAGE(early_release, EARLY_RELEASE)   // run: 2 1
 
 // The last block learns of the first only through those between.
-KERNEL(relay)
+KERNEL(relay) // run: 4 64
 {
     if (blockIdx.x == 0)
         data[threadIdx.x] = 1; // <one>
@@ -166,18 +163,18 @@ KERNEL(relay)
     __syncthreads();
     if (blockIdx.x == gridDim.x - 1)
         data[64 + threadIdx.x] = data[63 - threadIdx.x]; // <other>
-    if (threadIdx.x == 0 && RACY && blockIdx.x == 1)
+    if (threadIdx.x == 0 && FAULTY && blockIdx.x == 1)
         atomicExch(&flags[blockIdx.x + 1], 1);
     else if (threadIdx.x == 0)
         asm volatile("st.release.gpu.u32 [%0], 1;" ::"l"(&flags[blockIdx.x + 1]) : "memory");
 }
 
 // The counter is reset with a plain store, as people do.
-KERNEL(last_block)
+KERNEL(last_block) // run: 3 64
 {
     __shared__ bool is_last;
     data[blockIdx.x * 64 + threadIdx.x] = 1; // <one>
-    if (!RACY || threadIdx.x < 32)
+    if (!FAULTY || threadIdx.x < 32)
         __threadfence();
     __syncthreads();
     if (threadIdx.x == 0)
@@ -192,25 +189,32 @@ KERNEL(last_block)
         flags[0] = 0;
 }
 
-KERNEL(volatile_flag)
+KERNEL(reset_by_position) // run: 3 1
+{
+    atomicAdd(flags, 1); // <one>
+    if (FAULTY && blockIdx.x == gridDim.x - 1)
+        flags[0] = 0; // <other>
+}
+
+KERNEL(volatile_flag) // run: 3 1
 {
     volatile int *turn = flags;
     while (*turn != blockIdx.x) {
     }
     __threadfence();
     data[0] += 1; // <one> <other>
-    if (!RACY)
+    if (!FAULTY)
         __threadfence();
     *turn = blockIdx.x + 1;
 }
 
 // Only the first block lacks the fence, and it may well be the first to get the lock.
-KERNEL(unfenced_lock)
+KERNEL(unfenced_lock) // run: 3 1
 {
     for (bool is_done = false; !is_done;) {
         if (atomicCAS(flags, 0, 1) != 0)
             continue;
-        if (!RACY || blockIdx.x > 0)
+        if (!FAULTY || blockIdx.x > 0)
             __threadfence();
         data[0] += 1; // <one> <other>
         __threadfence();
@@ -219,7 +223,7 @@ KERNEL(unfenced_lock)
     }
 }
 
-KERNEL(named_barrier)
+KERNEL(named_barrier) // run: 1 96
 {
     __shared__ int tile[64];
     if (threadIdx.x < 32) {
@@ -228,18 +232,18 @@ KERNEL(named_barrier)
         tile[32 + threadIdx.x] = 2; // <one>
     } else if (threadIdx.x < 64) {
         asm volatile("bar.sync 1, 64;" ::: "memory");
-        data[threadIdx.x] = tile[RACY ? threadIdx.x : 63 - threadIdx.x]; // <other>
+        data[threadIdx.x] = tile[FAULTY ? threadIdx.x : 63 - threadIdx.x]; // <other>
     }
 }
 
-KERNEL(grid_sync)
+KERNEL(grid_sync) // run: 2 64 cooperative
 {
     const unsigned next = (blockIdx.x + 1) % gridDim.x * 64 + threadIdx.x;
     for (int round = 0; round < 3; ++round) {
         data[blockIdx.x * 64 + threadIdx.x] = round; // <one>
         cooperative_groups::this_grid().sync();
         flags[next] += data[next]; // <other>
-        if (!RACY)
+        if (!FAULTY)
             cooperative_groups::this_grid().sync();
     }
 }
@@ -247,38 +251,38 @@ KERNEL(grid_sync)
 static __device__ void copy_async(int *to, const int *from)
 {
     const unsigned address = static_cast<unsigned>(__cvta_generic_to_shared(to));
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" // <one>
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;"
                  :
-                 : "r"(address), "l"(from)
+                 : "r"(address), "l"(from) // <one>
                  : "memory");
 }
 
-KERNEL(copy_not_awaited)
+KERNEL(copy_not_awaited) // run: 1 64
 {
     __shared__ int tile[64];
     tile[threadIdx.x] = 0;
     copy_async(&tile[threadIdx.x], &data[threadIdx.x]);
-    if (!RACY)
+    if (!FAULTY)
         asm volatile("cp.async.wait_all;" ::: "memory");
     flags[threadIdx.x] = tile[threadIdx.x]; // <other>
 }
 
-KERNEL(copy_awaited_late)
+KERNEL(copy_awaited_late) // run: 1 64
 {
     __shared__ int tile[64];
     copy_async(&tile[threadIdx.x], &data[threadIdx.x]);
-    if (RACY)
+    if (FAULTY)
         __syncthreads();
     asm volatile("cp.async.wait_all;" ::: "memory");
-    if (!RACY)
+    if (!FAULTY)
         __syncthreads();
     flags[threadIdx.x] = tile[threadIdx.x ^ 32]; // <other>
 }
 
-// The rest have no race of their own; RACY picks which way the data goes.
+// The rest have no race of their own; FAULTY picks which way the data goes.
 KERNEL(move)
 {
-    (RACY ? data : flags)[threadIdx.x] = (RACY ? flags : data)[threadIdx.x] + 1; // <move>
+    (FAULTY ? data : flags)[threadIdx.x] = (FAULTY ? flags : data)[threadIdx.x] + 1; // <move>
 }
 
 KERNEL(counted)
@@ -287,51 +291,5 @@ KERNEL(counted)
     if (threadIdx.x % 4 == 0)          // <both ways>
         atomicAdd(data, 1);            // <every fourth>
     if (threadIdx.x > flags[1] + 999U) // <one way>
-        atomicAdd(&data[1], RACY);     // <never>
-}
-
-#define ENTRY(name)                 \
-    {                               \
-#name,                      \
-        {                           \
-            name<false>, name<true> \
-        }                           \
-    }
-
-const void *find_kernel(const char *name, bool is_racy)
-{
-    static const struct {
-        const char *name;
-        void (*kernels[2])(int *, int *);
-    } entries[] = {ENTRY(read_after_write),
-                   ENTRY(write_after_read),
-                   ENTRY(shuffle_for_syncwarp),
-                   ENTRY(half_a_warp),
-                   ENTRY(volatile_for_syncwarp),
-                   ENTRY(byte_of_a_word),
-                   ENTRY(lost_update),
-                   ENTRY(one_place_for_a_warp),
-                   ENTRY(read_of_same_value),
-                   ENTRY(cleared_among_atomics),
-                   ENTRY(read_among_atomics),
-                   ENTRY(narrow_atomics),
-                   ENTRY(no_release),
-                   ENTRY(no_acquire),
-                   ENTRY(narrow_release),
-                   ENTRY(narrow_acquire),
-                   ENTRY(early_release),
-                   ENTRY(relay),
-                   ENTRY(last_block),
-                   ENTRY(volatile_flag),
-                   ENTRY(unfenced_lock),
-                   ENTRY(named_barrier),
-                   ENTRY(grid_sync),
-                   ENTRY(copy_not_awaited),
-                   ENTRY(copy_awaited_late),
-                   ENTRY(move),
-                   ENTRY(counted)};
-    for (const auto &entry : entries)
-        if (strcmp(entry.name, name) == 0)
-            return reinterpret_cast<const void *>(entry.kernels[is_racy]);
-    return nullptr;
+        atomicAdd(&data[1], FAULTY);   // <never>
 }

@@ -1,0 +1,124 @@
+// Faults other than races. A test knows the line that a report must name by its comment, <here>.
+#include "kernels.h"
+
+#include <cassert>
+
+KERNEL(read_past_the_end) // run: 1 32, says: out of bounds.* at byte 4096
+{
+    data[threadIdx.x] = flags[COUNT - 32 + threadIdx.x + FAULTY]; // <here>
+}
+
+KERNEL(write_before_the_start) // run: 1 32, says: out of bounds.* at byte -4
+{
+    data[(int)threadIdx.x - FAULTY] = 1; // <here>
+}
+
+KERNEL(read_and_dropped) // run: 1 32, says: out of bounds.* at byte 4096
+{
+    (void)*static_cast<volatile int *>(&flags[COUNT - 1 + FAULTY]); // <here>
+}
+
+KERNEL(into_the_next_shared_array) // run: 1 32, says: `first`
+{
+    __shared__ int first[32], second[32];
+    second[threadIdx.x] = 1;
+    first[threadIdx.x] = 1;
+    __syncthreads();
+    data[threadIdx.x] = second[31 - threadIdx.x];
+    data[32 + threadIdx.x] = first[threadIdx.x + flags[0] + FAULTY]; // <here>
+}
+
+KERNEL(past_a_local_array) // run: 1 1, says: out of bounds.* of a local array
+{
+    volatile int own[8];
+    for (int i = 0; i < 8; ++i)
+        own[i] = i;
+    data[0] = own[flags[0] + 7 + FAULTY]; // <here>
+}
+
+KERNEL(misaligned_vector) // run: 1 1, says: misaligned|not a multiple
+{
+    *reinterpret_cast<int4 *>(data + flags[0] + (FAULTY ? 2 : 4)) = int4{1, 2, 3, 4}; // <here>
+}
+
+KERNEL(freed_memory) // run: 1 1 freed, says: freed
+{
+    data[0] = flags[0]; // <here>
+}
+
+KERNEL(zero_times_unwritten) // run: 1 1 unwritten, says: undefined
+{
+    data[0] = __float_as_int(0.0f * __int_as_float(flags[0])); // <here>
+}
+
+KERNEL(unwritten_shared_in_a_sum) // run: 1 32, says: undefined
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = 1;
+    __syncthreads();
+    const int garbage = tile[threadIdx.x + 32]; // <here>
+    data[threadIdx.x] = 1 + (flags[0] == !FAULTY ? garbage : 0);
+}
+
+KERNEL(unwritten_local_as_an_index) // run: 1 1, says: address
+{
+    volatile int own[4];
+    own[flags[0]] = 1;
+    const int index = own[flags[1] + FAULTY]; // <here>
+    flags[8 + (index & 7)] = 1;
+}
+
+KERNEL(shuffle_from_no_thread) // run: 1 20, says: undefined
+{
+    const int other = __shfl_down_sync(0xfffff, threadIdx.x, 18); // <here>
+    data[threadIdx.x] = 1 + (FAULTY || threadIdx.x < 2 ? other : 0);
+}
+
+KERNEL(outside_its_mask) // run: 1 32, says: mask
+{
+    data[threadIdx.x] = __ballot_sync(FAULTY ? 0xffff : ~0U, flags[threadIdx.x] == 0); // <here>
+}
+
+KERNEL(two_barriers) // run: 1 64, says: barrier
+{
+    if (FAULTY && threadIdx.x % 2) {
+        flags[threadIdx.x] = 1;
+        __syncthreads(); // <here>
+        data[threadIdx.x] = 1;
+    } else {
+        atomicAdd(&flags[64], 1);
+        __syncthreads();
+        atomicAdd(&flags[65], 1);
+    }
+}
+
+KERNEL(deadlock) // run: 1 64, says: deadlock
+{
+    if (threadIdx.x < 32)
+        asm volatile("bar.sync 1, 64;"); // <here>
+    else
+        asm volatile("bar.sync %0, 64;" ::"n"(1 + FAULTY));
+}
+
+KERNEL(endless_spin) // run: 2 32, says: spin
+{
+    if (blockIdx.x == 1 && !FAULTY)
+        atomicExch(flags, 1);
+    while (*static_cast<volatile int *>(flags) == 0) { // <here>
+    }
+}
+
+KERNEL(failed_assertion) // run: 1 1, says: [Aa]ssert
+{
+    assert(flags[0] == FAULTY); // <here>
+}
+
+static __device__ __noinline__ int descend(int depth, int *place)
+{
+    return depth == *place ? 0 : descend(depth - 1, place) * depth + *place; // <here>
+}
+
+KERNEL(endless_recursion) // run: 1 1, says: stack
+{
+    data[0] = descend(FAULTY ? -1 : 5, flags);
+}
