@@ -21,12 +21,13 @@ static uint64_t sum_f32(uint64_t a, uint64_t b, bool is_shared)
                                     sum(format, ct_sim_flush(format, a), ct_sim_flush(format, b)));
 }
 
-static uint64_t sum_f64(uint64_t a, uint64_t b)
+static uint64_t sum_f64(uint64_t a, uint64_t b, bool is_shared)
 {
-    const uint64_t quiet = (uint64_t)1 << 51;
-    return ct_sim_is_nan(&ct_sim_f64, b)   ? b | quiet
-           : ct_sim_is_nan(&ct_sim_f64, a) ? a | quiet
-                                           : sum(&ct_sim_f64, a, b);
+    const uint64_t quiet = (uint64_t)is_shared << 51;
+    const uint64_t first = is_shared ? a : b, second = is_shared ? b : a;
+    return ct_sim_is_nan(&ct_sim_f64, first)    ? first | quiet
+           : ct_sim_is_nan(&ct_sim_f64, second) ? second | quiet
+                                                : sum(&ct_sim_f64, a, b);
 }
 
 static uint64_t extreme(const ct_sim_format *format, uint64_t a, uint64_t b, bool is_max)
@@ -73,7 +74,7 @@ ATOMIC(max_u64, uint64_t, a > b ? a : b)
 ATOMIC(min_s64, int64_t, a < b ? a : b)
 ATOMIC(max_s64, int64_t, a > b ? a : b)
 ATOMIC(add_f32, uint32_t, sum_f32(a, b, is_shared))
-ATOMIC(add_f64, uint64_t, sum_f64(a, b))
+ATOMIC(add_f64, uint64_t, sum_f64(a, b, is_shared))
 HALVES(add_f16, sum(&ct_sim_f16, a, b))
 HALVES(add_bf16, sum(&ct_sim_bf16, a, b))
 HALVES(min_f16, extreme(&ct_sim_f16, a, b, false))

@@ -113,23 +113,24 @@ static uint64_t low_field(const ct_sim_values *v, uint64_t value, int length)
 }
 
 /* A field's position or length. */
-static int measure(uint64_t source)
+static int measure(const ct_sim_values *v, uint64_t source)
 {
-    return (int)(source & 0xff);
+    /* The manual says that only the low byte counts, but for 64 bits a GPU reads all. */
+    return (int)(v->variant->types[0]->bits == 64 && source > 0xff ? 0xff : source & 0xff);
 }
 
 static uint64_t extract(ct_sim_values *v)
 {
-    v->b = (uint64_t)measure(v->b);
-    return low_field(v, shift_right(v), measure(v->c));
+    v->b = (uint64_t)measure(v, v->b);
+    return low_field(v, shift_right(v), measure(v, v->c));
 }
 
 static uint64_t insert(ct_sim_values *v)
 {
-    int first = measure(v->c);
+    int first = measure(v, v->c);
     if (first >= 64)
         return v->b;
-    uint64_t mask = ct_sim_low_bits(measure(v->d)) << first;
+    uint64_t mask = ct_sim_low_bits(measure(v, v->d)) << first;
     return (v->b & ~mask) | (v->a << first & mask);
 }
 

@@ -29,11 +29,12 @@ static uint64_t saturate_and_pack(ct_sim_values *v)
            (clamped((int64_t)v->b, type) & mask);
 }
 
-/* In a conversion, .ftz touches only an f32. */
+/* In a conversion, .ftz touches only an f32, and not one that becomes an f16. */
 static ct_sim_number read_source(const ct_sim_variant *variant, uint64_t bits)
 {
     const ct_sim_format *format = variant->types[1]->format;
-    if (format == &ct_sim_f32 && ct_sim_has(variant, CT_SIM_FTZ))
+    if (format == &ct_sim_f32 && ct_sim_has(variant, CT_SIM_FTZ) &&
+        variant->types[0]->format != &ct_sim_f16)
         bits = ct_sim_flush(format, bits);
     ct_sim_number number = ct_sim_decode(format, bits);
     return ct_sim_has(variant, CT_SIM_TO_INTEGER)
@@ -80,7 +81,9 @@ static uint64_t convert_one(const ct_sim_variant *variant, uint64_t bits)
     ct_sim_number number = read_source(variant, bits);
     if (number.class == CT_SIM_NAN && (to == &ct_sim_f64 || from == &ct_sim_f64) &&
         !ct_sim_has(variant, CT_SIM_SAT))
-        return passed_on_nan(to, from, bits);
+        return passed_on_nan(to, from,
+                             to == &ct_sim_f64 && ct_sim_has(variant, CT_SIM_FTZ) ? ct_sim_nan(from)
+                                                                                  : bits);
     return write_result(variant, number);
 }
 
@@ -89,13 +92,22 @@ static uint64_t convert(ct_sim_values *v)
     return convert_one(v->variant, v->a);
 }
 
+/* With nothing to do, it leaves a NaN as it is. */
+static uint64_t convert_to_itself(ct_sim_values *v)
+{
+    return ct_sim_has(v->variant, CT_SIM_TO_INTEGER | CT_SIM_FTZ | CT_SIM_SAT) ? convert(v) : v->a;
+}
+
 static uint64_t widen_bfloat(ct_sim_values *v)
 {
-    return ct_sim_has(v->variant, CT_SIM_FTZ) ? ct_sim_flush(&ct_sim_f32, v->a << 16) : v->a << 16;
+    return ct_sim_has(v->variant, CT_SIM_FTZ) ? convert(v) : v->a << 16;
 }
 
 static uint64_t to_tf32(ct_sim_values *v)
 {
+    /* .rna cuts a NaN's payload, and .satfinite takes one from it as from an infinity. */
+    if (v->variant->rounding == CT_SIM_NEAREST_AWAY && ct_sim_is_nan(&ct_sim_f32, v->a))
+        return ((v->a >> 13) - ct_sim_has(v->variant, CT_SIM_SATFINITE)) << 13;
     return convert(v) << 13;
 }
 
@@ -137,8 +149,8 @@ const ct_sim_rule ct_sim_conversion_rules[] = {
     {"cvt" TO_INTEGER " sat?" INTEGERS " f16|f64", "1 2", .scalar = to_integer},
     {"cvt" TO_INTEGER " u16|u32|u64|s16|s32|s64 bf16", "1 2", .scalar = to_integer},
 
-    {"cvt" TO_INTEGER "? ftz? sat? f32 f32", "1 2", .scalar = convert},
-    {"cvt" TO_INTEGER "? sat? f64 f64", "1 2", .scalar = convert},
+    {"cvt" TO_INTEGER "? ftz? sat? f32 f32", "1 2", .scalar = convert_to_itself},
+    {"cvt" TO_INTEGER "? sat? f64 f64", "1 2", .scalar = convert_to_itself},
     {"cvt" TO_INTEGER "? sat? f16 f16", "1 2", .scalar = convert},
     {"cvt" TO_INTEGER " bf16 bf16", "1 2", .scalar = convert},
     {"cvt ftz? sat? f64 f32", "1 2", .scalar = convert},

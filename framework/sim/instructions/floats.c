@@ -21,7 +21,14 @@ ct_sim_number ct_sim_read_float(const ct_sim_variant *variant, uint64_t bits)
 uint64_t ct_sim_write_float(const ct_sim_variant *variant, ct_sim_number result)
 {
     const ct_sim_format *format = format_of(variant);
-    uint64_t bits = flushed(variant, ct_sim_encode(format, result, variant->rounding));
+    uint64_t bits = ct_sim_encode(format, result, variant->rounding);
+    /* What is flushed is judged as if it were rounded to all of a normal number's digits. */
+    if (ct_sim_has(variant, CT_SIM_FTZ)) {
+        result.exponent++;
+        const uint64_t doubled = ct_sim_encode(format, result, variant->rounding);
+        if (ct_sim_magnitude(format, doubled) >> format->fraction_bits < 2)
+            bits &= ct_sim_sign_bit(format);
+    }
     if (result.class == CT_SIM_NAN)
         return ct_sim_has(variant, CT_SIM_SAT) ? 0 : bits;
     if (ct_sim_has(variant, CT_SIM_SAT | CT_SIM_RELU) && result.is_negative)

@@ -157,6 +157,12 @@ LANE float flushed(float a)
     return float_of(bits & 0x7f800000 ? bits : bits & SIGN);
 }
 
+/* A result is flushed too if only a subnormal's coarse rounding made it normal. */
+LANE float unless_tiny(float result, float doubled)
+{
+    return fabsf(doubled) < 0x1p-125f ? float_of(bits_of_float(result) & SIGN) : result;
+}
+
 LANE float saturated(float a)
 {
     float positive = a > 0 ? a : 0;

@@ -6,7 +6,9 @@
 #include "sim/instructions/floats.h"
 #include "sim/instructions/fragments.h"
 
-enum { MOST_ELEMENTS = 4096, KEPT_BITS = 25, NO_EXPONENT = -10000 };
+#include <math.h>
+
+enum { MOST_ELEMENTS = 4096, KEPT_BITS = 25, LEAST_EXPONENT = -133 };
 
 /* The types of D, A, B and C. wmma.mma names only those of D and C when its factors are f16. */
 typedef struct {
@@ -108,7 +110,7 @@ static uint64_t block_sum(operand_types types, const uint64_t *a, const uint64_t
                           uint64_t c)
 {
     ct_sim_number terms[33], unbounded = {.class = CT_SIM_ZERO};
-    int top = NO_EXPONENT;
+    int top = LEAST_EXPONENT;
     for (int i = 0; i <= count; i++) {
         terms[i] = i == count ? number_of(types.c, c)
                               : ct_sim_product(number_of(types.a, a[i]), number_of(types.b, b[i]));
@@ -132,8 +134,51 @@ static uint64_t block_sum(operand_types types, const uint64_t *a, const uint64_t
     }
     ct_sim_number result = ct_sim_from_integer((uint64_t)sum, true);
     result.exponent = top - KEPT_BITS;
-    return ct_sim_encode(types.d->format, result,
-                         types.d->bits == 16 ? CT_SIM_NEAREST : CT_SIM_TOWARD_ZERO);
+    const ct_sim_format *format = types.d->format;
+    const uint64_t bits =
+        ct_sim_encode(format, result, types.d->bits == 16 ? CT_SIM_NEAREST : CT_SIM_TOWARD_ZERO);
+    /* No zero is negative, and what is too large is infinite however it is rounded. */
+    if (!ct_sim_magnitude(format, bits))
+        return 0;
+    return bits + (types.d->bits == 32 && fabs(ct_sim_to_double(result)) >= 0x1p128);
+}
+
+static uint64_t converted(const ct_sim_element *to, const ct_sim_element *from, uint64_t bits)
+{
+    return ct_sim_encode(to->format, number_of(from, bits), CT_SIM_NEAREST);
+}
+
+/* The factors become f16, each half of a register in a step of its own, and C is added last. */
+static uint64_t fp8_sum(operand_types types, const uint64_t *a, const uint64_t *b, uint64_t c)
+{
+    const ct_sim_element *f16 = ct_sim_find_element("f16", 3);
+    uint64_t left[16], right[16], sum = 0;
+    for (int step = 0; step < 2; step++) {
+        for (int i = 0; i < 16; i++) {
+            const int k = i / 2 * 4 + step * 2 + i % 2;
+            left[i] = converted(f16, types.a, a[k]);
+            right[i] = converted(f16, types.b, b[k]);
+        }
+        sum = block_sum((operand_types){types.d, f16, f16, types.d}, left, right, 16, sum);
+    }
+    return ct_sim_encode(types.d->format,
+                         ct_sim_sum(number_of(types.d, sum), number_of(types.c, c), CT_SIM_NEAREST),
+                         CT_SIM_NEAREST);
+}
+
+/* What a tensor core lacks, the driver's compiler builds from what it has. */
+static uint64_t float_sum(const ct_sim_variant *variant, operand_types types, const uint64_t *a,
+                          const uint64_t *b, uint64_t c)
+{
+    if (types.a->bits == 8)
+        return fp8_sum(types, a, b, c);
+    if (types.a->format == &ct_sim_tf32 && variant->n == 16)
+        return block_sum(types, a + 4, b + 4, 4, block_sum(types, a, b, 4, c));
+    if (types.c == types.d)
+        return block_sum(types, a, b, variant->k, c);
+    const ct_sim_element *f32 = types.c->bits == 32 ? types.c : types.d;
+    const operand_types wide = {f32, types.a, types.b, f32};
+    return converted(types.d, f32, block_sum(wide, a, b, variant->k, converted(f32, types.c, c)));
 }
 
 static void multiply_matrices(ct_sim_row *file, const uint32_t *rows, uint32_t detail,
@@ -153,7 +198,7 @@ static void multiply_matrices(ct_sim_row *file, const uint32_t *rows, uint32_t d
         const uint64_t *column = b + i % variant->n * variant->k;
         sums[i] = !types.d->format      ? integer_sum(variant, types, row, column, sums[i])
                   : types.d->bits == 64 ? double_sum(variant, row, column, sums[i])
-                                        : block_sum(types, row, column, variant->k, sums[i]);
+                                        : float_sum(variant, types, row, column, sums[i]);
     }
     scatter(file, rows, variant, types.d->bits, sums);
 }

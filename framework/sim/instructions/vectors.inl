@@ -120,20 +120,23 @@ FLOAT_ORDERS(f64, "f64")
 #undef FLOAT_ORDERS
 
 /* Floats. */
-#define FLOATS(as, type)                                                     \
-    OPERATION_2(add_##as, "add rn? " type, as, as, as, a + b)                \
-    OPERATION_2(sub_##as, "sub rn? " type, as, as, as, a - b)                \
-    OPERATION_2(mul_##as, "mul rn? " type, as, as, as, (a * b))              \
-    OPERATION_3(fma_##as, "fma|mad rn " type, as, as, as, as, fmaf(a, b, c)) \
-    OPERATION_2(div_##as, "div rn " type, as, as, as, a / b)                 \
-    OPERATION_1(rcp_##as, "rcp rn " type, as, as, 1 / a)                     \
-    OPERATION_1(sqrt_##as, "sqrt rn " type, as, as, sqrtf(a))                \
-    OPERATION_1(neg_##as, "neg " type, as, as, -a)                           \
-    OPERATION_1(abs_##as, "abs " type, as, as, fabsf(a))                     \
-    OPERATION_2(min_##as, "min " type, as, as, as, lesser(a, b))             \
+#define FLOATS(as, type, kept)                                                   \
+    OPERATION_2(add_##as, "add rn? " type, as, as, as, a + b)                    \
+    OPERATION_2(sub_##as, "sub rn? " type, as, as, as, a - b)                    \
+    OPERATION_2(mul_##as, "mul rn? " type, as, as, as, kept((a * b), 2 * a * b)) \
+    OPERATION_3(fma_##as, "fma|mad rn " type, as, as, as, as,                    \
+                kept(fmaf(a, b, c), fmaf(2 * a, b, 2 * c)))                      \
+    OPERATION_2(div_##as, "div rn " type, as, as, as, kept(a / b, 2 * a / b))    \
+    OPERATION_1(rcp_##as, "rcp rn " type, as, as, 1 / a)                         \
+    OPERATION_1(sqrt_##as, "sqrt rn " type, as, as, sqrtf(a))                    \
+    OPERATION_1(neg_##as, "neg " type, as, as, -a)                               \
+    OPERATION_1(abs_##as, "abs " type, as, as, fabsf(a))                         \
+    OPERATION_2(min_##as, "min " type, as, as, as, lesser(a, b))                 \
     OPERATION_2(max_##as, "max " type, as, as, as, greater(a, b))
-FLOATS(f32, "f32")
-FLOATS(ftz, "ftz f32")
+#define AS_IT_IS(result, doubled) result
+FLOATS(f32, "f32", AS_IT_IS)
+FLOATS(ftz, "ftz f32", unless_tiny)
+#undef AS_IT_IS
 #undef FLOATS
 OPERATION_2(add_f64, "add rn? f64", u64, f64, f64, passing_nan(a + b, b, a, 0))
 OPERATION_2(sub_f64, "sub rn? f64", u64, f64, f64, passing_nan(a - b, b, a, 0))

@@ -151,7 +151,9 @@ static void visit_accesses(const visitor *to)
             }
             visit_access("ld", "const", count, type, to);
             visit_access("ldu", t % 2 ? "global" : "generic-global", count, type, to);
-            visit_parameter(count, type, to);
+            /* The driver's compiler passes whole registers, and only half of a b128. */
+            if (bits_of(type) < 128 && (count > 1 || bits_of(type) >= 32 || *type != 's'))
+                visit_parameter(count, type, to);
             for (size_t o = 0; o < COUNT(ordered); o++)
                 visit_access(ordered[o], t % 2 ? "global" : "shared", count, type, to);
         }
