@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from planting import Build, Run, run
-from table import Fault, FaultError, Needs
+from table import SHOWN_BY, Fault, FaultError, Needs
 
 MODES: tuple[tuple[str, ...], ...] = ((), ("--fence", "end"), ("--fence", "start"))
 SEEDS = range(1, 21)
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     case: str = ""
     mode: tuple[str, ...] = ()
     message: str = ""
-    # For a fault that needs the host: under how many of SEEDS the suite fails.
+    # For a fault that needs the host, and for all on the simulator: under how many of SEEDS the suite fails.
     seeds: int | None = None
     # Why the experiment shows nothing.
     error: str = ""
@@ -52,7 +52,7 @@ class Campaign:
         self._device = threading.Semaphore(GPU_RUNS if build.is_cuda else CORES)
 
     def can_run(self, fault: Fault) -> bool:
-        return fault.needs is not (Needs.HOST if self.build.is_cuda else Needs.GPU)
+        return fault.needs in SHOWN_BY[self.build.backend]
 
     def conduct(self, faults: Sequence[Fault]) -> list[Outcome]:
         """Plants those of the faults that can run here. One that is not caught keeps its folder."""
@@ -86,7 +86,7 @@ class Campaign:
         except FaultError as error:
             return Outcome(fault, error=str(error))
         trials: tuple[Trial, ...] = ()
-        for mode in MODES:
+        for mode in MODES[:1] if self.build.backend == "sim" else MODES:
             trials += (Trial(fault.target, fault.cases, mode),)
             result = self._run(executable, trials[-1])
             if result.failed:
@@ -98,7 +98,7 @@ class Campaign:
 
     def _reseeded(self, executable: Path, outcome: Outcome) -> Outcome:
         """A race must not have been caught by luck."""
-        if outcome.fault.needs is not Needs.HOST:
+        if outcome.fault.needs is not Needs.HOST and self.build.backend != "sim":
             return outcome
         trials, seeds = list(outcome.trials), 0
         for seed in SEEDS:

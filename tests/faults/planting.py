@@ -45,12 +45,13 @@ class Build:
         except OSError:
             raise FaultError(f"{folder} is not a Meson build folder") from None
         self._targets: dict[str, Any] = {target["name"]: target for target in targets}
-        self.is_cuda = any(
-            target["filename"][-1].endswith(".kernels.o") for target in self._targets.values()
-        )
+        settled = (self.folder / "settled").read_text().splitlines()
+        self.backend = dict(line.split("=", 1) for line in settled)["backend"]
+        self.is_cuda = self.backend == "cuda"
 
     def make_libraries(self) -> None:
-        names = ("cuterion", "cuterion_main", "scan_reference")
+        names: tuple[str, ...] = ("cuterion", "cuterion_main", "scan_reference")
+        names += ("cuterion-sim",) if self.backend == "sim" else ()
         paths = (Path(self._targets[name]["filename"][0]) for name in names)
         self._call("ninja", *(path.relative_to(self.folder) for path in paths))
 

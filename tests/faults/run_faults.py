@@ -16,6 +16,9 @@ from table import Fault, FaultError
 
 # What a failure's message says, and the check that says it. The first that matches counts.
 _REPORTS = {
+    r"failed: race ": "race",
+    r"out of bounds": "out of bounds",
+    r"undefined": "undefined value",
     r"wrote (past the end|before the start) of `": "guard zone",
     r"changed its input": "input changed",
     r"divergent barrier": "divergent barrier",
@@ -64,9 +67,8 @@ def print_outcomes(outcomes: Sequence[Outcome], markdown: bool) -> None:
         print(f"| `{fault.name}` | {fault.description} | {mode} | {kind} | {case} |")
 
 
-def print_not_run(faults: Sequence[Fault], is_cuda: bool, markdown: bool) -> None:
-    reason = "the host's schedules, and may pass on a GPU or hang it" if is_cuda else "a GPU"
-    print(f"\nNot planted, as they need {reason}:")
+def print_not_run(faults: Sequence[Fault], markdown: bool) -> None:
+    print("\nNot planted, as they need another backend:")
     if markdown:
         print("", *(f"- `{fault.name}`: {fault.description}" for fault in faults), sep="\n")
     else:
@@ -77,7 +79,7 @@ def conduct(campaign: Campaign, faults: Sequence[Fault], markdown: bool = False)
     outcomes = campaign.conduct(faults)
     print_outcomes(outcomes, markdown)
     if not_run := [fault for fault in faults if not campaign.can_run(fault)]:
-        print_not_run(not_run, campaign.build.is_cuda, markdown)
+        print_not_run(not_run, markdown)
     missed = [outcome for outcome in outcomes if not outcome.is_caught]
     for outcome in missed:
         name = outcome.fault.name
@@ -101,7 +103,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="NAME", help="a fault, or a glob; default: all")
     parser.add_argument("--build", type=Path, required=True, help="the Meson build folder")
     parser.add_argument("--list", action="store_true", help="name the faults, and plant none")
-    parser.add_argument("--markdown", action="store_true", help="print as docs/faults.md shows it")
+    parser.add_argument("--markdown", action="store_true", help="print a table in Markdown")
     options = parser.parse_args()
     try:
         faults = choose(table.read(table.HERE / "faults.txt"), options.names)

@@ -12,7 +12,7 @@ HERE = Path(__file__).resolve().parent
 _ENTRY = re.compile(
     r"(?P<name>[a-z0-9-]+): (?P<description>.+)\n"
     r"  suite (?P<target>\S+)(?: (?P<cases>\S+))?\n"
-    r"(?:  needs (?P<needs>gpu|host)\n)?"
+    r"(?:  needs (?P<needs>gpu|host|sim|large)\n)?"
     r"  in (?P<file>\S+)\n"
     r"(?P<old>(?:  - .+\n)+)"
     r"(?P<new>(?:  \+.*\n)+)"
@@ -27,9 +27,21 @@ class Needs(Enum):
     """Where a fault shows for certain."""
 
     NOTHING = None
+    # What the host's model of a GPU does not mind.
     GPU = "gpu"
     # A race, which a GPU may happen to run in the harmless order, or a sync that could hang one.
     HOST = "host"
+    # A missing fence or scope, which changes no result under any schedule.
+    SIM = "sim"
+    # Over 2^31 items.
+    LARGE = "large"
+
+
+SHOWN_BY = {
+    "host": {Needs.NOTHING, Needs.HOST},
+    "cuda": {Needs.NOTHING, Needs.GPU, Needs.LARGE},
+    "sim": {Needs.NOTHING, Needs.GPU, Needs.HOST, Needs.SIM},
+}
 
 
 class Edit(NamedTuple):

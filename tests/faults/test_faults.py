@@ -59,9 +59,11 @@ class Tables(unittest.TestCase):
             ]
             self.assertEqual(len(removals), len(barrier.findall(source(file))), file)
 
-    def test_the_docs_list_every_fault(self):
+    def test_the_docs_count_the_faults(self):
         page = (harness.ROOT / "docs/faults.md").read_text(encoding="utf-8")
-        self.assertEqual([name for name in BY_NAME if f"`{name}`" not in page], [])
+        self.assertIn(f"There are {len(FAULTS)} faults", page)
+        for backend, shown in table.SHOWN_BY.items():
+            self.assertIn(f"| `{backend}` | {sum(f.needs in shown for f in FAULTS)} |", page)
 
     def test_an_edit_must_match_exactly_once(self):
         self.assertEqual(Edit("f", "a + b", r"\1").apply("(a +\n    b)"), r"(\1)")
@@ -103,12 +105,25 @@ class Sample(unittest.TestCase):
             "read-past-the-end": "--fence end +illegal address",
             "no-syncwarp-after-read": "plain, 20 of 20 seeds +wrong values",
         }
-        short = {"device_scan_mixed_types.impl_c": "device_scan/known_*"}
+        if harness.BACKEND == "sim":
+            caught_by = {
+                "read-past-the-end": "plain, 20 of 20 seeds +out of bounds",
+                "no-syncwarp-after-read": "plain, 20 of 20 seeds +race",
+                "fence-for-the-block": "plain, 20 of 20 seeds +race",
+                "scratch-not-aligned": "plain, 20 of 20 seeds +misaligned",
+            }
+        short = (
+            {"device_scan_mixed_types.impl_c": "device_scan/known_*"}
+            if harness.BACKEND == "host"
+            else {}
+        )
         faults = [BY_NAME[name] for name in [*caught_by, "offset-in-int"]]
-        status, output = self.conduct([f._replace(cases=short.get(f.target, "")) for f in faults])
+        status, output = self.conduct(
+            [f._replace(cases=short.get(f.target, f.cases)) for f in faults]
+        )
         for name, pattern in caught_by.items():
             self.assertRegex(output, f"{name} +{pattern}")
-        self.assertRegex(output, r"they need a GPU:\n +offset-in-int")
+        self.assertRegex(output, r"they need another backend:\n +offset-in-int")
         self.assertEqual((status, output.splitlines()[-1]), (0, "4 planted, 4 caught"))
 
     def test_a_survivor_and_a_compile_error_are_not_caught(self):

@@ -33,7 +33,7 @@ class ToolkitOnCpu(unittest.TestCase):
             program = Path(folder) / "on_cpu"
             built = harness.run(
                 *(nvcc, "-x", "c++", "-std=c++17", "-O1", "-w", "--cudart=none"),
-                *(f"-I{harness.ROOT}", f"-I{harness.ROOT / 'framework/include'}"),
+                *(f"-I{harness.ROOT / 'framework'}", f"-I{harness.ROOT / 'framework/include'}"),
                 *(Path(__file__).with_name("on_cpu.cu"), "-o", program),
             )
             self.assertEqual(built.returncode, 0, built.output)

@@ -20,6 +20,7 @@ reverse.c:17: out: 644 of 1000 uint8_t differ (64.4%; compared bitwise), 644 nev
   > [998]       106     252  never written
   > [999]       147     252  never written
   at count=1000
+  reverse ran under --schedule forward
   replay: build/reverse --filter reverse/mirrors_its_input,T=uint8_t,block=32 --seed 1 --at \
 count=1000
   smallest failing size: count=33 (no smaller size fails)
@@ -38,6 +39,9 @@ def run_with_bug(example, source, file, old, new):
     return harness.run("build/reverse", cwd=copy)
 
 
+needs_nvcc = unittest.skipIf(harness.BACKEND == "host", "it is CUDA C++, which needs cuda or sim")
+
+
 class PlantedBugs(unittest.TestCase):
     def assert_caught(self, result, *phrases):
         self.assertEqual(result.returncode, 1, result.output)
@@ -47,7 +51,10 @@ class PlantedBugs(unittest.TestCase):
     def test_reverse_that_assumes_its_block_size(self):
         """The README shows this message."""
         result = run_with_bug("first", "reverse.c", "reverse.inl", "i += BLOCK", "i += 96")
-        self.assert_caught(result, MESSAGE, "all 4 have block=32", "4 passed, 4 failed")
+        message = MESSAGE
+        if harness.BACKEND == "cuda":
+            message = re.sub(".*--schedule.*\n", "", message)
+        self.assert_caught(result, message, "all 4 have block=32", "4 passed, 4 failed")
 
         replay = re.search("replay the smallest: (.*)", result.output)[1]
         again = harness.run("sh", "-c", replay, cwd=SCRATCH / "first")
@@ -63,7 +70,7 @@ class PlantedBugs(unittest.TestCase):
         result = run_with_bug("transpose", "transpose.c", "transpose.inl", "[x][y]", "[y][x]")
         self.assert_caught(result, "0 passed, 8 failed", "T=pixel")
 
-    @unittest.skipUnless(harness.BACKEND != "host", "it is CUDA C++, which needs cuda or sim")
+    @needs_nvcc
     def test_argmax_that_takes_the_last_of_equals(self):
         old, new = "values[first] < values[second]", "values[first] <= values[second]"
         self.assert_caught(run_with_bug("argmax", "argmax.c", "search.cuh", old, new), "T=int8_t")

@@ -74,7 +74,11 @@ def library_objects():
     objects = {}
     for entry in json.loads((harness.BUILD / "compile_commands.json").read_bytes()):
         if re.search(r"(^|/)libcuterion[^/]*\.a\.p/", entry["output"]):
-            objects[harness.BUILD / entry["output"]] = (harness.BUILD / entry["file"]).resolve()
+            source = (harness.BUILD / entry["file"]).resolve()
+            # A generated source belongs to the folder that generates it.
+            if source.is_relative_to(harness.BUILD.resolve()):
+                source = harness.ROOT / source.relative_to(harness.BUILD.resolve())
+            objects[harness.BUILD / entry["output"]] = source
     for path in harness.BUILD.glob("framework/backends/cuda/*.o"):
         objects[path] = harness.ROOT / path.relative_to(harness.BUILD).with_suffix(".cu")
     return objects
