@@ -8,7 +8,6 @@ tabs.
 from __future__ import annotations
 
 import argparse
-import ctypes
 import os
 import platform
 import re
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cuterion.c_text import write_if_changed
+from cuterion.gpu import gpu_architectures
 
 ROOT_VARIABLES = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT")
 NO_NVCC = "-Dct_backend={} needs nvcc: put it on PATH, or set CUDA_HOME or CUDACXX"
@@ -77,24 +77,6 @@ def find_toolkit(memory: Path) -> Toolkit | None:
                     memory.write_text(str(nvcc))
                     return Toolkit(nvcc, base / "include", library)
     raise Unusable(f"{found} has no cuda_runtime_api.h and libcudart_static.a near it")
-
-
-def gpu_architectures() -> list[str]:
-    """Asks the driver, as a device file alone does not make a GPU usable."""
-    try:
-        driver = ctypes.CDLL("libcuda.so.1")
-    except OSError:
-        return []
-    count = ctypes.c_int()
-    if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)):
-        return []
-    found = set()
-    for device in range(count.value):
-        major, minor = ctypes.c_int(), ctypes.c_int()
-        for attribute, value in ((75, major), (76, minor)):
-            driver.cuDeviceGetAttribute(ctypes.byref(value), attribute, device)
-        found.add(f"{major.value}{minor.value}")
-    return sorted(found)
 
 
 def nvcc_command(toolkit: Toolkit, flags: list[str], options: argparse.Namespace) -> list[str]:

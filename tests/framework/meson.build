@@ -16,6 +16,7 @@ foreach area : [
   'launch',
   'layers',
   'release',
+  'run',
   'runner',
   'stamp',
 ]

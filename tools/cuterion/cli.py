@@ -1,5 +1,6 @@
 """usage: cuterion COMMAND [ARGUMENTS]
 
+  run       build test sources and run them, with no build system
   init      write a first test, and the Meson or CMake for it
   stamp     expand a test source into its cases and kernels
   plan      list the variants and tags of test sources, for a build system
@@ -19,10 +20,10 @@ import sys
 from param_expand import ParamError
 
 from .errors import BuildError
-from .planning import compile_flags
 from .toolchain import Installation, Toolchain
 
 _MODULES = {
+    "run": "running.run",
     "init": "init",
     "stamp": "stamping.stamp",
     "plan": "planning.plan",
@@ -50,6 +51,8 @@ def main(argv: list[str], toolchain: Toolchain, installation: Installation | Non
         if command in ("run", "init"):
             return int(module.main(arguments, installation))
         if command == "stamp":
+            from .planning import compile_flags
+
             toolchain = compile_flags.with_compiler(toolchain, arguments)
         if command in ("stamp", "sanitize"):
             return int(module.main(arguments, toolchain))

@@ -22,6 +22,14 @@ CT_BEGIN_C_
  */
 #define CT_FUNCTION(name, ...) CT_DECLARE_ENTRY_(function, name##_, #name, __VA_ARGS__)
 
+/** Stands in a CT_KERNEL or CT_FUNCTION for the template, and names what your own `.cu` or `.cuh`
+ * file has already. `symbol` may have a namespace, and template arguments from the axes. A launcher
+ * returns `void` or `cudaError_t`, and may take a stream after the parameters, or throw.
+ *
+ *     CT_KERNEL(softmax, CT_EXISTING("softmax.cu", ops::softmax<T, BLOCK>), T *rows, int count);
+ */
+#define CT_EXISTING(file, /* symbol */...) ct_existing_(file, __VA_ARGS__)
+
 /** Gives a kernel or function a second name, with some axes fixed, for a test that needs it twice.
  *
  *     CT_SPECIALIZE(sum_in_double, sum, T = double);

@@ -60,6 +60,13 @@ typedef struct ct_axes ct_axes;
  */
 #define CT_KNOWN_FAILURE(condition, reason) ct_known_failure_(condition, reason)
 
+/** The kernels of the combinations that meet a condition must not compile. Such a case does not run
+ * its body. It passes if the compiler's first error has `text` in it.
+ *
+ *     CT_COMPILE_ERROR(BLOCK % 32 != 0, "whole warps only")
+ */
+#define CT_COMPILE_ERROR(condition, text) ct_compile_error_(condition, text)
+
 /** A `void function(const ct_axes *p)` that runs before each case: `CT_SETUP(open_plan)`. */
 #define CT_SETUP(function) ct_setup_(function)
 

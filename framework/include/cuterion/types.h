@@ -70,11 +70,20 @@ typedef struct ct_type {
 #define CT_STRUCT(name, ...) CT_DECLARE_TYPE_(name, "", __VA_ARGS__)
 
 /** As CT_STRUCT, for a type that CUDA has too. Under nvcc the name stands for `toolkit_type`, whose
- * layout must be the same.
+ * layout must be the same. One with `::` in it may come from a header of the template.
  *
  *     CT_CUDA_STRUCT(int2, int2, _Alignas(8) int32_t x; int32_t y;);
  */
 #define CT_CUDA_STRUCT(name, toolkit_type, ...) CT_DECLARE_TYPE_(name, #toolkit_type, __VA_ARGS__)
+
+/** Declares in C an enum that a C++ library has, with the library's values, which nvcc checks. An
+ * axis of these `enumerators` has the type `library_type` in a kernel.
+ *
+ *     CT_CUDA_ENUM(algorithm, cub::BlockScanAlgorithm, BLOCK_SCAN_RAKING, BLOCK_SCAN_WARP_SCANS =
+ * 2);
+ */
+#define CT_CUDA_ENUM(name, library_type, /* enumerators */...) \
+    CT_DECLARE_ENUM_(name, #library_type, __VA_ARGS__)
 
 /** Replaces what a struct does by default with a CT_INLINE function from the same header:
  *
@@ -90,6 +99,16 @@ typedef struct ct_type {
  *     CT_OVERRIDE(particle, add, merge_particles);
  */
 #define CT_OVERRIDE(name, operation, function) CT_DECLARE_OVERRIDE_(name, operation, function)
+
+#if defined(CT_SCANNING_) || defined(CT_STAMPED_)
+#define CT_DECLARE_ENUM_(name, type, ...)                                         \
+    CT_DECLARATION_(enum, enum_##name##_, (__VA_ARGS__), name, type, __VA_ARGS__) \
+    CT_IF_STAMPED_(typedef enum name{__VA_ARGS__} name)
+#elif defined(__CUDACC__)
+#define CT_DECLARE_ENUM_(name, ...) struct ct_axes
+#else
+#define CT_DECLARE_ENUM_(name, type, ...) typedef enum name { __VA_ARGS__ } name
+#endif
 
 #if defined(CT_SCANNING_) || defined(CT_STAMPED_)
 #define CT_DECLARE_TYPE_(name, ...)                                         \

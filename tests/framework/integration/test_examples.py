@@ -1,5 +1,6 @@
 """Each example fails when a bug is planted in a copy. Unchanged, they run as ordinary suites."""
 
+import os
 import re
 import shutil
 import unittest
@@ -39,7 +40,18 @@ def run_with_bug(example, source, file, old, new):
     return harness.run("build/reverse", cwd=copy)
 
 
-needs_nvcc = unittest.skipIf(harness.BACKEND == "host", "it is CUDA C++, which needs cuda or sim")
+def simulate_with_bug(example, file, old, new):
+    """Also runs it unchanged, where the build's own backend cannot."""
+    command = [harness.BUILD / "bin/cuterion", "run", f"{example}.c", "--backend=sim", "--strict"]
+    copy = shutil.copytree(EXAMPLES / example, SCRATCH / example)
+    options = {"cwd": copy, "env": os.environ | {"CUTERION_CACHE": str(SCRATCH / "cache")}}
+    if harness.BACKEND == "host":
+        succeed(*command, **options)
+    edit(copy / file, old, new)
+    return harness.run(*command, "--shrink=0", **options)
+
+
+needs_nvcc = unittest.skipUnless("sim_nvcc" in harness.settled(), "it needs nvcc")
 
 
 class PlantedBugs(unittest.TestCase):
@@ -73,4 +85,32 @@ class PlantedBugs(unittest.TestCase):
     @needs_nvcc
     def test_argmax_that_takes_the_last_of_equals(self):
         old, new = "values[first] < values[second]", "values[first] <= values[second]"
-        self.assert_caught(run_with_bug("argmax", "argmax.c", "search.cuh", old, new), "T=int8_t")
+        self.assert_caught(simulate_with_bug("argmax", "search.cuh", old, new), "T=int8_t")
+
+    @needs_nvcc
+    def test_sort_that_ignores_its_first_bit(self):
+        old, new = "count, begin_bit, end_bit, stream", "count, 0, end_bit, stream"
+        self.assert_caught(simulate_with_bug("sort", "sort.cu", old, new), "section some_bits")
+
+    @needs_nvcc
+    def test_partition_that_leaves_a_gap(self):
+        old, new = (
+            "out[atomicAdd(&taken[0], 1)] = in[index]",
+            "out[atomicAdd(&taken[0], 1)] = in[index & ~1]",
+        )
+        self.assert_caught(simulate_with_bug("select", "select.cu", old, new), "missing", "extra")
+
+    @needs_nvcc
+    def test_layernorm_that_loses_a_small_spread(self):
+        old, new = "first = ct_cast(float, T, in[0]);", "first = 1e6f;"
+        self.assert_caught(simulate_with_bug("layernorm", "layernorm.inl", old, new), "pattern=")
+
+    @needs_nvcc
+    def test_matmul_that_takes_rows_to_be_packed(self):
+        result = simulate_with_bug("matmul", "matmul.cu", "a + top * lda", "a + top * k")
+        self.assert_caught(result, "layout=padded", "1 passed, 1 failed")
+
+    @needs_nvcc
+    def test_existing_kernel_with_no_barrier(self):
+        result = simulate_with_bug("existing", "kernels.cu", "__syncthreads();", "__syncwarp();")
+        self.assert_caught(result, "race in `row_maxima`", "kernels.cu:15", "2 passed, 3 failed")

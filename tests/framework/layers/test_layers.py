@@ -31,7 +31,7 @@ C_LAYERS = [
 ]
 PYTHON_LAYERS = [
     ["tools/param_expand.py", "tools/cuterion/__init__.py"],
-    ["tools/cuterion/errors.py", "tools/cuterion/toolchain.py"],
+    ["tools/cuterion/errors.py", "tools/cuterion/gpu.py", "tools/cuterion/toolchain.py"],
     ["tools/cuterion/c_text.py"],
     ["tools/cuterion/reading"],
     ["tools/cuterion/planning"],

@@ -81,6 +81,27 @@ class Compiler:
         pairs = struct.iter_unpack("=qq", answers[: 16 * len(questions)])
         return [value if fits else None for value, fits in pairs]
 
+    def first_error(self, text: str, inputs: list[str]) -> str:
+        """Compiles a unit, and adds what it reads to `inputs`. "" if it has no error."""
+        suffix, output = ".cu" if self.is_nvcc else ".c", Path(f"{self.scratch}.question.o")
+        command = [*self.program, *self.flags, *self._for_host(["-fdiagnostics-color=never"])]
+        try:
+            result = self._run_on(text, suffix, [*command, "-c", "-o", str(output)])
+        finally:
+            output.unlink(missing_ok=True)
+        markers = self._run_on(text, suffix, [*command, "-E"]).text
+        names = map(
+            c_text.unquote, set(re.findall(rf"^# \d+ ({c_text.STRING})", markers, re.MULTILINE))
+        )
+        own = os.path.abspath(os.path.dirname(self.scratch))
+        inputs += sorted(
+            n
+            for n in names
+            if n and os.path.isfile(n) and os.path.dirname(os.path.abspath(n)) != own
+        )
+        error = re.search(r"\berror\b.*?: (.*)", result.messages)
+        return "" if result.is_ok else error[1] if error else result.messages or "no message"
+
     def _for_host(self, flags: list[str]) -> list[str]:
         return [f"-Xcompiler={flag}" for flag in flags] if self.is_nvcc else flags
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .. import c_text
 from ..errors import BuildError, Site, suggestion
-from . import axes, conditions, structs
+from . import axes, conditions, existing, structs
 from .compiler import Compiler
 from .datatypes import DataType
 from .scope import Scope
@@ -18,12 +18,20 @@ from .tags import TAGS
 
 MOST_PARAMETERS = 32
 _MARKER = re.compile(
-    r"ct_scan_(type|override|kernel|function|specialization|(?:typed_)?test)_\s*\("
+    r"ct_scan_(type|enum|override|kernel|function|specialization|(?:typed_)?test)_\s*\("
 )
 _OPTION = re.compile(
-    r"ct_(axis|where|pairwise|runs|known_failure|setup|teardown|timeout|nondeterministic)_\s*\("
+    r"ct_(axis|where|pairwise|runs|known_failure|compile_error|setup|teardown|timeout"
+    r"|nondeterministic)_\s*\("
 )
-_ARGUMENT_COUNTS = {"where": 1, "known_failure": 2, "setup": 1, "teardown": 1, "timeout": 1}
+_ARGUMENT_COUNTS = {
+    "where": 1,
+    "known_failure": 2,
+    "compile_error": 2,
+    "setup": 1,
+    "teardown": 1,
+    "timeout": 1,
+}
 _QUALIFIER = re.compile(r"\b(?:const|volatile|restrict|__restrict__|__restrict|CT_HOST)\b|\*")
 
 
@@ -59,6 +67,8 @@ class Entry(NamedTuple):
     is_function: bool
     template: Path
     parameters: list[Parameter]
+    # For CT_EXISTING, the user's file. `template` is then one that the stamp has written.
+    existing: Path | None = None
 
 
 class Test:
@@ -69,6 +79,7 @@ class Test:
         self.axes: list[axes.Axis] = []
         self.conditions: list[str] = []
         self.known_failures: list[tuple[str, str]] = []
+        self.compile_errors: list[tuple[str, str]] = []
         self.runs: list[str] = []
         self.is_pairwise = False
         # Members of ct_test_, as C.
@@ -86,12 +97,18 @@ class Test:
 
 class Declarations:
     def __init__(self, text: str, compiler: Compiler, sources: Sources) -> None:
-        self.sources = sources
+        self.sources, self._scratch = sources, compiler.scratch
         self.markers, plain_c = _split(text)
         names = [marker.arguments[0] for marker in self._of("type")]
         self.scope = Scope(plain_c, names, compiler)
         self.types = self.scope.types
         self.entries: dict[str, Entry] = {}
+        # The C++ type of each enumerator of a CT_CUDA_ENUM.
+        self.library_enums = {
+            item.partition("=")[0].strip(): c_text.unquote(marker.arguments[1]) or ""
+            for marker in self._of("enum")
+            for item in filter(None, marker.arguments[2:])
+        }
 
         # All is read first, so that the compiler runs once.
         self.tests = self._read_tests()
@@ -131,7 +148,8 @@ class Declarations:
             )
         for test in self.tests:
             texts = [text for axis in test.written_axes for item in axis.items for text in item]
-            for condition in (*test.conditions, *(text for text, _ in test.known_failures)):
+            expected = (text for text, _ in (*test.known_failures, *test.compile_errors))
+            for condition in (*test.conditions, *expected):
                 texts += conditions.names_in(condition, self.scope)
             yield from ((text, test.site) for text in texts)
 
@@ -159,10 +177,21 @@ class Declarations:
         if len(texts) > MOST_PARAMETERS:
             raise BuildError(site, f"{name} has over {MOST_PARAMETERS} parameters")
         parameters = [_parameter(site, text) for text in texts if text != "void"]
-        path = self._template(site, template)
-        self.entries[name] = Entry(
-            site, name, name, {}, marker.kind == "function", path, parameters
-        )
+        is_function = marker.kind == "function"
+        if call := re.match(r"ct_existing_\s*\(", template):
+            literal, *symbol = c_text.arguments_at(template, call.end() - 1)[0]
+            if not any(symbol):
+                raise BuildError(site, "CT_EXISTING needs a file, and the name of what is in it")
+            file, path = self._template(site, literal), Path(f"{self._scratch}.{name}.cu")
+            types = [parameter.type for parameter in parameters]
+            text = existing.template(site, name, is_function, ", ".join(symbol), types)
+            c_text.write_if_changed(path, text)
+            self.entries[name] = Entry(
+                site, name, name, {}, is_function, path.resolve(), parameters, file
+            )
+        else:
+            path = self._template(site, template)
+            self.entries[name] = Entry(site, name, name, {}, is_function, path, parameters)
 
     def _entry(self, site: Site, name: str) -> Entry:
         if name not in self.entries:
@@ -198,6 +227,8 @@ class Declarations:
         return test
 
     def _check_runs(self, test: Test, all_axes: set[str]) -> None:
+        if test.compile_errors and not test.runs:
+            raise BuildError(test.site, "CT_COMPILE_ERROR needs CT_RUNS, to name what must fail")
         for name in test.runs:
             entry = self._entry(test.site, name)
             for parameter in entry.parameters:
@@ -228,6 +259,9 @@ def _split(text: str) -> tuple[list[Marker], str]:
         if marker.kind == "type":
             name = marker.arguments[0]
             pieces.append(f"typedef struct {name} {{ {_declaration(marker.arguments)} }} {name}")
+        if marker.kind == "enum":
+            name, items = marker.arguments[0], ", ".join(marker.arguments[2:])
+            pieces.append(f"typedef enum {name} {{ {items} }} {name}")
         position = end
     return markers, "".join([*pieces, text[position:]])
 
@@ -240,7 +274,7 @@ def _check_form(marker: Marker) -> None:
         raise BuildError(marker.site, "an argument is missing, or a bracket is not closed")
     # A test's two names are only ever pasted, so they may start with a digit.
     for name in marker.arguments[: 2 if is_test else 1]:
-        bare = name if marker.kind in ("type", "override") else name[1:-1]
+        bare = name if marker.kind in ("type", "enum", "override") else name[1:-1]
         if not (re.fullmatch(r"[\w$\\]+", bare) if is_test else c_text.is_name(bare)):
             raise BuildError(marker.site, f"'{bare}' is no name for a {marker.kind.split('_')[-1]}")
 
@@ -271,6 +305,11 @@ def _apply(test: Test, option: str) -> None:
         if not c_text.unquote(arguments[1]):
             raise BuildError(test.site, "a known failure needs its reason, in quotes")
         test.known_failures.append((arguments[0], arguments[1]))
+    elif kind == "compile_error":
+        text = c_text.unquote(arguments[1])
+        if not text:
+            raise BuildError(test.site, "a compile error needs some of its text, in quotes")
+        test.compile_errors.append((arguments[0], text))
     elif kind in test.settings:
         raise BuildError(test.site, f"CT_{kind.upper()} is given twice")
     else:

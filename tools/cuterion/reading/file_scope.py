@@ -94,6 +94,11 @@ class FileScope:
                 mentions.setdefault(word, []).append(index)
         return mentions
 
+    @property
+    def words(self) -> list[str]:
+        """All that its declarations mention."""
+        return sorted(self._mentions)
+
     def _declaring(self, word: str) -> list[int]:
         if word not in self._declarers:
             found = self._declarers[word] = []

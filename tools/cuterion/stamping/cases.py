@@ -21,6 +21,8 @@ class Case(NamedTuple):
     values: dict[str, Value]
     # A C string literal, or "".
     known_failure: str
+    # What the compiler must say of its kernels, or "".
+    compile_error: str
 
 
 def expand(
@@ -31,21 +33,23 @@ def expand(
     for test in tests:
         if test.is_pairwise:
             left[test] = pairwise(left[test])
-    chosen = dict(left)
+    reasons = _first_met({test: test.known_failures for test in tests}, left, scope)
+    errors = _first_met({test: test.compile_errors for test in tests}, left, scope)
+    return {test: _cases(test, left[test], reasons[test], errors[test], variant) for test in tests}
 
-    # The first known failure that applies gives the reason.
-    reasons: dict[Test, dict[Combination, str]] = {test: {} for test in tests}
-    for position in itertools.count():
-        failures = {
-            t: t.known_failures[position] for t in tests if position < len(t.known_failures)
-        }
-        if not failures:
-            break
-        texts = {test: text for test, (text, _) in failures.items()}
-        for test, failing in _select(texts, left, scope).items():
-            reasons[test].update(dict.fromkeys(failing, failures[test][1]))
-            left[test] = [each for each in left[test] if each not in reasons[test]]
-    return {test: _cases(test, chosen[test], reasons[test], variant) for test in tests}
+
+def _first_met(
+    pairs: dict[Test, list[tuple[str, str]]], chosen: dict[Test, list[Combination]], scope: Scope
+) -> dict[Test, dict[Combination, str]]:
+    """Of each test's conditions and texts, the text of the first that a combination meets."""
+    left = dict(chosen)
+    found: dict[Test, dict[Combination, str]] = {test: {} for test in pairs}
+    for position in range(max(map(len, pairs.values()), default=0)):
+        texts = {test: each[position][0] for test, each in pairs.items() if position < len(each)}
+        for test, met in _select(texts, left, scope).items():
+            found[test].update(dict.fromkeys(met, pairs[test][position][1]))
+            left[test] = [each for each in left[test] if each not in found[test]]
+    return found
 
 
 def allowed(tests: list[Test], scope: Scope) -> dict[Test, list[Combination]]:
@@ -85,6 +89,7 @@ def _cases(
     test: Test,
     combinations: list[Combination],
     reasons: dict[Combination, str],
+    errors: dict[Combination, str],
     variant: list[tuple[str, str]],
 ) -> list[Case]:
     names, cases = test.axis_names, []
@@ -96,7 +101,9 @@ def _cases(
             shown[name if isinstance(choice.value, DataType) else name.lower()] = choice.label
         suffix = "".join(f",{name}={label}" for name, label in shown.items())
         values = {name: choice.value for name, choice in zip(names, choices)}
-        cases.append(Case(suffix, values, reasons.get(combination, "")))
+        cases.append(
+            Case(suffix, values, reasons.get(combination, ""), errors.get(combination, ""))
+        )
     if len({case.suffix for case in cases}) < len(cases):
         raise BuildError(test.site, "two enumerators of an axis get the same name in lower case")
     return cases

@@ -27,7 +27,7 @@ def complete(toolchain: Toolchain, unit: Path, output: Path, run: Callable[..., 
     linked, whole = output.with_suffix(".device.o"), output.with_suffix(".whole.o")
     libraries = []
     if toolchain.backend == "sim":
-        names = re.findall(r"\b__cudaRegisterLinkedBinary\w+", _symbols(unit, "--undefined-only"))
+        names = re.findall(r"\b__cudaRegisterLinkedBinary\w+", symbols(unit, "--undefined-only"))
         text = "".join(_REGISTRATION.format(name=name) for name in names)
         run([*toolchain.cc, "-fPIC", "-xc", "-c", "-", "-o", str(linked)], text)
     else:
@@ -41,9 +41,9 @@ def complete(toolchain: Toolchain, unit: Path, output: Path, run: Callable[..., 
     run(["objcopy", *(f"--localize-symbol={name}" for name in added), str(whole), str(output)])
 
 
-def _symbols(path: Path, *options: str) -> str:
+def symbols(path: Path, *options: str) -> str:
     return subprocess.run(["nm", *options, path], capture_output=True, text=True, check=True).stdout
 
 
 def _definitions(path: Path) -> set[str]:
-    return set(re.findall(r" [BDRT] (\S+)", _symbols(path, "--extern-only")))
+    return set(re.findall(r" [BDRT] (\S+)", symbols(path, "--extern-only")))

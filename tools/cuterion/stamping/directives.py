@@ -46,6 +46,12 @@ class Enumerators:
         named = {n: site for e, site in enums.items() for n in scope.enumerators[e] if n in words}
         scope.learn(named.items())
         self.values = {name: scope.integer(name, site) for name, site in named.items()}
+        # One that a template takes from a namespace must stay itself, so it is only compared.
+        code = " ".join(piece.text for template in templates for piece in template.pieces)
+        qualified = re.findall(r"((?:\w+::)+(\w+))", code) if "::" in code else []
+        self._qualified = {text: self.values[name] for text, name in qualified if name in named}
+        for name in {name for _, name in qualified} | declarations.library_enums.keys():
+            self.values.pop(name, None)
         macros = {name for t in templates for name in (*t.axes, *t.macros.bodies)}
         unknown = tested - own - macros - self.values.keys()
         self._wanted = {word for word in unknown if not _PLATFORM_MACRO.fullmatch(word)}
@@ -83,6 +89,10 @@ class Enumerators:
         found = (piece.site_of(name) for piece in pieces if name in piece.words)
         return next(found, str(self._templates[0].path))
 
+    def checks(self) -> list[str]:
+        """They go after an instantiation, which has included what declares the names."""
+        return [same_value(text, value) for text, value in self._qualified.items()]
+
     def lines(self) -> list[str]:
         lines = []
         for name, value in sorted(self.values.items()):
@@ -92,6 +102,11 @@ class Enumerators:
                 lines.append(f'CT_STATIC_ASSERT_((long long){name} == {spelled}, "{message}");')
             lines += [f"#undef {name}", f"#define {name} {spelled}"]
         return lines
+
+
+def same_value(enumerator: str, value: int) -> str:
+    fact = f"(long long){enumerator} == {c_text.integer(value)}"
+    return f'CT_STATIC_ASSERT_({fact}, "the test takes {enumerator} to be {value}");'
 
 
 def is_sure(conditions: Iterable[Piece], integers: Collection[str]) -> bool:

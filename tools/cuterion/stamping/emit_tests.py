@@ -18,8 +18,16 @@ from .typed_bodies import TypedBodies
 
 class TestUnit:
     def __init__(
-        self, declarations: Declarations, cases: dict[Test, list[Case]], instances: Instances
+        self,
+        declarations: Declarations,
+        cases: dict[Test, list[Case]],
+        instances: Instances,
+        errors: Mapping[str, str],
+        is_partial: bool,
     ) -> None:
+        """`errors` has the compiler's first, or "", for each instance that must not compile. A
+        partial program may be linked without some of its kernels."""
+        self.errors, self.linkage = errors, "__attribute__((weak)) " * is_partial
         self.declarations, self.cases, self.instances = declarations, cases, instances
         self.type_axes = {name for test in cases for name in test.type_axes}
         self.entry_numbers = {name: number for number, name in enumerate(declarations.entries)}
@@ -120,7 +128,7 @@ class TestUnit:
     def _tables(self, number: int, test: Test, cases: list[Case]) -> list[str]:
         lines = []
         if not test.typed_body:
-            lines.append(f"CT_RUN_(ct_run_{number}_, {_body(test)})")
+            lines.append(f"__attribute__((unused)) CT_RUN_(ct_run_{number}_, {_body(test)})")
         for hook in ("setup", "teardown"):
             if hook in test.settings:
                 lines.append(f"#line {test.site.line} {c_text.quote(test.site.file)}")
@@ -132,7 +140,13 @@ class TestUnit:
             lines += self._instances(number, test, cases)
         skip = "NULL"
         if absent:
-            skip = c_text.quote(f"{absent[0].name} is CUDA C++, which needs the cuda backend")
+            skip = c_text.quote(
+                f"{absent[0].name} is CUDA C++, which needs the cuda or sim backend"
+            )
+
+        refused = [row for row, case in enumerate(cases) if case.compile_error and not absent]
+        for row in refused:
+            lines += self._refusal(f"ct_refusal_{number}_{row}_", test, cases[row])
 
         lines.append(f"static const struct ct_axes ct_axes_{number}_[] = {{")
         for case in cases:
@@ -141,6 +155,7 @@ class TestUnit:
         lines += ["};", f"static const ct_case_ ct_cases_{number}_[] = {{"]
         for row, case in enumerate(cases):
             body = self.typed_bodies.symbol(test, case) if test.typed_body else f"ct_run_{number}_"
+            body = f"ct_refusal_{number}_{row}_" if case.compile_error and not absent else body
             instances = f"ct_instances_{number}_[{row}]" if launches else "NULL"
             lines.append(
                 f'{{"{case.suffix}", &ct_axes_{number}_[{row}], {body}, {instances}, {skip}, '
@@ -148,20 +163,35 @@ class TestUnit:
             )
         return [*lines, "};"]
 
+    def _refusal(self, name: str, test: Test, case: Case) -> list[str]:
+        """The body of a case that must not compile."""
+        said = [self.errors[each.name] for each in self.instances.of_case(test, case)]
+        found = f"its first error is another: {max(said)[:800]}" if any(said) else "it compiles"
+        message = f'expected a compile error with "{case.compile_error}", but {found}'
+        is_met = any(case.compile_error in error for error in said)
+        return [
+            f"#line {test.site.line} {c_text.quote(test.site.file)}",
+            f"static void {name}(const void *ct_axes_) {{ (void)ct_axes_; "
+            f'cr_assert({int(is_met)}, "%s", {c_text.quote(message)}); }}',
+        ]
+
     def _instances(self, number: int, test: Test, cases: list[Case]) -> list[str]:
         entries = self.declarations.entries
         rows = [
             {
                 self.entry_numbers[name]: self.instances.symbol(entries[name], case.values)
-                for name in test.runs
+                for name in (() if case.compile_error else test.runs)
             }
             for case in cases
         ]
         symbols = dict.fromkeys(symbol for row in rows for symbol in row.values())
         return [
-            *(f"extern const ct_instance_ {symbol};" for symbol in symbols),
+            *(f"extern {self.linkage}const ct_instance_ {symbol};" for symbol in symbols),
             f"static const ct_instance_ *const ct_instances_{number}_[][{len(entries)}] = {{",
-            *("{" + ", ".join(f"[{i}] = &{s}" for i, s in row.items()) + "}," for row in rows),
+            *(
+                "{" + ", ".join(f"[{i}] = &{s}" for i, s in row.items()) + "NULL" * (not row) + "},"
+                for row in rows
+            ),
             "};",
         ]
 

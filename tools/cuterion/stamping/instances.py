@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import c_text
 from ..errors import BuildError
-from ..reading.datatypes import Value
+from ..reading.datatypes import Value, spelling
 from ..reading.declarations import Declarations, Entry, Test
 from ..reading.templates import Template
 from .cases import Case
@@ -25,6 +26,7 @@ class Instance(NamedTuple):
     values: dict[str, Value]
     # The symbols that some case launches.
     launched: set[str]
+    existing: Path | None
 
 
 class Instances:
@@ -84,9 +86,15 @@ class Instances:
         return list(self._by_key.values())
 
     def absent(self, test: Test) -> list[Path]:
-        """The templates of a test that this backend cannot compile."""
-        paths = (self.entries[name].template for name in test.runs)
-        return [path for path in paths if self.templates[path].is_cpp and not self._has_cpp]
+        """The files of a test that this backend cannot compile."""
+        entries = (self.entries[name] for name in test.runs)
+        cpp = [e.existing or e.template for e in entries if self.templates[e.template].is_cpp]
+        return [] if self._has_cpp else cpp
+
+    def of_case(self, test: Test, case: Case) -> list[Instance]:
+        entries = () if self.absent(test) else map(self.entries.__getitem__, test.runs)
+        found = (self._instance(entry, self._key(entry, case.values)) for entry in entries)
+        return list({instance.name: instance for instance in found}.values())
 
     def symbol(self, entry: Entry, values: Mapping[str, Value]) -> str:
         """That of a ct_instance_."""
@@ -104,8 +112,12 @@ class Instances:
             if len(self._by_key) == MOST_INSTANCES:
                 cause = f"over {MOST_INSTANCES:,} instantiations in one variant"
                 raise BuildError(entry.site, f"{cause}; split it with %PARAM%")
-            name = f"{self._prefix}_{len(self._by_key)}"
-            instance = Instance(self.templates[entry.template], name, dict(key), set())
+            # The name does not depend on the other instances, so compiled ones can be kept.
+            words = [bytes(entry.template), *(f"{a}={spelling(v)}".encode() for a, v in key)]
+            name = f"{self._prefix}_{hashlib.sha256(b' '.join(words)).hexdigest()[:12]}"
+            instance = Instance(
+                self.templates[entry.template], name, dict(key), set(), entry.existing
+            )
             self._by_key[entry.template, key] = instance
         return self._by_key[entry.template, key]
 

@@ -17,6 +17,7 @@ from .. import c_text
 from ..planning import compile_flags, depfile, nvcc_flags
 from ..toolchain import Toolchain
 from . import device_link
+from .parts import Parts
 
 # A section of machine code, or an entry of PTX.
 _KERNEL_NAME = re.compile(rb"(?:\.text\.|\.entry )(_ZL?(\d+))?(\w+)")
@@ -56,6 +57,42 @@ def _listed(text: str) -> str:
     return re.sub(r'([\\,"])', r"\\\1", text)
 
 
+def build_all(
+    toolchain: Toolchain, flags: list[str], units: list[Parts], shared: list[str], output: Path
+) -> list[str]:
+    """Makes one object of a variant's units, and gives the headers that they read."""
+    paths = [output.with_suffix(f".{index}.o") for index in range(len(units))]
+    headers = []
+    for unit, path in zip(units, paths if units[1:] else [output]):
+        text, kernels = unit.text(unit.kernels), unit.plain_kernels(unit.kernels)
+        headers += build(toolchain, flags, text, kernels, path)
+    if units[1:]:
+        sealed = [path.with_suffix(".sealed.o") for path in paths]
+        for path, target in zip(paths, sealed):
+            seal(toolchain, path, shared, target)
+        _run([*toolchain.cc, "-r", "-nostdlib", *map(str, sealed), "-o", str(output)])
+        # It no longer describes the output.
+        output.with_suffix(".headers").unlink(missing_ok=True)
+    return headers
+
+
+def seal(toolchain: Toolchain, unit: Path, shared: list[str], output: Path) -> None:
+    """Hides all but the instances and the `shared` names, so that units which define the same
+    things, perhaps differently, can be linked together. Host code that no instance uses is dropped,
+    such as a file's `main`, and with it the need for the libraries that it calls."""
+    defined = device_link.symbols(unit, "--extern-only", "--defined-only").split()[2::3]
+    kept = [name for name in defined if name.startswith("ct_instance_")]
+    kept += sorted(set(shared).intersection(defined))
+    roots = [f"-Wl,-u,{name}" for name in kept or ["ct_instance_"]]
+    options = ["-r", "-nostdlib", "-Wl,--gc-sections,--force-group-allocation", *roots]
+    _run([*toolchain.cc, *options, str(unit), "-o", str(output)])
+    # objcopy hides a C++ unique symbol only once it is weak.
+    listing = output.with_suffix(".symbols")
+    for option, names in (("--weaken-symbols", defined), ("--keep-global-symbols", kept)):
+        listing.write_text("".join(f"{name}\n" for name in [*names, "ct_instance_"]))
+        _run(["objcopy", f"{option}={listing}", str(output)])
+
+
 def build(
     toolchain: Toolchain, flags: list[str], unit: str, kernels: dict[str, str] | None, output: Path
 ) -> list[str]:
@@ -65,6 +102,7 @@ def build(
     """
     unit_path, headers_path = output.with_suffix(".cu"), output.with_suffix(".headers")
     nvcc = [*command(toolchain, flags), "-MD", "-MF", str(headers_path)]
+    nvcc.append("-Xcompiler=-ffunction-sections,-fdata-sections")
     c_text.write_if_changed(unit_path, f"// {nvcc!r}\n{unit}")
     if not _is_fresh(output, headers_path):
         output.unlink(missing_ok=True)

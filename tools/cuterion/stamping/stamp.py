@@ -21,9 +21,11 @@ from ..reading.declarations import Declarations, Test
 from ..reading.sources import Sources
 from ..toolchain import Toolchain
 from . import cases, device_route, nvcc, repetition
+from .cases import Case
 from .emit_kernels import KernelUnit
 from .emit_tests import TestUnit
-from .instances import Instances
+from .instances import Instance, Instances
+from .parts import Parts
 
 
 class _ScanError(Exception):
@@ -38,20 +40,14 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
         raise BuildError(str(source), "it is given as an output too")
     is_done = False
     try:
-        stamp = _Stamp(source, tests_path, argv[4:], toolchain)
-        try:
-            tests_text = stamp.run(kernels_path)
-        except BuildError as error:
-            raise _at_culprit(error, stamp.inputs) from None
+        stamp = Stamp(source, tests_path, argv[4:], toolchain)
+        tests_text = stamp.expand(kernels_path)
+        stamp.make_kernels(kernels_path)
         depfile.write(depfile_path, tests_path, stamp.inputs)
         c_text.write_if_changed(tests_path, tests_text)
         is_done = True
-    except _ScanError as error:
-        print(error, end="", file=sys.stderr)
     except nvcc.CompileError:
         pass
-    except RecursionError:
-        raise BuildError(str(source), "its includes or its types nest too deeply") from None
     finally:
         # With its output gone and its last depfile whole, any build system runs the step again.
         if not is_done and tests_path.is_file():
@@ -59,7 +55,7 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
     return int(not is_done)
 
 
-class _Stamp:
+class Stamp:
     def __init__(
         self, source: Path, tests_path: Path, options: list[str], toolchain: Toolchain
     ) -> None:
@@ -72,9 +68,36 @@ class _Stamp:
         self.is_cuda = toolchain.backend != "host"
         c_flags = [*toolchain.include_flags, *self.flags]
         self.c_compiler = Compiler(toolchain.cc, c_flags, tests_path, is_nvcc=False)
+        # The templates' unit, and then one for each existing file.
+        self.units: list[Parts] = []
+        # The instances that each case launches, by its name.
+        self.needs: dict[str, list[str]] = {}
+        # Those that the test's C declares, and so may take from a kernel unit.
+        self.shared_names: list[str] = []
 
-    def run(self, kernels_path: Path) -> str:
-        """Makes the kernels, and gives the text of the tests."""
+    def expand(self, kernels_path: Path, is_partial: bool = False) -> str:
+        """Gives the text of the tests. A partial program may be linked without some kernels."""
+        try:
+            return self._expand(kernels_path, is_partial)
+        except BuildError as error:
+            raise _at_culprit(error, self.inputs) from None
+        except _ScanError as error:
+            print(error, end="", file=sys.stderr)
+            raise nvcc.CompileError from None
+        except RecursionError:
+            raise BuildError(
+                str(self.source), "its includes or its types nest too deeply"
+            ) from None
+
+    def make_kernels(self, kernels_path: Path) -> None:
+        if self.is_cuda:
+            self.inputs += nvcc.build_all(
+                self.toolchain, self.flags, self.units, self.shared_names, kernels_path
+            )
+        else:
+            c_text.write_if_changed(kernels_path, self.units[0].text(self.units[0].kernels))
+
+    def _expand(self, kernels_path: Path, is_partial: bool) -> str:
         variant, defines = self.variants[self.number], self._defines(self.number)
         declarations = self._scan(self.number)
         has_toolkit_vectors = any(path.endswith("/vector_types.h") for path in self.inputs)
@@ -86,25 +109,47 @@ class _Stamp:
             program = nvcc.command(self.toolchain, self.flags)
             compiler = Compiler(program, [], self.tests_path, is_nvcc=True)
         prefix = "i" + repetition.digest(f"{self.source.resolve()} {self.tests_path.resolve()}")
-        while True:
+        is_settled = False
+        while not is_settled:
             instances = Instances(declarations, expanded, prefix, has_cpp=self.is_cuda)
-            kernels = KernelUnit(declarations, instances, compiler)
-            kernels_text = kernels.text(defines, kernels_path)
-            if kernels.is_settled(kernels_text, defines):
-                break
-        tests = TestUnit(declarations, expanded, instances)
-        tests_text = tests.text(
-            defines, self.source.resolve(), self.tests_path, has_toolkit_vectors
-        )
+            groups, refused = self._group(instances, expanded)
+            units, is_settled = [], True
+            for index, chosen in enumerate([*groups, *([each] for each in refused)]):
+                unit = KernelUnit(declarations, instances, chosen, compiler)
+                path = kernels_path.with_suffix(f".{index}.unit") if index else kernels_path
+                units.append(unit.parts(defines, path))
+                is_settled &= unit.is_settled(units[-1].text(units[-1].kernels), defines)
+        self.units = units[: len(groups)]
+        errors = {
+            instance.name: compiler.first_error(unit.text(unit.kernels), self.inputs)
+            for instance, unit in zip(refused, units[len(groups) :])
+        }
+        tests = TestUnit(declarations, expanded, instances, errors, is_partial)
+        text = tests.text(defines, self.source.resolve(), self.tests_path, has_toolkit_vectors)
 
-        self.inputs += map(str, declarations.sources.read)
+        self.shared_names = declarations.scope.file.words
+        written = {entry.template for entry in declarations.entries.values() if entry.existing}
+        self.inputs += (str(path) for path in declarations.sources.read if path not in written)
         self.inputs += map(str, Path(__file__).parents[1].rglob("*.py"))
-        if self.is_cuda:
-            names = kernels.names()
-            self.inputs += nvcc.build(self.toolchain, self.flags, kernels_text, names, kernels_path)
-        else:
-            c_text.write_if_changed(kernels_path, kernels_text)
-        return tests_text
+        return text
+
+    def _group(
+        self, instances: Instances, expanded: dict[Test, list[Case]]
+    ) -> tuple[list[list[Instance]], list[Instance]]:
+        """The instances of each unit, and those that must not compile."""
+        refused: dict[str, Instance] = {}
+        for test, its_cases in expanded.items():
+            for case in its_cases:
+                found = {each.name: each for each in instances.of_case(test, case)}
+                refused.update(found if case.compile_error else {})
+                name = f"{test.suite}/{test.name}{case.suffix}"
+                self.needs[name] = [] if case.compile_error else list(found)
+        launched = {name for names in self.needs.values() for name in names}
+        groups: dict[Path | None, list[Instance]] = {None: []}
+        for instance in instances.all:
+            if instance.name in launched:
+                groups.setdefault(instance.existing, []).append(instance)
+        return list(groups.values()), list(refused.values())
 
     def _defines(self, number: int) -> dict[str, str]:
         return {**self.variants[number].defines, "CT_BACKEND_CUDA": str(int(self.is_cuda))}

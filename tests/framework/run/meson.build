@@ -1,0 +1,3 @@
+foreach name : ['run', 'cache', 'existing']
+  script_tests += {'run_' + name: {'script': files(f'test_@name@.py'), 'depends': every_library}}
+endforeach

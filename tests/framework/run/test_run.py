@@ -1,0 +1,71 @@
+"""What `cuterion run` takes, and what it says."""
+
+import re
+
+import harness
+from workplace import FILES, TEST, Workplace, needs_nvcc
+
+
+class Run(Workplace):
+    def test_it_says_which_backend_it_took(self):
+        usual = "sim" if "sim_nvcc" in harness.settled() else "host"
+        result = self.expect(0, "2 passed", backend=None)
+        taken = re.match(r"cuterion: running on (\w+)\n", result.stderr)[1]
+        self.assertIn(taken, ["cuda"] if harness.BACKEND == "cuda" else ["cuda", usual])
+        self.assertIn(f"{taken} backend", result.stdout)
+
+    def test_every_variant_of_several_files_and_a_library(self):
+        self.write(
+            {
+                "test.c": f"// %PARAM% SEVEN seven 7:8\n{TEST}",
+                "more tests.c": "#include <cuterion/cuterion.h>\nint two(void), one(void);\n"
+                'CT_TEST(more, links, "") { cr_assert_eq(two() + one(), SUM); }\n',
+                "helper.c": "int two(void) { return 2; }\n",
+                "lib/one.c": "int one(void) { return 1; }\n",
+            }
+        )
+        harness.run("cc", "-shared", "lib/one.c", "-o", "lib/libone.so", cwd=self.folder)
+        words = ["more tests.c", "helper.c", "-Llib", "-lone", "-D", "SUM=3"]
+        self.expect(1, r"(?s)all 2 have seven=8.*3 passed, 2 failed", *words)
+        self.assertEqual(len(list(self.folder.iterdir())), len(FILES) + 3)
+
+    def test_a_replay_is_a_run_command(self):
+        result = self.expect(1, "2 failed", '-DSEVEN=sizeof("it\'s $x")', "--seed", "5")
+        replay = re.search("replay: (.*)", result.output)[1]
+        self.assertRegex(replay, r"cuterion'? run test.c .*--backend host .*--seed 5")
+        again = harness.run("sh", "-c", replay, cwd=self.folder, env=self.environment)
+        self.assertIn("0 passed, 1 failed", again.output)
+
+    def test_short_flags_and_values_that_look_like_files(self):
+        self.expect(0, "^fill/gives_seven,T=int32_t\n", "-l")
+        self.expect(2, "'other.c' matches no case", "-f", "--filter", "other.c")
+
+    def test_bad_requests(self):
+        self.expect(1, "absent.c: error: there is no such file", "absent.c")
+        self.expect(1, "no backend 'gpu', only", backend="gpu")
+        self.expect(1, "-I needs a value", "-I")
+        self.write({"fill.inl": "__global__ void CT(fill)(T *out) { *out = misspelt; }\n"})
+        self.expect(1, r"fill.inl:1:\d+: error.*misspelt")
+
+    @needs_nvcc
+    def test_only_the_chosen_kernels_are_compiled(self):
+        self.write({"fill.inl": FILES["fill.inl"] + 'static_assert(T(0.5) != 0, "whole");\n'})
+        self.expect(0, "1 passed", "--filter", "T=float", backend="sim")
+        self.expect(0, "T=int32_t", "--list", backend="sim")
+        self.expect(2, "unknown tag", "--tag", "slow", backend="sim")
+        self.expect(1, "static assertion failed", "--tag", "quick", backend="sim")
+
+    @needs_nvcc
+    def test_variants_do_not_share_what_they_define(self):
+        shared = "template <class U> __global__ void put(U *out) { *out = SEVEN; }\n"
+        launcher = "static cudaError_t CT(fill)(T *out, cudaStream_t stream)\n"
+        launcher += "{ put<<<1, 1, 0, stream>>>(out); return cudaSuccess; }\n"
+        test = TEST.replace("CT_KERNEL", "CT_FUNCTION").replace("fill.inl", "fill.cu")
+        self.write(
+            {
+                "test.c": f"// %PARAM% SEVEN seven 7:8\n{test}",
+                "put.cuh": f"{shared}int calls;\n",
+                "fill.cu": f'#include "put.cuh"\n{launcher}',
+            }
+        )
+        self.expect(1, r"(?s)all 2 have seven=8.*2 passed, 2 failed", backend="sim")

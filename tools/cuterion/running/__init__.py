@@ -1,0 +1,1 @@
+"""`cuterion run`: builds in a cache, and runs, with no build system."""

@@ -1,0 +1,175 @@
+"""The folders in which `cuterion run` builds, and the records that say what in them is current.
+
+A build has a folder, named for its files, flags and compilers, which one run at a time holds. Each
+step that has ended well leaves a record of the contents of all that it read and wrote.
+"""
+
+from __future__ import annotations
+
+import errno
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..errors import BuildError
+
+# What a compiler reads from its environment.
+_VARIABLES = (
+    *("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"),
+    *("GCC_EXEC_PREFIX", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"),
+)
+
+
+def root() -> Path:
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cuterion")
+    folder = Path(os.environ.get("CUTERION_CACHE") or usual).resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:24]
+
+
+def _signs(path: str) -> list[int]:
+    """They change whenever the contents do."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return []
+    return [status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino]
+
+
+def _contents(path: str) -> str:
+    try:
+        return hashlib.sha256(Path(path).read_bytes()).hexdigest()[:24]
+    except OSError:
+        return ""
+
+
+def _rivals(folder: str, names: set[str]) -> list[str]:
+    """What is in a folder that an #include of one of the names could find."""
+    try:
+        entries = [entry for entry in os.scandir(folder) if entry.name in names]
+    except OSError:
+        return []
+    found = [entry.path for entry in entries]
+    for entry in entries:
+        found += _rivals(entry.path, names) if entry.is_dir(follow_symlinks=False) else []
+    return sorted(found)
+
+
+def _rivals_of(files: Iterable[str], folders: list[str]) -> str:
+    """A new header can hide one that a step has read."""
+    names = {name for path in files for name in path.split("/")}
+    return digest([_rivals(folder, names) for folder in folders])
+
+
+def is_running(program: Path) -> bool:
+    try:
+        os.close(os.open(program, os.O_WRONLY))
+    except OSError as error:
+        return error.errno == errno.ETXTBSY
+    return False
+
+
+class Folder:
+    def __init__(self, identity: object, compilers: list[str], searched: list[str]) -> None:
+        """Waits for any other run of the same build. `searched` are the user's include folders."""
+        programs = [os.path.realpath(shutil.which(name) or name) for name in compilers]
+        tools = [(program, _signs(program)[1:3]) for program in programs]
+        settings = [os.environ.get(name) for name in _VARIABLES]
+        self.path = root() / f"build-{digest([identity, tools, settings])}"
+        self._searched = searched
+        self._limit = os.environ.get("CUTERION_CACHE_MB") or "2000"
+        if not self._limit.isdecimal():
+            raise BuildError("CUTERION_CACHE_MB", f"'{self._limit}' is not a whole number")
+        while not _lock(self.path, waits=True):
+            pass
+        os.utime(self.path / "lock")
+        self._start = _signs(str(self.path / "lock"))[0]
+        self._known_contents: dict[str, str] = {}
+
+    def current(self, step: str) -> Any:
+        """What the step gave, if it would give that again; else None."""
+        try:
+            record = json.loads((self.path / f"{step}.json").read_bytes())
+        except (OSError, ValueError):
+            return None
+        for path, (signs, contents) in record["files"].items():
+            if _signs(path) != signs and self._contents_of(path) != contents:
+                return None
+        is_hidden = _rivals_of(record["files"], record["folders"]) != record["rivals"]
+        return None if is_hidden else record["result"]
+
+    def _contents_of(self, path: str) -> str:
+        key = f"{path}{_signs(path)}"
+        if key not in self._known_contents:
+            self._known_contents[key] = _contents(path)
+        return self._known_contents[key]
+
+    def record(self, step: str, files: Iterable[str | Path], result: object) -> None:
+        paths = list(dict.fromkeys(map(os.path.abspath, files)))
+        known = {path: (_signs(path), self._contents_of(path)) for path in paths}
+        theirs = [path for path in paths if not path.startswith(f"{self.path}/")]
+        # A file that has changed since this run began may have been read before or after that.
+        for path in theirs:
+            if _signs(path)[:1] >= [self._start]:
+                known[path] = [], "unknown"
+        beside = {os.path.dirname(path) for path in theirs if not path.startswith("/usr/")}
+        folders = sorted({*self._searched, *beside})
+        rivals = _rivals_of(paths, folders)
+        text = json.dumps({"files": known, "folders": folders, "rivals": rivals, "result": result})
+        (self.path / f"{step}.new").write_text(text)
+        (self.path / f"{step}.new").replace(self.path / f"{step}.json")
+
+    def result(self, step: str) -> Any:
+        """Of a step that this run has just taken."""
+        return json.loads((self.path / f"{step}.json").read_bytes())["result"]
+
+    def steps(self, kind: str) -> list[str]:
+        return sorted(path.name for path in self.path.glob(f"{kind}-*") if path.is_dir())
+
+    def forget(self, step: str) -> None:
+        (self.path / f"{step}.json").unlink(missing_ok=True)
+        shutil.rmtree(self.path / step, ignore_errors=True)
+
+    def make_room(self) -> None:
+        """Clears other builds, from the one that was used longest ago, until the cache fits."""
+        files = (Path(folder, name) for folder, _, names in os.walk(self.path) for name in names)
+        (self.path / "lock").write_text(str(sum(path.lstat().st_size for path in files)))
+        locks = sorted((_signs(str(path))[1:2], path) for path in root().glob("build-*/lock"))
+        sizes = {path.parent: _size_in(path) for _, path in locks}
+        excess = sum(sizes.values()) - int(self._limit) * 1_000_000
+        for folder, size in sizes.items():
+            if excess > 0 and folder != self.path and (lock := _lock(folder, waits=False)):
+                if not any(map(is_running, folder.glob("program-*/*"))):
+                    shutil.rmtree(folder, ignore_errors=True)
+                    excess -= size
+                os.close(lock)
+
+
+def _size_in(lock: Path) -> int:
+    try:
+        return int(lock.read_text())
+    except (OSError, ValueError):
+        return 0
+
+
+def _lock(folder: Path, waits: bool) -> int:
+    """Gives a descriptor that holds the folder; 0 if it is held, or was cleared meanwhile."""
+    folder.mkdir(exist_ok=True)
+    lock = os.open(folder / "lock", os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | (0 if waits else fcntl.LOCK_NB))
+        if os.fstat(lock).st_nlink:
+            return lock
+    except BlockingIOError:
+        pass
+    os.close(lock)
+    return 0

@@ -1,0 +1,83 @@
+"""usage: cuterion run FILE... [--backend NAME] [BUILD FLAGS] [TEST FLAGS]
+
+Builds every variant of the test sources into one program, in a cache, and runs it.
+
+  FILE                 a .c file, of tests or of helpers; a .cu or .cpp file, an object or a
+                       library to link with them
+  --backend NAME       cuda, sim or host; by default the first of these that this machine can run
+  -I, -D, -U, -L, -l, -isystem, -iquote, -include, -std=, -O, -f..., -W..., -pthread
+                       as for a C compiler; include paths and macros reach the kernels too
+  --nvcc-arg=FLAG      a flag for nvcc; repeat it for more
+
+Any other flag goes to the tests; `cuterion run FILE --help` lists those. With --filter or --tag,
+only the kernels of the chosen cases are compiled.
+
+  CUTERION_CACHE       the cache's folder, in place of $XDG_CACHE_HOME/cuterion or ~/.cache/cuterion
+  CUTERION_CACHE_MB    its size, past which the builds that were used longest ago go (2000)
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+from ..errors import BuildError
+from ..toolchain import Installation
+from . import cache, request
+from .program import Program
+from .tasks import TaskError
+
+
+def main(argv: list[str], installation: Installation) -> int:
+    asked = request.read(argv)
+    backend = asked.backend or _best_backend(installation)
+    if backend not in installation.backends:
+        known = ", ".join(installation.backends)
+        raise BuildError("cuterion run", f"this Cuterion has no backend '{backend}', only {known}")
+    if not asked.backend and not {"-q", "--quiet"} & set(asked.test_flags):
+        print(f"cuterion: running on {backend}", file=sys.stderr)
+    try:
+        program = Program(asked, installation, backend).build()
+    except TaskError as error:
+        print(error, end="", file=sys.stderr)
+        return error.status
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    name = os.path.basename(sys.argv[0])
+    is_on_path = os.path.realpath(shutil.which(name) or "") == os.path.realpath(sys.argv[0])
+    command = [name if is_on_path else sys.argv[0], "run", *asked.build_words, "--backend", backend]
+    os.environ["CUTERION_COMMAND"] = shlex.join(command)
+    # Python ignores these, and the tests would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    # The cache stays locked until the program has started, and after that is not cleared under it.
+    os.execv(program, [str(program), *asked.test_flags])
+
+
+def _best_backend(installation: Installation) -> str:
+    if "cuda" in installation.backends and _has_gpu():
+        return "cuda"
+    return "sim" if "sim" in installation.backends else "host"
+
+
+def _has_gpu() -> bool:
+    """Asking the driver takes as long as a small run, so a yes is kept until the next boot."""
+    boot = Path("/proc/sys/kernel/random/boot_id").read_text()
+    devices = sorted(path.name for path in Path("/dev").glob("nvidia*"))
+    state = f"{boot}{devices}{os.environ.get('CUDA_VISIBLE_DEVICES')}"
+    memory = cache.root() / "gpu"
+    if memory.exists() and memory.read_text() == state:
+        return True
+    # The driver does not survive a fork, so it is asked in a process of its own.
+    if not (child := os.fork()):
+        from ..gpu import gpu_architectures
+
+        os._exit(not gpu_architectures())
+    if os.waitpid(child, 0)[1]:
+        return False
+    memory.write_text(state)
+    return True
