@@ -29,7 +29,6 @@ FILES = {
 }
 
 
-@unittest.skipIf(os.environ.get("CT_SANITIZE", "none") != "none", "the libraries need a sanitizer")
 class Workplace(unittest.TestCase):
     def setUp(self):
         scratch = Path(tempfile.mkdtemp(prefix="cuterion run's "))

@@ -33,15 +33,18 @@ class CompileError(Exception):
 def command(toolchain: Toolchain, flags: list[str]) -> list[str]:
     """nvcc, with the include paths and macros among a C compiler's flags."""
     words, macros = list(toolchain.nvcc), {}
-    for option, value in compile_flags.options([*toolchain.include_flags, *flags]):
+    options = list(compile_flags.options([*toolchain.include_flags, *flags]))
+    # nvcc spoils a path with these. To keep their order, all paths then go past it.
+    is_odd = any(re.search("['$`]", value) for option, value in options if option[1:2] in "Ii")
+    for option, value in options:
         if option in ("-D", "-U"):
             # nvcc puts every -U before every -D, so only the last word on a macro is passed.
             macros[re.split("[=(]", value)[0]] = option + _listed(_for_shell(value))
+        elif option in ("-iquote", "-idirafter") or (is_odd and option in ("-I", "-isystem")):
+            words.append(f"-Xcompiler={option},{_listed(shlex.quote(value))}")
         elif option in ("-I", "-isystem", "-include", "-imacros"):
             # -imacros is -include less the declarations, and nvcc has only the latter.
             words += [option.replace("-imacros", "-include"), f'"{value}"']
-        elif option in ("-iquote", "-idirafter"):
-            words.append(f"-Xcompiler={option},{_listed(shlex.quote(value))}")
         elif match := _FOR_HOST_COMPILER.fullmatch(option.partition("=")[0]):
             words.append(f"-Xcompiler={match[0]}")
     return [*words, *macros.values()]
