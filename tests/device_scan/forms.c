@@ -43,13 +43,13 @@ CT_TEST(device_scan, special_values, TAGS, RUNS_SCAN, ONE_TYPE(float),
 
 #if IMPL != IMPL_THRUST
 
-/* Each case takes every size of one tile, so that they can run side by side. A sanitizer and
- * the simulator have time for only some. */
+/* Each case takes every size of one tile, so that they can run side by side. A sanitizer has
+ * time for only some, and so has the simulator with a large tile. */
 CT_TEST(device_scan, every_size, TAGS "[sweep]", RUNS_SCAN, ONE_TYPE(int32_t), CT_AXIS(MODE, MODES),
         PLAIN_SUM, CT_AXIS(NTH_TILE, 0, 1, 2, 3))
 {
     const int64_t tile = tile_size();
-    const bool has_time = !ct_sanitized() && (ct_on_gpu() || !CT_BACKEND_CUDA);
+    const bool has_time = !ct_sanitized() && (ct_on_gpu() || !CT_BACKEND_CUDA || tile <= 512);
     CT_FOR_SIZE_RANGE(n, p->NTH_TILE * tile, (p->NTH_TILE + 1) * tile, has_time ? 1 : 61)
         check_scan(p, n);
 }

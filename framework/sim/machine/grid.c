@@ -8,7 +8,9 @@
 #include <fenv.h>
 
 enum {
+    /* The seeded schedule starts more, as a block may look back over a warp's worth of others. */
     FIRST_WINDOW = 8,
+    SEEDED_WINDOW = 96,
     /* What a large GPU holds at once. */
     MULTIPROCESSORS = 132,
     BLOCKS_EACH = 32,
@@ -229,6 +231,7 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     self->capacity = MULTIPROCESSORS * (each < BLOCKS_EACH ? each : BLOCKS_EACH);
     self->window = launch->is_cooperative                    ? self->capacity
                    : launch->schedule == CT_SCHEDULE_FORWARD ? 1
+                   : launch->schedule == CT_SCHEDULE_SEEDED  ? SEEDED_WINDOW
                                                              : FIRST_WINDOW;
 }
 
