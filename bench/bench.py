@@ -17,15 +17,21 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measure import Command, Cost, median, run, total
+import inner_loop
+import simulator
+from measure import Command, Cost, median, row, run, total
 
 ROOT = Path(__file__).resolve().parents[1]
-
-
-def row(measure: str, ours: float, unit: str, floor: float = 0, peer: float = 0) -> None:
-    cells = [f"{value:.3g} {unit}" if value else "" for value in (ours, floor, peer)]
-    ratios = [f"{ours / floor:.2f}x" if floor else "", f"{peer / ours:.1f}x" if peer else ""]
-    print(f"| {' | '.join([measure, *cells, *ratios])} |", flush=True)
+# Each is a method of Bench, with the backends that it suits.
+PARTS = {
+    "builds": ("cuda", "sim", "host"),
+    "runs": ("cuda", "sim", "host"),
+    "empty_cases": ("cuda", "host"),
+    "bulk": ("cuda",),
+    "inner_loop": ("cuda", "sim"),
+    "simulator": ("sim",),
+    "first_run": ("host",),
+}
 
 
 def is_ignored(folder: str, names: list[str]) -> list[str]:
@@ -39,9 +45,11 @@ class Bench:
         self.build = self.tree / "build"
         shutil.rmtree(self.tree, ignore_errors=True)
         shutil.copytree(ROOT, self.tree, ignore=is_ignored)
-        # The option may say `auto`; the command knows what that came to.
-        self.is_cuda = "backend='cuda'" in (options.build / "bin/cuterion").read_text()
-        self.subject = "cub" if self.is_cuda else "c"
+        lines = (options.build / "settled").read_text().splitlines()
+        self.settled = dict(line.split("=", 1) for line in lines)
+        self.backend = self.settled["backend"]
+        self.has_nvcc = self.backend != "host"
+        self.subject = "cub" if self.has_nvcc else "c"
         self.variants = [
             f"suites/block_scan.impl_{self.subject}.alg_{algorithm}.mode_{mode}"
             for algorithm, mode in itertools.product(range(3), range(2))
@@ -59,7 +67,7 @@ class Bench:
 
     def cold_build(self, *targets: str) -> Cost:
         shutil.rmtree(self.build, ignore_errors=True)
-        backend = f"-Dct_backend={'cuda' if self.is_cuda else 'host'}"
+        backend = f"-Dct_backend={self.backend}"
         return total(
             [run(["meson", "setup", backend, self.build, self.tree]), self.ninja(*targets)]
         )
@@ -81,7 +89,7 @@ class Bench:
         source.write_text(
             source.read_text().replace("    check_plain(p);", "    check_plain(p);;", 1)
         )
-        kernels = self.build / f"{self.variants[0]}.kernels.{'o' if self.is_cuda else 'c'}"
+        kernels = self.build / f"{self.variants[0]}.kernels.{'o' if self.has_nvcc else 'c'}"
         built = kernels.stat().st_mtime_ns
         cost = self.ninja(self.variants[0])
         if kernels.stat().st_mtime_ns != built:
@@ -91,7 +99,7 @@ class Bench:
     def builds(self) -> None:
         times = self.options.build_repeat
         ours = median(times, lambda: self.cold_build(*self.variants))
-        floor = median(times, self.kernels_alone) if self.is_cuda else Cost(0, 0, 0)
+        floor = median(times, self.kernels_alone) if self.has_nvcc else Cost(0, 0, 0)
         peer = self.peer(self.options.peer_build, times)
         row("cold build", ours.cpu_seconds, "CPU-s", floor.cpu_seconds, peer.cpu_seconds)
         peaks = (floor.peak_gigabytes, peer.peak_gigabytes)
@@ -100,10 +108,30 @@ class Bench:
         peer_edit = self.peer(self.options.peer_edit, times).seconds
         row("edit a body, rebuild one variant", edit, "s", peer=peer_edit)
 
+    def context(self) -> float:
+        """The seconds that a GPU takes to start."""
+        if self.backend != "cuda":
+            return 0
+        self.ninja("bench/context")
+        return self.seconds([self.build / "bench/context"])
+
+    def inner_loop(self) -> None:
+        archives = ["framework/libcuterion.a", "framework/libcuterion_main.a"]
+        self.ninja(
+            *archives, *(["framework/sim/libcuterion-sim.a"] if self.backend == "sim" else [])
+        )
+        nvcc = self.settled[f"{self.backend}_nvcc"].split("\t")
+        peer = self.peer(self.options.peer_edit, 1).seconds
+        inner_loop.measure(self.tree, self.backend, nvcc, self.context(), peer, self.options.repeat)
+
+    def simulator(self) -> None:
+        self.ninja("bench/sim-speed")
+        simulator.measure(self.build / "bench/sim-speed", self.options.repeat)
+
     def runs(self) -> None:
         together = f"block-scan-{self.subject}"
-        self.ninja(together, *self.variants, *(["bench/context"] if self.is_cuda else []))
-        context = self.seconds([self.build / "bench/context"]) if self.is_cuda else 0
+        self.ninja(together, *self.variants)
+        context = self.context()
         peer = self.peer(self.options.peer_run, self.options.repeat).seconds
         row("run, one process", self.seconds([self.build / together]), "s", context, peer)
         in_turn = self.seconds(*([self.build / variant] for variant in self.variants))
@@ -136,7 +164,8 @@ class Bench:
 
     def first_run(self) -> None:
         def build_and_run() -> Cost:
-            return total([self.cold_build("scan-tests"), run([self.build / "scan-tests"])])
+            shutil.rmtree(self.build, ignore_errors=True)
+            return run(["env", "-u", "CT_BUILD_DIR", "-u", "CT_BACKEND", "./dev", "run"], self.tree)
 
         row("cold `./dev run`", median(self.options.build_repeat, build_and_run).seconds, "s")
 
@@ -149,21 +178,28 @@ def main() -> None:
     parser.add_argument("--peer-build", metavar="COMMAND", help="builds the peer from nothing")
     parser.add_argument("--peer-edit", metavar="COMMAND", help="rebuilds one of its variants")
     parser.add_argument("--peer-run", metavar="COMMAND", help="runs its executables in turn")
+    parser.add_argument(
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help=f"of {', '.join(PARTS)}; by default all that suit the backend",
+    )
     options = parser.parse_args()
     if min(options.repeat, options.build_repeat) < 1:
         parser.error("a median needs at least one run")
 
     bench = Bench(options)
+    offered = [part for part, backends in PARTS.items() if bench.backend in backends]
+    if not set(options.parts) <= set(offered):
+        parser.error(f"the parts for the {bench.backend} backend are {', '.join(offered)}")
     print(f"The 666 impl={bench.subject} cases of the block-scan matrix; {os.cpu_count()} cores.\n")
     print("| measure | Cuterion | floor | peer | over the floor | peer over Cuterion |")
     print("| --- " * 6 + "|")
-    bench.builds()
-    bench.runs()
-    bench.empty_cases()
-    if bench.is_cuda:
-        bench.bulk()
-    else:
-        bench.first_run()
+    chosen = [part for part in offered if part in (options.parts or offered)]
+    if "builds" not in chosen:
+        bench.cold_build("framework/libcuterion.a")
+    for part in chosen:
+        getattr(bench, part)()
 
 
 if __name__ == "__main__":

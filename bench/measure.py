@@ -47,3 +47,9 @@ def total(costs: Sequence[Cost]) -> Cost:
 
 def median(times: int, measure: Callable[[], Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*(measure() for _ in range(times)))))
+
+
+def row(measure: str, ours: float, unit: str, floor: float = 0, peer: float = 0) -> None:
+    cells = [f"{value:.3g} {unit}" if value else "" for value in (ours, floor, peer)]
+    ratios = [f"{ours / floor:.2f}x" if floor else "", f"{peer / ours:.1f}x" if peer else ""]
+    print(f"| {' | '.join([measure, *cells, *ratios])} |", flush=True)

@@ -11,3 +11,16 @@ if backend == 'cuda'
     build_by_default: false,
   )
 endif
+if has_sim
+  executable(
+    'sim-speed',
+    custom_target(
+      input: 'sim_speed.cu',
+      output: 'sim_speed.o',
+      command: [sim_nvcc, '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    ),
+    dependencies: sim_dep,
+    link_language: 'c',
+    build_by_default: false,
+  )
+endif

@@ -1,4 +1,5 @@
 script_tests += {
   'html_merge': {'script': files('test_merge.py'), 'needs': []},
   'html_page': {'script': files('test_page.py'), 'needs': []},
+  'html_timings': {'script': files('test_timings.py'), 'needs': []},
 }

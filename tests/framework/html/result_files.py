@@ -15,6 +15,11 @@ def case(name, verdict="passed", **fields):
     return {"name": name, "verdict": verdict, "seconds": 0.001, **blank, **fields}
 
 
+def timing(microseconds, size=1000, **fields):
+    usual = {"kernel": "copy", "line": 8, "series": "", "spread": 0.01, "samples": 50}
+    return {**usual, "at": f"n={size}", "size": size, "seconds": microseconds / 1e6, **fields}
+
+
 def results(cases, /, **fields):
     return {
         "format": "cuterion-results",

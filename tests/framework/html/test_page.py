@@ -4,7 +4,7 @@ import itertools
 import unittest
 
 from browser import CHROMIUM, Browser
-from result_files import ReportTest, case, results, shards
+from result_files import ReportTest, case, results, shards, timing
 
 MARKUP = "</script><!--<script><img src=x onerror=\"document.title='ran'\">&lt; ]]> $data é\x01"
 
@@ -40,6 +40,13 @@ class Page(ReportTest):
     def grid_rows(self, selector):
         cells = "[...node.cells].map((cell) => cell.className || cell.textContent)"
         return self.browser.each(f"{selector} tr", cells)
+
+    def test_time_is_plotted_against_size(self):
+        timings = [timing(100, 10_000, series=MARKUP), timing(10, 100, series=MARKUP)]
+        self.show(results([case("a/b,T=float", timings=timings)]))
+        self.assert_texts("#timings code", [f"T=float,{MARKUP}"])
+        places = "[node.cx, node.cy].map((each) => Math.round(each.baseVal.value))"
+        self.assertEqual(self.browser.each("#timings circle", places), [[80, 272], [427, 142]])
 
     def test_every_section_has_its_cases(self):
         self.show(results(CASES))

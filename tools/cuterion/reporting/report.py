@@ -11,12 +11,13 @@ from collections import Counter
 from pathlib import Path
 from string import Template
 
-from . import report_coverage
+from . import report_coverage, report_timings
 from .report_coverage import Counts
 from .report_results import VERDICTS, ResultError, Results, find_problems, read
 
 _ASSETS = Path(__file__).with_name("report_assets")
-_SCRIPTS = ("elements.js", "grid.js", "coverage.js", "page.js")
+_CHANGES = ("slower", "faster", "same", "missing")
+_SCRIPTS = ("elements.js", "grid.js", "coverage.js", "timings.js", "page.js")
 
 
 def main(argv: list[str]) -> int:
@@ -24,7 +25,9 @@ def main(argv: list[str]) -> int:
     try:
         files, coverage = _read_all(options.results)
         problems = find_problems(files)
-        options.output.write_text(_page(files, problems, coverage or {}), encoding="utf-8")
+        baseline = _read_baseline(options.baseline, files) if options.baseline else None
+        page = _page(files, problems, coverage or {}, baseline)
+        options.output.write_text(page, encoding="utf-8")
     except ResultError as error:
         print(error, file=sys.stderr)
         return 2
@@ -35,9 +38,27 @@ def main(argv: list[str]) -> int:
         print(problem, file=sys.stderr)
     summary = [_totals(files), *_remarks(files)] if files else []
     summary += [] if coverage is None else [report_coverage.totals(coverage)]
+    changes = report_timings.compare(baseline, files) if baseline else []
+    counts = Counter(change.verdict for change in changes)
+    for change in changes:
+        if change.verdict != "same":
+            print(str(change).encode(errors="replace").decode())
+    summary += [", ".join(f"{counts[verdict]} {verdict}" for verdict in _CHANGES)] * bool(changes)
     summary += ["INCOMPLETE"] if problems else []
     print(f"{options.output}: {'; '.join(summary)}")
-    return 1 if problems else 0
+    is_slower = options.fail_on_slowdown and counts["slower"] + counts["missing"]
+    return 1 if problems or is_slower else 0
+
+
+def _read_baseline(path: Path, files: list[Results]) -> Results:
+    baseline = read(path)
+    if not any(case.timings for case in baseline.cases):
+        raise ResultError(f"{path}: it has no timings; run the tests with --bench")
+    for results in files:
+        if results.device != baseline.device:
+            cause = f"it was timed on {baseline.device}, and {results.path} on {results.device}"
+            raise ResultError(f"{path}: {cause}")
+    return baseline
 
 
 def _read_all(paths: list[Path]) -> tuple[list[Results], dict[str, Counts] | None]:
@@ -73,9 +94,19 @@ def _parse_arguments(argv: list[str]) -> argparse.Namespace:
         metavar="PAGE",
         help="the page to write (default: %(default)s)",
     )
+    parser.add_argument(
+        "--baseline", type=Path, metavar="FILE", help="an earlier result, to compare timings with"
+    )
+    parser.add_argument(
+        "--fail-on-slowdown",
+        action="store_true",
+        help="exit with 1 if a launch of the baseline is slower now, or was not timed",
+    )
     options = parser.parse_args(argv)
+    if options.fail_on_slowdown and not options.baseline:
+        parser.error("--fail-on-slowdown needs --baseline")
     # `-o *.json` is an easy slip, and would destroy the first shard.
-    inputs = {path.resolve() for path in options.results}
+    inputs = {path.resolve() for path in (*options.results, options.baseline) if path}
     if options.output.suffix in (".json", ".info") or options.output.resolve() in inputs:
         parser.error(f"{options.output} names a result file; -o takes the page to write")
     return options
@@ -98,12 +129,15 @@ def _remarks(files: list[Results]) -> list[str]:
     return remarks
 
 
-def _page(files: list[Results], problems: list[str], coverage: dict[str, Counts]) -> str:
+def _page(
+    files: list[Results], problems: list[str], coverage: dict[str, Counts], baseline: Results | None
+) -> str:
     script = "".join(_asset(name) for name in _SCRIPTS)
     content = {
         **_page_data(files, problems),
         "remarks": _remarks(files),
         "coverage": report_coverage.page_data(coverage),
+        "timings": report_timings.page_data(files, baseline),
         "coverageTotals": report_coverage.totals(coverage),
     }
     data = json.dumps(content, separators=(",", ":"))

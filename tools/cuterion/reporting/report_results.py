@@ -20,6 +20,18 @@ class ResultError(Exception):
     """A file that cannot be read as results or coverage; the text names the file and the cause."""
 
 
+class Timing(NamedTuple):
+    kernel: str
+    line: int
+    # The loops' values, and those of them that are not sizes.
+    at: str
+    series: str
+    size: float
+    seconds: float
+    spread: float
+    samples: int
+
+
 class Case(NamedTuple):
     name: str
     verdict: str
@@ -32,6 +44,7 @@ class Case(NamedTuple):
     notes: list[str]
     checked_nothing: bool
     excused_races: int
+    timings: list[Timing]
 
 
 class Shard(NamedTuple):
@@ -124,9 +137,38 @@ def _case(number: int, record: Any) -> Case:
             notes=_texts(record, "notes"),
             checked_nothing=record.get("checked_nothing") is True,
             excused_races=_whole({"excused_races": 0, **record}, "excused_races"),
+            timings=_timings(record.get("timings", [])),
         )
     except ValueError as error:
         raise ValueError(f"case {number}: {error}") from None
+
+
+def _timings(records: Any) -> list[Timing]:
+    if not isinstance(records, list) or not all(isinstance(each, dict) for each in records):
+        raise ValueError('"timings" must be a list of objects')
+    timings = [
+        Timing(
+            kernel=_text(record, "kernel"),
+            line=_whole(record, "line"),
+            at=_text(record, "at"),
+            series=_text(record, "series"),
+            size=_amount(record, "size"),
+            seconds=_seconds(record),
+            spread=_amount(record, "spread"),
+            samples=_whole(record, "samples"),
+        )
+        for record in records
+    ]
+    if not all(timing.seconds and timing.samples for timing in timings):
+        raise ValueError('a timing needs "seconds" and "samples" above 0')
+    return timings
+
+
+def _amount(record: dict[str, Any], key: str) -> float:
+    value = record.get(key)
+    if not isinstance(value, (int, float)) or not 0 <= value < 1e300:
+        raise ValueError(f'"{key}" must be a number that is not negative')
+    return value
 
 
 def _text(record: dict[str, Any], key: str) -> str:

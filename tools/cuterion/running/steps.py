@@ -88,7 +88,7 @@ class Steps:
             toolchain, self.flags, parts.text(names), parts.plain_kernels(names), unit
         )
         nvcc.seal(toolchain, unit, plan["shared"], output)
-        for path in set(place.iterdir()) - {output}:
+        for path in set(place.iterdir()) - {output, unit.with_suffix(".cu")}:
             path.unlink()
         digests = self.folder.result(variant)["digests"]
         self.folder.record(step, [*read, output], {name: digests[name] for name in names})

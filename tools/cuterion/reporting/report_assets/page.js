@@ -141,5 +141,6 @@ function drawHeader() {
 drawHeader();
 drawCases();
 drawSection("coverage", "Kernel coverage", data.coverage, sourceList, data.coverageTotals);
+drawSection("timings", "Time against size", data.timings, plotList, "both on log scales");
 drawSection("runs", "Result files", data.runs, runTable);
 byId("search").oninput = drawCases;
