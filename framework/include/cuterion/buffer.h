@@ -11,6 +11,7 @@
 
 CT_BEGIN_C_
 
+/** The most dimensions that a buffer can have. */
 enum { CT_MAX_RANK = 4 };
 
 /** A test may read these members: `in->count`, `in->strides[0]`. */

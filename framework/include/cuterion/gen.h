@@ -52,8 +52,7 @@ typedef enum ct_pattern {
     CT_PATTERN_NAN
 } ct_pattern;
 
-/** A matrix of floats in one pattern: `ct_buffer *in = ct_patterned(p->T, rows, columns,
- * pattern);`. */
+/** A matrix of floats in one pattern: `ct_patterned(p->T, rows, columns, pattern)`. */
 ct_buffer *ct_patterned(const ct_type *type, size_t rows, size_t columns, ct_pattern pattern);
 #define ct_patterned(...) CT_CALL_(ct_patterned(__VA_ARGS__))
 

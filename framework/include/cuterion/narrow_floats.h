@@ -52,6 +52,7 @@
     CT_NARROW_TYPE_(name, toolkit_type, bits_type)             \
     CT_SCALAR_OPERATORS_(name, float, -(most), most)
 
+/** IEEE's 16-bit float, bfloat16, and the two 8-bit floats. */
 CT_NARROW_SCALAR_(ct_half, __half, uint16_t, 65504.0F)
 CT_NARROW_SCALAR_(ct_bfloat16, __nv_bfloat16, uint16_t, 3.38953139e38F)
 CT_NARROW_SCALAR_(ct_fp8_e4m3, __nv_fp8_e4m3, uint8_t, 448.0F)

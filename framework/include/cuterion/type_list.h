@@ -26,20 +26,24 @@ CT_CUDA_STRUCT(float3,     float3,     float x, y, z;);
 CT_CUDA_STRUCT(float4,     float4,     _Alignas(16) float x; float y, z, w;);
 CT_CUDA_STRUCT(double2,    double2,    _Alignas(16) double x; double y;);
 #endif
+
+/** Pairs of narrow floats. */
 CT_CUDA_STRUCT(ct_half2,     __half2,        _Alignas(4) ct_half x; ct_half y;);
 CT_CUDA_STRUCT(ct_bfloat162, __nv_bfloat162, _Alignas(4) ct_bfloat16 x; ct_bfloat16 y;);
 
-/* Laid out as cuda::std::complex. */
+/** Complex numbers, laid out as cuda::std::complex. */
 CT_STRUCT(ct_complex_half,     _Alignas(4) ct_half re; ct_half im;);
 CT_STRUCT(ct_complex_bfloat16, _Alignas(4) ct_bfloat16 re; ct_bfloat16 im;);
 CT_STRUCT(ct_complex_float,    _Alignas(8) float re; float im;);
 CT_STRUCT(ct_complex_double,   _Alignas(16) double re; double im;);
 
+/** Structs with two fields, with padding, with a large alignment, and of 1 KB. */
 CT_STRUCT(ct_key_value,    uint64_t key, value;);
 CT_STRUCT(ct_padded,       uint8_t tag; double weight; int16_t count;);
 CT_STRUCT(ct_over_aligned, _Alignas(64) int32_t id; float weight;);
 CT_STRUCT(ct_huge,         uint32_t words[256];);
 
+/** The groups, for CT_AXIS. */
 #define CT_SIGNED(X)   X(int8_t) X(int16_t) X(int32_t) X(int64_t) X(ct_int128)
 #define CT_UNSIGNED(X) X(uint8_t) X(uint16_t) X(uint32_t) X(uint64_t) X(ct_uint128)
 #define CT_INTEGERS(X) X(char) CT_SIGNED(X) CT_UNSIGNED(X)
@@ -51,7 +55,7 @@ CT_STRUCT(ct_huge,         uint32_t words[256];);
                        X(ct_complex_double)
 #define CT_STRUCTS(X)  X(ct_key_value) X(ct_padded) X(ct_over_aligned) X(ct_huge)
 
-/* Every type that has a sum. */
+/** Every type that has a sum, and those with `bool`. */
 #define CT_SUMMABLE(X) CT_INTEGERS(X) CT_FLOATS(X) CT_VECTORS(X) CT_COMPLEX(X) CT_STRUCTS(X)
 #define CT_ALL(X)      X(bool) CT_SUMMABLE(X)
 

@@ -43,7 +43,6 @@ typedef struct ct_type {
     const char *name;
     size_t size, alignment, lane_count;
     const ct_lane *lanes;
-
     /* Indexed by ct_operator. */
     void (*fold_[3])(void *total, const void *value);
     void (*identity_[3])(void *value);
@@ -79,20 +78,19 @@ typedef struct ct_type {
 /** Declares in C an enum that a C++ library has, with the library's values, which nvcc checks. An
  * axis of these `enumerators` has the type `library_type` in a kernel.
  *
- *     CT_CUDA_ENUM(algorithm, cub::BlockScanAlgorithm, BLOCK_SCAN_RAKING, BLOCK_SCAN_WARP_SCANS =
- * 2);
+ *     CT_CUDA_ENUM(scan_way, cub::BlockScanAlgorithm, BLOCK_SCAN_RAKING);
  */
 #define CT_CUDA_ENUM(name, library_type, /* enumerators */...) \
     CT_DECLARE_ENUM_(name, #library_type, __VA_ARGS__)
 
 /** Replaces what a struct does by default with a CT_INLINE function from the same header:
  *
- *     add, sub, min, max    T function(T a, T b)
- *     zero, lowest, highest T function(void)
- *     less                  bool function(T a, T b), which also gives `<` and `==` in C++
- *     generate              T function(T drawn), which makes a random value valid
- *     equal                 bool function(T actual, T expected)
- *     print                 int function(char *text, size_t size, T value), as snprintf
+ *     add, sub, min, max     T function(T a, T b)
+ *     zero, lowest, highest  T function(void)
+ *     less                   bool function(T a, T b), which also gives `<` and `==` in C++
+ *     generate               T function(T drawn), which makes a random value valid
+ *     equal                  bool function(T actual, T expected)
+ *     print                  int function(char *text, size_t size, T value), as snprintf
  *
  * A struct that has such a field follows all of them but `print` for that field.
  *

@@ -1,13 +1,16 @@
 """Code in the docs is taken from files that the tests build, and links lead somewhere."""
 
 import re
+import tempfile
 import unittest
+from pathlib import Path
 
 import harness
+from dev import reference
 
 PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- from: (\S+) -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
-COMPILED = {"c", "cpp", "cuda", "meson", "cmake"}
+COMPILED = {"c", "cpp", "cuda", "meson", "cmake", "yaml"}
 
 
 def anchors(page):
@@ -39,10 +42,22 @@ class Docs(unittest.TestCase):
         for page in PAGES[1:]:
             self.assertIn(f"(docs/{page.name})", PAGES[0].read_text())
 
-    def test_every_public_name_is_documented(self):
-        manual = "".join(page.read_text() for page in PAGES)
-        declared = re.compile(r"^(?:#define |\w[\w ]*[ *])((?:ct|CT)_\w*[^\W_])\(", re.MULTILINE)
-        headers = (harness.ROOT / "framework/include/cuterion").glob("*.h")
-        names = {name for header in headers for name in declared.findall(header.read_text())}
-        self.assertGreater(len(names), 70)
-        self.assertEqual({name for name in names if not re.search(rf"\b{name}\b", manual)}, set())
+    def test_every_public_name_has_a_comment(self):
+        self.assertEqual([n for h in reference.HEADERS for n in reference.undocumented(h)], [])
+        self.assertGreater(sum(len(reference.declared(h.read_text())) for h in reference.HEADERS), 180)
+
+    def test_a_name_with_no_comment_is_found(self):
+        with tempfile.TemporaryDirectory() as folder:
+            header = Path(folder, "new.h")
+            header.write_text(
+                "/** Has one. */\nint ct_one(void);\n\nint *ct_two(int x);\n#define CT_THREE 3\n"
+                "typedef enum { CT_FOUR } ct_five;\nint ct_private_(void);\n"
+            )
+            names = set(reference.undocumented(header))
+        self.assertEqual(names, {"ct_two", "CT_THREE", "CT_FOUR", "ct_five"})
+
+    def test_the_reference_is_current(self):
+        pages = reference.pages()
+        for path, text in pages.items():
+            self.assertEqual(path.read_text(), text, "run tools/dev/reference.py")
+        self.assertLessEqual(set((harness.ROOT / "docs/reference").iterdir()), set(pages))

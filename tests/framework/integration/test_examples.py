@@ -72,6 +72,13 @@ class PlantedBugs(unittest.TestCase):
         again = harness.run("sh", "-c", replay, cwd=SCRATCH / "first")
         self.assert_caught(again, "1 of 33 uint8_t differs", "0 passed, 1 failed")
 
+    def test_the_tutorial_under_meson(self):
+        copy = shutil.copytree(EXAMPLES / "tutorial", SCRATCH / "tutorial")
+        succeed(prefix() / "bin/cuterion", "init", cwd=copy)
+        succeed("meson", "setup", "build", cwd=copy, env=finding(prefix()))
+        output = succeed("meson", "test", "-C", "build", "--suite", "quick", cwd=copy)
+        self.assertRegex(output, r"(?s)add.block_256 .* 3 subtests passed.*Ok: +2")
+
     def test_softmax_that_drops_one_term_in_256(self):
         bug = "sum += i == 255 ? 0 : expf("
         result = run_with_bug("softmax", "softmax.c", "softmax.inl", "sum += expf(", bug)

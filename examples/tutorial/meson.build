@@ -1,0 +1,4 @@
+project('tutorial', 'c', meson_version: '>=1.4')
+
+cuterion_suites = {'add': {'source': '5_variants.c'}}
+subdir('tests/cuterion')
