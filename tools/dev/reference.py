@@ -45,9 +45,16 @@ def declared(code: str) -> list[str]:
 def _prose(comment: str) -> str:
     lines = [re.sub(r"^ ?\*? ?", "", line) for line in comment.rstrip().splitlines()]
     # What is indented is an example, or a table if it is not C.
-    kept = [line for line in lines if not line.startswith("    ") or re.search(r"\w {2,}\w", line[4:])]
+    kept = [
+        line for line in lines if not line.startswith("    ") or re.search(r"\w {2,}\w", line[4:])
+    ]
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
-    return re.sub(r"`[^`]*`|^    .*|([<*\[])", lambda m: f"\\{m[1]}" if m[1] else m[0], text, flags=re.MULTILINE)
+    return re.sub(
+        r"`[^`]*`|^    .*|([<*\[])",
+        lambda m: f"\\{m[1]}" if m[1] else m[0],
+        text,
+        flags=re.MULTILINE,
+    )
 
 
 def _declaration(code: str) -> str:
@@ -81,13 +88,21 @@ def undocumented(header: Path) -> list[str]:
 
 
 def _title(entry: Entry) -> str:
-    return ", ".join(f"`{name}`" for name in entry.names if name.islower() == entry.names[0].islower())
+    return ", ".join(
+        f"`{name}`" for name in entry.names if name.islower() == entry.names[0].islower()
+    )
 
 
 def pages() -> dict[Path, str]:
     note = "<!-- Written by tools/dev/reference.py from the headers. -->\n"
-    index = [f"# Reference\n\n{note}", "`<cuterion/cuterion.h>` brings all of these but `kernel.h`,"]
-    index += ["which every template sees, and `vector_list.h`.\n", "| header | names |\n| --- | --- |"]
+    index = [
+        f"# Reference\n\n{note}",
+        "`<cuterion/cuterion.h>` brings all of these but `kernel.h`,",
+    ]
+    index += [
+        "which every template sees, and `vector_list.h`.\n",
+        "| header | names |\n| --- | --- |",
+    ]
     written = {}
     for header in HEADERS:
         found = list(entries(header))

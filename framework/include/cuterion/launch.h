@@ -8,7 +8,7 @@ CT_BEGIN_C_
 
 /** Declares a kernel: its name, its template file and its parameters. The template defines
  * `__global__ void CT(name)(parameters)` and sees each axis as a macro. A `.cu` template is C++
- * and runs on the CUDA backend only; any other is CUDA C and runs on both.
+ * and runs on `cuda` and `sim`; any other is CUDA C and runs on `host` too.
  *
  *     CT_KERNEL(reverse, "reverse.inl", const T *in, T *out, int count);
  */

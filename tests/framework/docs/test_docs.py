@@ -44,7 +44,9 @@ class Docs(unittest.TestCase):
 
     def test_every_public_name_has_a_comment(self):
         self.assertEqual([n for h in reference.HEADERS for n in reference.undocumented(h)], [])
-        self.assertGreater(sum(len(reference.declared(h.read_text())) for h in reference.HEADERS), 180)
+        self.assertGreater(
+            sum(len(reference.declared(h.read_text())) for h in reference.HEADERS), 180
+        )
 
     def test_a_name_with_no_comment_is_found(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -27,6 +27,16 @@ count=1000
   smallest failing size: count=33 (no smaller size fails)
 """
 
+RACE = """\
+existing.c:20: row_maxima failed: race in `row_maxima`, on byte 128 of shared `best` (element 32, \
+at 4 bytes each)
+    thread 0 of block 0 reads it
+      kernels.cu:19: if (threadIdx.x < half && best[threadIdx.x + half] > best[threadIdx.x])
+    thread 32 of block 0 writes it
+      kernels.cu:16: best[threadIdx.x] = mine;
+    There is no __syncthreads() between these.
+"""
+
 
 def run_with_bug(example, source, file, old, new):
     """Builds the copy as examples/first is built."""
@@ -61,7 +71,6 @@ class PlantedBugs(unittest.TestCase):
             self.assertIn(phrase, result.output)
 
     def test_reverse_that_assumes_its_block_size(self):
-        """The README shows this message."""
         result = run_with_bug("first", "reverse.c", "reverse.inl", "i += BLOCK", "i += 96")
         message = MESSAGE
         if harness.BACKEND == "cuda":
@@ -120,4 +129,4 @@ class PlantedBugs(unittest.TestCase):
     @needs_nvcc
     def test_existing_kernel_with_no_barrier(self):
         result = simulate_with_bug("existing", "kernels.cu", "__syncthreads();", "__syncwarp();")
-        self.assert_caught(result, "race in `row_maxima`", "kernels.cu:15", "2 passed, 3 failed")
+        self.assert_caught(result, RACE, "2 passed, 3 failed")

@@ -5,6 +5,7 @@
 
 #include <cuterion/internal/common.h>
 
+/** The 128-bit integers. */
 __extension__ typedef __int128 ct_int128;
 __extension__ typedef unsigned __int128 ct_uint128;
 
