@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import ast
+import functools
 import itertools
 import json
 import os
@@ -61,6 +62,10 @@ class Bench:
     def peer(self, command: str | None, times: int) -> Cost:
         return median(times, lambda: run(command)) if command else Cost(0, 0, 0)
 
+    @functools.cached_property
+    def peer_edit(self) -> float:
+        return self.peer(self.options.peer_edit, self.options.build_repeat).seconds
+
     def seconds(self, *commands: Command) -> float:
         """The commands in turn."""
         return median(self.options.repeat, lambda: total([run(c) for c in commands])).seconds
@@ -78,7 +83,7 @@ class Bench:
         for variant in self.variants:
             # A unit's first line is the command that compiled it.
             with (self.build / f"{variant}.kernels.cu").open() as unit:
-                words = ast.literal_eval(unit.readline()[3:])
+                words = ast.literal_eval(unit.readline().partition(": ")[2])
             flags = [word for word in words[: words.index("-MD")] if word != "-lineinfo"]
             commands.append([*flags, "-c", f"{variant}.kernels.cu", "-o", f"{variant}.floor.o"])
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -105,8 +110,7 @@ class Bench:
         peaks = (floor.peak_gigabytes, peer.peak_gigabytes)
         row("peak compiler memory", ours.peak_gigabytes, "GB", *peaks)
         edit = median(self.options.repeat, self.edit_a_body).seconds
-        peer_edit = self.peer(self.options.peer_edit, times).seconds
-        row("edit a body, rebuild one variant", edit, "s", peer=peer_edit)
+        row("edit a body, rebuild one variant", edit, "s", peer=self.peer_edit)
 
     def context(self) -> float:
         """The seconds that a GPU takes to start."""
@@ -121,8 +125,9 @@ class Bench:
             *archives, *(["framework/sim/libcuterion-sim.a"] if self.backend == "sim" else [])
         )
         nvcc = self.settled[f"{self.backend}_nvcc"].split("\t")
-        peer = self.peer(self.options.peer_edit, 1).seconds
-        inner_loop.measure(self.tree, self.backend, nvcc, self.context(), peer, self.options.repeat)
+        inner_loop.measure(
+            self.tree, self.backend, nvcc, self.context(), self.peer_edit, self.options.repeat
+        )
 
     def simulator(self) -> None:
         self.ninja("bench/sim-speed")

@@ -91,6 +91,18 @@ const char *ct_sim_plain_name(ct_sim_word mangled)
     return name;
 }
 
+static bool is_stamped(const char *path)
+{
+    static const char mark[] = "// cuterion stamp: ";
+    char start[sizeof mark] = "";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const bool is_marked = fgets(start, sizeof start, file) && strcmp(start, mark) == 0;
+    fclose(file);
+    return is_marked;
+}
+
 static bool is_library(const char *file)
 {
     static const char *const signs[] = {"/usr/include/", "/include/cuterion/", "/include/cccl/",
@@ -105,7 +117,7 @@ static bool is_library(const char *file)
         if (access(path, F_OK) == 0)
             return true;
     }
-    return false;
+    return file && is_stamped(file);
 }
 
 bool ct_sim_is_library(const char *file)

@@ -19,10 +19,10 @@ CT_TEST(block_scan, every_type, "[scan][block][types]", CT_AXIS(ALG, ALGORITHMS)
         check_scan(p, ct_exact_summands(p->T, tile_size(p)));
 }
 
-/* One item to a thread. With more, CUB starts each thread from 0, and so turns -0 into 0. */
+/* Whole warps, and one item to a thread. Otherwise CUB starts from 0, and so turns -0 into 0. */
 CT_TEST(block_scan, special_sums, "[scan][block][types]", CT_AXIS(ALG, ALGORITHMS),
-        CT_AXIS(MODE, TEST_MODE), CT_AXIS(T, TYPES), CT_WHERE(ct_is_float(T)), BLOCK_THAT_FITS,
-        CT_AXIS(ITEMS, 1), CALLS(FORM_AGGREGATE, OP_SUM))
+        CT_AXIS(MODE, TEST_MODE), CT_AXIS(T, TYPES), CT_WHERE(ct_is_float(T)), CT_AXIS(X, 96),
+        CT_AXIS(YZ, 1), CT_AXIS(ITEMS, 1), CALLS(FORM_AGGREGATE, OP_SUM))
 {
     check_special_values(p, scan_identity(p->T, p->OP));
 }

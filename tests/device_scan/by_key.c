@@ -20,10 +20,8 @@ static void check_segments_of(const ct_axes *p, ct_buffer *keys, ct_buffer *in)
     ct_buffer *expected = scan_reference(in, p->T, rule);
 
     ct_buffer *out = p->IN_PLACE ? ct_copy(in) : ct_alloc(p->T, count);
-    size_t bytes = 0;
-    ct_launch(scan_by_key, ct_via(p->ROUTE), NULL, &bytes, NULL, NULL, NULL, count, start);
-    ct_launch(scan_by_key, ct_via(p->ROUTE), ct_scratch(bytes), &bytes, keys,
-              p->IN_PLACE ? out : in, out, count, start);
+    ct_launch(scan_by_key, ct_via(p->ROUTE), CT_SCRATCH(1), keys, p->IN_PLACE ? out : in, out,
+              count, start);
     ct_check(out, expected, .bitwise = true);
 }
 
@@ -51,9 +49,8 @@ CT_TEST(device_scan, by_key, "[scan][device]", CT_RUNS(scan_by_key),
 {
     /* Segments within a thread's items, across warps, and across many tiles. */
     CT_FOR_VALUES(longest, 3, 200, 100000) {
-        CT_FOR_SIZES(n, 0, 1, 2, 31, 32, 33)
-            check_segments(p, n, longest);
-        CT_FOR_SIZE_DRAWS(n, 2, 0, ct_on_gpu() && !ct_sanitized() ? 500000 : 20000)
+        CT_FOR_SIZES(n, 0, 1, 2, 31, 32, 33,
+                     CT_DRAWS(2, 0, ct_on_gpu() && !ct_sanitized() ? 500000 : 20000))
             check_segments(p, n, longest);
         if (p->T == CT_TYPE(float) && p->OP != OP_ALTERNATE)
             check_special_segments(p, longest);

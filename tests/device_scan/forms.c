@@ -27,9 +27,7 @@ CT_TEST(device_scan, forms, TAGS, RUNS_SCAN, ONE_TYPE(FORM_TYPES), CT_AXIS(MODE,
         CT_AXIS(SHIFTED, 0, 1), CT_AXIS(ROUTE, CT_ROUTES), WHERE_OFFERED, CT_PAIRWISE)
 {
     const int64_t tile = tile_size();
-    CT_FOR_SIZES(n, BOUNDARIES(tile))
-        check_twice(p, n);
-    CT_FOR_SIZE_DRAWS(n, 3, 0, longest_scan(p))
+    CT_FOR_SIZES(n, BOUNDARIES(tile), CT_DRAWS(3, 0, longest_scan(p)))
         check_twice(p, n);
 }
 

@@ -18,9 +18,7 @@
 static void check_sizes(const ct_axes *p)
 {
     const int64_t tile = tile_size();
-    CT_FOR_SIZES(n, BOUNDARIES(tile))
-        check_scan(p, n);
-    CT_FOR_SIZE_DRAWS(n, 1, 0, longest_scan(p))
+    CT_FOR_SIZES(n, BOUNDARIES(tile), CT_DRAWS(1, 0, longest_scan(p)))
         check_scan(p, n);
 }
 

@@ -44,25 +44,16 @@ static double summation_depth(void)
     return 128 + 2 * (double)tiles;
 }
 
-static void check_repair(const ct_axes *p, ct_buffer *raw, ct_buffer *scratch)
+static void check_repair(const ct_axes *p, ct_buffer *raw)
 {
     const ct_value lowest = ct_identity(p->T, CT_MAX);
     ct_buffer *repaired = ct_copy(raw);
-    size_t bytes = scratch->count;
-    ct_launch(scan_max, plainly, scratch, &bytes, repaired, repaired, COUNT, lowest, NULL);
+    ct_launch(scan_max, plainly, CT_SCRATCH(1), repaired, repaired, COUNT, lowest, NULL);
     ct_check_monotonic(repaired, 0);
 
     ct_buffer *running_maximum = ct_alloc(p->T, COUNT);
     ct_launch(predict_max, whole_device(), raw, repaired, COUNT, lowest, running_maximum);
     ct_check(repaired, running_maximum, .bitwise = true);
-}
-
-static ct_buffer *scratch_for_both(const ct_axes *p)
-{
-    size_t bytes = 0;
-    ct_launch(scan_max, plainly, NULL, &bytes, NULL, NULL, COUNT, scan_start(p), NULL);
-    ct_buffer *for_sum = scan_scratch(p, COUNT);
-    return for_sum->count >= bytes ? for_sum : ct_scratch(bytes);
 }
 
 CT_TEST(device_scan, monotonicity, "[scan][device][study]", RUNS_SCAN, RUNS_DRAW,
@@ -71,7 +62,7 @@ CT_TEST(device_scan, monotonicity, "[scan][device][study]", RUNS_SCAN, RUNS_DRAW
 {
     /* No share is negative, so each sum is its own sum of magnitudes, and at most 1. */
     const double bound = ct_sum_error(p->T, summation_depth());
-    ct_buffer *scratch = scratch_for_both(p), *work = ct_scratch(257 * sizeof(double));
+    ct_buffer *scratch = scan_scratch(p, COUNT), *work = ct_scratch(257 * sizeof(double));
     ct_steps all = {.smallest = INFINITY, .largest = -INFINITY};
     int runs = 0, runs_down = 0;
     double sum = 0;
@@ -89,7 +80,7 @@ CT_TEST(device_scan, monotonicity, "[scan][device][study]", RUNS_SCAN, RUNS_DRAW
         const ct_steps steps = ct_steps_of(raw);
         cr_assert(steps.smallest >= -bound, "a step of %g, with a bound of %g", steps.smallest,
                   bound);
-        check_repair(p, raw, scratch);
+        check_repair(p, raw);
 
         runs += 1;
         runs_down += steps.down > 0;

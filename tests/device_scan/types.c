@@ -10,9 +10,7 @@ CT_TEST(device_scan, every_type, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(TY
         CT_AXIS(MODE, TEST_MODE), PLAIN_SUM)
 {
     const int64_t tile = tile_size();
-    CT_FOR_SIZES(n, BOUNDARIES(tile))
-        check_scan(p, n);
-    CT_FOR_SIZE_DRAWS(n, 2, 0, longest_scan(p))
+    CT_FOR_SIZES(n, BOUNDARIES(tile), CT_DRAWS(2, 0, longest_scan(p)))
         check_scan(p, n);
 }
 

@@ -10,7 +10,7 @@ foreach name, suite : {
     python,
     args: files('../framework/harness.py', f'test_@name@.py'),
     env: {'CT_BUILD_DIR': meson.project_build_root(), 'CT_BACKEND': backend, 'CT_SANITIZE': sanitizers},
-    depends: [libcuterion, libcuterion_main, libscan_reference],
+    depends: [backends[backend]['libraries'], libscan_reference],
     protocol: 'tap',
     suite: suite,
     timeout: 900,

@@ -16,7 +16,7 @@ foreach name, script : script_tests
     protocol: 'tap',
     suite: ['scripts'] + script.get('suite', []),
     timeout: 900,
-    is_parallel: backend != 'cuda',
+    is_parallel: not (backend == 'cuda' and script.get('needs_whole_gpu', false)),
   )
 endforeach
 

@@ -10,6 +10,7 @@ endif
 script_tests += {
   'gpu': {
     'script': files('test_gpu.py'),
+    'needs_whole_gpu': true,
     'needs': ['gpu_trouble', 'gpu_leftovers', 'gpu_device_route', 'gpu_timed'],
   },
 }

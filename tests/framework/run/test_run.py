@@ -56,6 +56,18 @@ class Run(Workplace):
         self.expect(1, "static assertion failed", "--tag", "quick", backend="sim")
 
     @needs_nvcc
+    def test_coverage_has_only_the_users_lines(self):
+        self.write({"list.h": "#define TYPES(X) X(int2)\n"})
+        self.write(
+            {
+                "fill.inl": "__global__ void CT(fill)(T *out)\n{ *out = ct_add(T, (T{6, 6}), (T{(int)blockDim.x, 1})); }\n"
+            }
+        )
+        self.expect(0, "1 passed", "--coverage", "out.info", backend="sim")
+        files = re.findall("SF:.*/(.*)", (self.folder / "out.info").read_text())
+        self.assertEqual(files, ["fill.inl"])
+
+    @needs_nvcc
     def test_variants_do_not_share_what_they_define(self):
         shared = "template <class U> __global__ void put(U *out) { *out = SEVEN; }\n"
         launcher = "static cudaError_t CT(fill)(T *out, cudaStream_t stream)\n"
