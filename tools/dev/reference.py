@@ -16,7 +16,8 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = sorted((ROOT / "framework/include/cuterion").rglob("*.h"))
 
-_PUBLIC = r"(?:ct|CT)_\w*[^\W_]\b"
+# A private name ends in _, or in _f where it is the float version of one that does.
+_PUBLIC = r"(?:ct|CT)_\w*[^\W_]\b(?<!_f)"
 _ENTRY = re.compile(r"^/\*\*(.*?)\*/\n(.+?)(?=\n\n|\n/\*\*)", re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _MACRO = re.compile(r"^#define (\w+)(\([^()]*\))?(.*)", re.MULTILINE)

@@ -85,7 +85,7 @@
 /* A square root is one instruction on a GPU, with its one NaN. */
 #define sqrtf(x) ct_one_nan_(__builtin_sqrtf(x))
 #define sqrt(x) CT_UNARY_(ct_sqrt_, x)
-CT_BUILTIN_ float ct_sqrt_f_(float x) { return sqrtf(x); }
+CT_BUILTIN_ float ct_sqrt_f(float x) { return sqrtf(x); }
 CT_BUILTIN_ double ct_sqrt_(double x) { return __builtin_sqrt(x); }
 
 #define abs(x) _Generic((x) + 0, float: fabsf, double: fabs, int: abs, unsigned: abs, long: labs, \
@@ -109,8 +109,8 @@ CT_BUILTIN_ double ct_sqrt_(double x) { return __builtin_sqrt(x); }
 #define fmaxf(x, y) ct_one_nan_(max((float)(x), (float)(y)))
 #define fmin(x, y) CT_BINARY_(ct_fmin_, x, y)
 #define fmax(x, y) CT_BINARY_(ct_fmax_, x, y)
-CT_BUILTIN_ float ct_fmin_f_(float x, float y) { return fminf(x, y); }
-CT_BUILTIN_ float ct_fmax_f_(float x, float y) { return fmaxf(x, y); }
+CT_BUILTIN_ float ct_fmin_f(float x, float y) { return fminf(x, y); }
+CT_BUILTIN_ float ct_fmax_f(float x, float y) { return fmaxf(x, y); }
 CT_BUILTIN_ double ct_fmin_(double x, double y) { return min(x, y); }
 CT_BUILTIN_ double ct_fmax_(double x, double y) { return max(x, y); }
 
