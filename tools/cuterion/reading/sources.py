@@ -162,12 +162,14 @@ class Sources:
         self._angle_folders = folders("-I", "CPATH")
         self._angle_folders += folders("-isystem", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
         self._angle_folders += [Path("/usr/local/include"), *folders("-idirafter")]
-        self._quote_folders = [*folders("-iquote"), *self._angle_folders]
         self._platform = [
             folder.resolve()
             for folder in self._angle_folders
             if folder == Path("/usr/include") or os.path.isfile(folder / "cuda_runtime_api.h")
         ]
+        # nvcc itself adds CUB's folder. Were it unknown, each stamp would preprocess all of CUB.
+        self._angle_folders += [folder / "cccl" for folder in self._platform]
+        self._quote_folders = [*folders("-iquote"), *self._angle_folders]
         self.read: dict[Path, Source] = {}
         # What the compiler was seen to include, by the file and last line of the #include.
         self.observed: dict[tuple[str, int], list[Path]] = {}
