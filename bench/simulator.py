@@ -1,4 +1,4 @@
-"""The simulator's speed on one core, beside Oclgrind's on the same kernels where it is installed."""
+"""The simulator's speed on one core, beside Oclgrind's on the same kernels if it is there."""
 
 from __future__ import annotations
 

@@ -68,8 +68,8 @@ def main() -> None:
     options = parse_arguments()
     backends = read_backends(options.list)
     shared = {"cc": options.cc.split("\t"), "backends": backends}
-    in_sources = (ROOT / name for name in ("tools", "framework/include", "."))
-    built = Layout(*map(str, in_sources), str(options.build / "framework"))
+    folders = (ROOT / "tools", ROOT / "framework/include", ROOT, options.build / "framework")
+    built = Layout(*map(str, folders))
     data = f"{options.datadir}/cuterion"
     installed = (data, options.includedir, data, options.libdir)
 

@@ -219,11 +219,12 @@ void ct_arena_free(void *block)
     remove_if_unused(self, holder);
 }
 
-bool ct_arena_is_freed(const void *address)
+bool ct_arena_element_is_freed(const void *address)
 {
-    size_t offset = 0;
-    const ring *self = ring_of(address, &offset);
-    if (!self)
+    const ring *self = &rings[CT_ARENA_ELEMENTS];
+    const size_t bytes = self->slot_count * SLOT_BYTES;
+    const size_t offset = bytes ? (uintptr_t)address - (uintptr_t)self->start : 0;
+    if (offset >= bytes)
         return false;
     const chunk *holder = self->slots[offset / SLOT_BYTES];
     const size_t granule = offset % SLOT_BYTES / GRANULE_BYTES;

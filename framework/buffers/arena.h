@@ -21,7 +21,7 @@ void *ct_arena_allocate(ct_arena arena, size_t bytes, size_t alignment, int dept
 /* Also takes NULL, and memory from malloc. */
 void ct_arena_free(void *block);
 
-/* Whether an address lies in an arena, and in no block that is in use. */
-bool ct_arena_is_freed(const void *address);
+/* Whether an address lies in CT_ARENA_ELEMENTS, and in no block that is in use. */
+bool ct_arena_element_is_freed(const void *address);
 
 #endif

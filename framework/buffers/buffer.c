@@ -109,7 +109,7 @@ static char *readable(const ct_storage *storage)
     return whole->host + storage->offset;
 }
 
-static char *writable(const ct_storage *storage)
+static inline char *writable(const ct_storage *storage)
 {
     ct_storage *whole = storage->whole;
     if (!whole->host_is_only_copy) {
@@ -175,12 +175,25 @@ static ct_value element_at(ct_storage *storage, size_t index)
     return element;
 }
 
+/* `first` and `count` are the lanes that the test reads. A reference calls this for each element,
+ * so the usual case makes no further call. */
+static inline ct_value defined_element_at(ct_storage *storage, size_t index, size_t first,
+                                          size_t count)
+{
+    const ct_storage *whole = storage->whole;
+    if (whole->host_is_current && !whole->undefined.may_have_any)
+        return (ct_value){storage->buffer.type,
+                          whole->host + storage->offset + offset_of(storage, index)};
+    const ct_value element = element_at(storage, index);
+    ct_undefined_before_read(storage, first, count);
+    return element;
+}
+
 ct_value ct_get(ct_buffer *buffer, size_t index)
 {
     ct_storage *storage = ct_storage_of(buffer);
-    const ct_value element = element_at(storage, index);
-    ct_undefined_before_read(storage, index * buffer->type->lane_count, buffer->type->lane_count);
-    return element;
+    const size_t lanes = buffer->type->lane_count;
+    return defined_element_at(storage, index, index * lanes, lanes);
 }
 
 void ct_set(ct_buffer *buffer, size_t index, ct_value value)
@@ -188,7 +201,7 @@ void ct_set(ct_buffer *buffer, size_t index, ct_value value)
     ct_storage *storage = ct_storage_of(buffer);
     const size_t offset = offset_of(storage, index), lanes = buffer->type->lane_count;
     ct_value_required(value);
-    if (!begin_single_transfer(storage->whole)) {
+    if (storage->whole->host_is_only_copy || !begin_single_transfer(storage->whole)) {
         ct_value_assign((ct_value){buffer->type, writable(storage) + offset}, value);
         ct_undefined_after_store(storage, index * lanes, lanes);
         return;
@@ -203,8 +216,8 @@ double ct_load(ct_buffer *buffer, size_t index)
 {
     ct_storage *storage = ct_storage_of(buffer);
     const ct_lane *lane = &buffer->type->lanes[index % buffer->type->lane_count];
-    const char *element = element_at(storage, index / buffer->type->lane_count).bytes;
-    ct_undefined_before_read(storage, index, 1);
+    const char *element =
+        defined_element_at(storage, index / buffer->type->lane_count, index, 1).bytes;
     return (double)ct_lane_to_number(lane->scalar,
                                      ct_lane_load(lane->scalar, element + lane->offset));
 }

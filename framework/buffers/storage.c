@@ -191,15 +191,12 @@ ct_storage *ct_storage_slice(ct_storage *storage, size_t begin, size_t end)
     return slice;
 }
 
-ct_storage *ct_storage_of(ct_buffer *buffer)
+void ct_storage_refuse(const ct_buffer *buffer)
 {
     if (!buffer)
         ct_misuse("a buffer is needed here, and this one is NULL");
-    ct_storage *storage = (ct_storage *)buffer;
-    if (!storage->is_alive)
-        ct_misuse("this buffer was freed when the iteration or case that made it ended\n"
-                  "  to keep data, allocate a buffer before the loop and copy into that");
-    return storage;
+    ct_misuse("this buffer was freed when the iteration or case that made it ended\n"
+              "  to keep data, allocate a buffer before the loop and copy into that");
 }
 
 ct_storage *ct_storage_whole_of(ct_buffer *buffer, const char *deed)

@@ -80,8 +80,16 @@ ct_storage *ct_storage_copy(ct_storage *original);
 /* The elements [begin, end), which must exist. */
 ct_storage *ct_storage_slice(ct_storage *storage, size_t begin, size_t end);
 
+CT_NORETURN_ void ct_storage_refuse(const ct_buffer *buffer);
+
 /* Fails the case if the buffer is NULL, or its iteration is over. */
-ct_storage *ct_storage_of(ct_buffer *buffer);
+static inline ct_storage *ct_storage_of(ct_buffer *buffer)
+{
+    ct_storage *storage = (ct_storage *)buffer;
+    if (!storage || !storage->is_alive)
+        ct_storage_refuse(buffer);
+    return storage;
+}
 
 /* Also fails it, saying that a slice cannot `deed`, if the buffer is one. */
 ct_storage *ct_storage_whole_of(ct_buffer *buffer, const char *deed);

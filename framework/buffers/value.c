@@ -14,15 +14,13 @@ const ct_type *ct_type_required(const ct_type *type)
     return type;
 }
 
-ct_value ct_value_required(ct_value value)
+void ct_value_refuse(ct_value value)
 {
     if (!value.type || !value.bytes)
         ct_misuse("a value is needed here, and this one has no %s", value.type ? "bytes" : "type");
-    if (ct_arena_is_freed(value.bytes))
-        ct_misuse("this %s was freed when the iteration or case that made it ended\n"
-                  "  to keep a value, ct_set it into a buffer from before the loop",
-                  value.type->name);
-    return value;
+    ct_misuse("this %s was freed when the iteration or case that made it ended\n"
+              "  to keep a value, ct_set it into a buffer from before the loop",
+              value.type->name);
 }
 
 ct_value ct_value_allocate(const ct_type *type)
@@ -45,7 +43,7 @@ static void require_operator(ct_operator op)
 
 void ct_value_assign(ct_value to, ct_value from)
 {
-    if (ct_type_same(to.type, from.type)) {
+    if (to.type == from.type || ct_type_same(to.type, from.type)) {
         memmove(to.bytes, from.bytes, to.type->size);
         return;
     }

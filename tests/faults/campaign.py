@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     case: str = ""
     mode: tuple[str, ...] = ()
     message: str = ""
-    # For a fault that needs the host, and for all on the simulator: under how many of SEEDS the suite fails.
+    # Under how many of SEEDS the suite fails: for a fault that needs the host, and for all on sim.
     seeds: int | None = None
     # Why the experiment shows nothing.
     error: str = ""

@@ -6,9 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import results
-
 import harness
+import results
 
 try:
     import numpy as np

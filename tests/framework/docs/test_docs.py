@@ -6,6 +6,7 @@ import unittest
 from pathlib import Path
 
 import harness
+
 from dev import reference
 
 PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"))]

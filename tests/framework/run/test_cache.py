@@ -57,7 +57,8 @@ class Cache(Workplace):
         self.assertEqual(added.read_bytes().count(b".entry "), 1)
 
     def test_a_changed_library_is_linked_again(self):
-        test = '#include <cuterion/cuterion.h>\nint one(void);\nCT_TEST(a, b, "") { cr_assert(one()); }'
+        test = "#include <cuterion/cuterion.h>\nint one(void);\n"
+        test += 'CT_TEST(a, b, "") { cr_assert(one()); }'
         for value, outcome in ((1, (0, "1 passed")), (0, (1, "1 failed"))):
             self.write({"test.c": test, "one.c": f"int one(void) {{ return {value}; }}"})
             harness.run("sh", "-c", "cc -c one.c && ar rc libone.a one.o", cwd=self.folder)

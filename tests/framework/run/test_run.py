@@ -60,7 +60,8 @@ class Run(Workplace):
         self.write({"list.h": "#define TYPES(X) X(int2)\n"})
         self.write(
             {
-                "fill.inl": "__global__ void CT(fill)(T *out)\n{ *out = ct_add(T, (T{6, 6}), (T{(int)blockDim.x, 1})); }\n"
+                "fill.inl": "__global__ void CT(fill)(T *out)\n"
+                "{ *out = ct_add(T, (T{6, 6}), (T{(int)blockDim.x, 1})); }\n"
             }
         )
         self.expect(0, "1 passed", "--coverage", "out.info", backend="sim")

@@ -106,7 +106,8 @@ def options(flags: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def _expand(arguments: list[str]) -> tuple[list[str], list[Path]]:
-    flags, files = [], []
+    flags: list[str] = []
+    files: list[Path] = []
     for argument in arguments:
         if argument.startswith("--flags="):
             files.append(Path(argument.partition("=")[2]))

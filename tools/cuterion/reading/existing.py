@@ -1,4 +1,4 @@
-"""The template that CT_EXISTING stands for. Its file is included earlier, where no axis is a macro."""
+"""The template that CT_EXISTING stands for. Its file is included before any axis is a macro."""
 
 from __future__ import annotations
 

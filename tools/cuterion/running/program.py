@@ -140,7 +140,7 @@ class Program:
 
     def _link(self, objects: list[str]) -> Path:
         """A program that is running is never written over."""
-        kept = []
+        kept: list[str] = []
         for name in self.folder.steps("program"):
             path = self.folder.path / name / self.asked.sources[0].stem
             linked = self.folder.current(name)

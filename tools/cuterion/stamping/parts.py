@@ -1,4 +1,4 @@
-"""A kernel unit in pieces, from which a unit for any choice of its instances can be put together."""
+"""A kernel unit in pieces, from which a unit for any choice of its instances can be made."""
 
 from __future__ import annotations
 
