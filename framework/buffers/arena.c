@@ -122,8 +122,9 @@ static chunk *add_chunk(ring *self, size_t count)
         remove_if_unused(self, added);
         return NULL;
     }
-    while (count-- > 0)
+    do
         self->slots[self->next_slot++] = added;
+    while (--count > 0);
     return added;
 }
 

@@ -337,7 +337,8 @@ static void send_to_device(ct_storage *storage)
 {
     if (!storage->device)
         place(storage);
-    storage->is_untouched = storage->host_is_only_copy = false;
+    storage->is_untouched = false;
+    storage->host_is_only_copy = false;
     const bool is_poison = !storage->host_is_current && !storage->recipe;
     if (is_poison && storage->began_as_poison && !storage->is_scattered &&
         ct_run_settings.buffers == CT_BUFFERS_UNWRITTEN) {

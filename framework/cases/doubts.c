@@ -56,7 +56,7 @@ void ct_doubts_record(uint64_t lane, uint8_t poison)
 {
     needs_second_run = true;
     doubt *last = count ? &doubts[count - 1] : NULL;
-    if (last && last->check == check && last->end == lane && last->poison == poison) {
+    if (count && last->check == check && last->end == lane && last->poison == poison) {
         last->end += 1;
         return;
     }

@@ -198,7 +198,7 @@ int64_t ct_loop_over_words(ct_site_ site, const char *name, const ct_named_value
 int64_t ct_loop_named_(ct_site_ site, const char *name, int64_t last,
                        const char *(*name_of)(int64_t value))
 {
-    ct_named_value named[MOST_NAMED_VALUES];
+    ct_named_value named[MOST_NAMED_VALUES] = {0};
     /* It refuses a value that has no name. */
     name_of(last);
     for (int64_t value = 0; value <= last; ++value)

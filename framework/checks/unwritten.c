@@ -32,6 +32,7 @@ static ct_mismatches search_lanes(ct_storage *storage, const ct_lane *lanes, siz
                                  .is_approximate = true,
                                  .poison = poison}};
     search.job.actual = search.job.expected = ct_matchup_locate(&search, storage);
+    /* NOLINTNEXTLINE(*DivideZero): every type has a lane. */
     return ct_matchup_survey(&search, 0, storage->bytes / size);
 }
 

@@ -113,8 +113,6 @@ void ct_launch_name_schedule(const ct_launch_state *launch)
         char *oldest = strrchr(earlier, ',');
         *(oldest ? oldest : earlier) = '\0';
     }
-    if (earlier[0]) {
-        memcpy(line + length, separator, strlen(separator));
-        memcpy(line + length + strlen(separator), earlier, strlen(earlier) + 1);
-    }
+    if (earlier[0])
+        stpcpy(stpcpy(line + length, separator), earlier);
 }

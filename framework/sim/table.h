@@ -50,9 +50,9 @@ void ct_sim_table_free(ct_sim_table *table);
     }
 
 /* Adds an item of zeros, and gives its address, which holds until the next is added. */
-#define CT_SIM_ADD(list)                                                                        \
-    ((list).items =                                                                             \
-         ct_sim_make_room((list).items, (list).count, &(list).capacity, sizeof(*(list).items)), \
+#define CT_SIM_ADD(list)                                                           \
+    ((list).items = ct_sim_make_room((list).items, (list).count, &(list).capacity, \
+                                     sizeof(__typeof__(*(list).items))),           \
      &(list).items[(list).count++])
 
 void *ct_sim_make_room(void *items, size_t count, size_t *capacity, size_t size);

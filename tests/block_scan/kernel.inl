@@ -33,8 +33,8 @@ static __global__ void __launch_bounds__(THREADS)
         for (int i = 0; i < ITEMS; ++i)
             items[i] = in[first + i];
 
-        /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only some forms read it. */
         const T total = CT(subject)(items, initial, &carry);
+        (void)total; /* Only some forms read it. */
 
         for (int i = 0; i < ITEMS; ++i)
             if (first + i > 0 || !FIRST_IS_UNDEFINED(FORM, MODE, OP))

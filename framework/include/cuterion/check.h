@@ -95,8 +95,7 @@ ct_steps ct_steps_of(ct_buffer *buffer);
 #define ct_check_monotonic(buffer, slack) \
     CT_CALL_(ct_check_monotonic_(CT_HERE_, #buffer, buffer, slack))
 
-double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual,
-                 const ct_comparison *comparison);
+double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual, const ct_comparison *given);
 void ct_check_value_(ct_site_ site, const char *subject, ct_value actual, ct_value expected);
 void ct_check_untouched_(ct_site_ site, const char *subject, ct_buffer *buffer);
 void ct_check_monotonic_(ct_site_ site, const char *name, ct_buffer *buffer, double slack);

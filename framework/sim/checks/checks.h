@@ -49,7 +49,7 @@ typedef struct {
 } ct_sim_work;
 
 /* Each launch, copy and fill belongs to the work that began last. */
-void ct_sim_begin_work(const ct_sim_work *work);
+void ct_sim_begin_work(const ct_sim_work *next);
 
 /* Says that all work so far is certain to end before any that has yet to run. */
 void ct_sim_settle(void);

@@ -107,7 +107,7 @@ static void count_kernel(const ct_sim_grid *grid)
         const ct_sim_instruction *instruction = &grid->kernel->code.items[at];
         const ct_sim_place *place = instruction->site.place;
         const uint64_t visits = grid->visits ? grid->visits[at] : 0;
-        if (place != last_place || visits > last_visits)
+        if (at == 0 || place != last_place || visits > last_visits)
             count_lines(&sums, place, visits);
         last_place = place;
         last_visits = visits;

@@ -30,8 +30,8 @@ void ct_sim_lower_jump_table(ct_sim_decoder *decoder)
     const ct_sim_value index = ct_sim_source_at(decoder, 0, CT_SIM_TYPE('u', 32));
     uint64_t position = 0;
     do {
-        const ct_sim_value is_chosen =
-            CT_SIM_COMPUTED(decoder, "setp.eq.u32", index, ct_sim_literal(decoder, position++));
+        const ct_sim_value literal = ct_sim_literal(decoder, position++);
+        const ct_sim_value is_chosen = CT_SIM_COMPUTED(decoder, "setp.eq.u32", index, literal);
         emit_jump(decoder, ct_sim_take_name(&labels))->guard = is_chosen.of[0];
     } while (ct_sim_accept(&labels, ","));
     ct_sim_emit(decoder, CT_SIM_STOP_AT_TRAP, NULL, 0, 0);

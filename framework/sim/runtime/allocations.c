@@ -113,6 +113,7 @@ static cudaError_t release(ct_runtime_block *block)
     ++block->references;
     ct_sim_finish();
     ct_runtime_set_live(block, false);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the reference taken above keeps it. */
     ct_runtime_release_block(block);
     return ct_runtime_device_status();
 }

@@ -50,13 +50,6 @@ void ct_runtime_leave(const int *lock)
     }
 }
 
-cudaError_t ct_runtime_error(cudaError_t error)
-{
-    if (error != cudaSuccess)
-        ct_runtime_thread.last_error = error;
-    return error;
-}
-
 cudaError_t ct_runtime_device_status(void)
 {
     if (!listener)

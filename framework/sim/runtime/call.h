@@ -65,7 +65,12 @@ int ct_runtime_enter(const char *name, const void *return_address);
 void ct_runtime_leave(const int *lock);
 
 /* Notes an error for cudaGetLastError, and gives it back. */
-cudaError_t ct_runtime_error(cudaError_t error);
+static inline cudaError_t ct_runtime_error(cudaError_t error)
+{
+    if (error != cudaSuccess)
+        ct_runtime_thread.last_error = error;
+    return error;
+}
 
 cudaError_t ct_runtime_device_status(void);
 

@@ -14,7 +14,7 @@ void ct_runtime_nodes_append(ct_runtime_nodes *list, cudaGraphNode_t node);
 bool ct_runtime_nodes_hold(const ct_runtime_nodes *list, cudaGraphNode_t node);
 
 /* Appends those that the list does not hold yet. */
-void ct_runtime_nodes_merge(ct_runtime_nodes *list, const cudaGraphNode_t *nodes, size_t count);
+void ct_runtime_nodes_merge(ct_runtime_nodes *list, const cudaGraphNode_t *added, size_t count);
 
 struct CUgraphNode_st {
     cudaGraph_t graph;

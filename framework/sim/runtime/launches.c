@@ -123,6 +123,7 @@ void **ct_runtime_copy_arguments(const ct_runtime_function *function, void *cons
     void **copy = ct_runtime_new(bytes);
     char *place = (char *)copy + table;
     for (size_t index = 0; index < facts->parameter_count; ++index) {
+        /* NOLINTNEXTLINE(*NullDereference): only a kernel with no parameters gets NULL. */
         copy[index] = memcpy(place, arguments[index], facts->parameter_sizes[index]);
         place += padded(facts->parameter_sizes[index]);
     }

@@ -52,6 +52,7 @@ static uint64_t hash_of(const ct_sim_allocation *allocation)
 /* A variable gets its memory when a kernel that uses it is decoded, or the host asks for it. */
 static void note_first_values(unit *self)
 {
+    /* NOLINTNEXTLINE(*NullDereference): a unit has its module once that is loaded. */
     for (size_t index = 0; index < self->module->variables.count; ++index) {
         const ct_sim_allocation *allocation = self->module->variables.items[index]->allocation;
         if (allocation && !self->first_hashes[index])

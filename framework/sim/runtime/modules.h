@@ -19,7 +19,7 @@ typedef struct ct_runtime_function {
 /* Takes a kernel's address or a cudaKernel_t, and decodes the kernel. */
 cudaError_t ct_runtime_find_function(const void *handle, ct_runtime_function **function);
 
-cudaError_t ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **variable);
+cudaError_t ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **allocation);
 
 /* Gives variables their first values; kernels keep their attributes, as on a GPU. No work may wait.
  */

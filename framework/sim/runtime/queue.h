@@ -13,13 +13,13 @@ enum { CT_RUNTIME_LEGACY_QUEUE = 0 };
 extern bool ct_runtime_host_can_watch;
 
 uint32_t ct_runtime_claim_queue(void);
-void ct_runtime_release_queue(uint32_t queue);
+void ct_runtime_release_queue(uint32_t index);
 
 /* A queue that would not delay work that starts after `clock`; `preferred` if that will do. */
 uint32_t ct_runtime_borrow_queue(uint32_t preferred, const ct_runtime_clock *clock);
 
 /* Adds work that starts after `clock`, and moves `clock` on to its end. */
-void ct_runtime_enqueue(uint32_t queue, ct_runtime_clock *clock, ct_runtime_operation operation);
+void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation);
 
 /* Runs some work if too much waits. */
 void ct_runtime_limit_waiting_work(void);

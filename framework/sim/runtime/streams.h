@@ -24,8 +24,8 @@ extern struct CUstream_st ct_runtime_legacy_stream;
 /* Replaces a handle, which may stand for a default stream, with the stream. */
 cudaError_t ct_runtime_find_stream(cudaStream_t *stream);
 
-/* Puts an operation on the stream with that handle, or in its capture. */
-cudaError_t ct_runtime_submit(cudaStream_t handle, ct_runtime_operation operation);
+/* Puts an operation on the stream, or in its capture. */
+cudaError_t ct_runtime_submit(cudaStream_t stream, ct_runtime_operation operation);
 
 /* Work that a stream which is not captured does between these two starts after `stream->clock`. The
  * default stream and the blocking ones wait for each other. */

@@ -38,7 +38,7 @@ static void damage(char *text, size_t *length)
         memmove(text + at, text + other, span < *length - other ? span : *length - other);
         break;
     default:
-        memcpy(text + at, piece, strlen(piece) < rest ? strlen(piece) : rest);
+        memcpy(text + at, piece, strnlen(piece, rest));
     }
 }
 

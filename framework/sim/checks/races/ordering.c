@@ -101,7 +101,7 @@ ct_sim_view *ct_sim_view_of(ct_sim_block_order *order, uint32_t thread)
 {
     const uint32_t warp = thread / CT_SIM_WARP, lane = thread % CT_SIM_WARP;
     ct_sim_view *view = &details_of(order, warp)->views[lane];
-    if (!find_view(order, thread))
+    if (!(order->warps[warp].viewers >> lane & 1))
         *view = (ct_sim_view){0};
     order->warps[warp].viewers |= 1U << lane;
     order->has_views = true;

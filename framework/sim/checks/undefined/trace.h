@@ -33,8 +33,8 @@ ct_sim_marks *ct_sim_make_marks(size_t bytes, bool is_defined);
 uint32_t ct_sim_origin_of_read(const ct_sim_access *access, unsigned thread);
 uint32_t ct_sim_origin_of_shuffle(const ct_sim_step *step);
 /* Appends a sentence and the line, quoted. */
-void ct_sim_describe_origin(ct_text *text, uint32_t origin);
-const ct_sim_place *ct_sim_place_of_origin(uint32_t origin);
+void ct_sim_describe_origin(ct_text *text, uint32_t number);
+const ct_sim_place *ct_sim_place_of_origin(uint32_t number);
 
 /* flow.c. Gives the warp its rows, as many as its file has. */
 ct_sim_trace *ct_sim_open_trace(ct_sim_registers *registers);

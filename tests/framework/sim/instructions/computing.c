@@ -179,7 +179,7 @@ static void emit_body(trial *it, const subject *of)
 
 static void visit_subject(const subject *of, trial_visitor *visit, void *context)
 {
-    const ct_sim_element *elements[MOST_INPUTS];
+    const ct_sim_element *elements[MOST_INPUTS] = {0};
     int input_count = 0;
     ct_text name = {0};
     ct_text_printf(&name, "%s", of->spelling.opcode);

@@ -2,6 +2,11 @@
 
 #include <cuterion/cuterion.h>
 
+/* That compiler lacks the prefix. */
+#if __clang_major__ == 14
+#define u8
+#endif
+
 CT_KERNEL(entry, "value.inl", int64_t *out);
 
 CT_TEST(c23, constants, "[stamp]", CT_RUNS(entry), CT_AXIS(T, bool, float),
