@@ -1,101 +1,13 @@
 /* From addresses to storage. A warp's threads are taken together if they all stay within one
  * buffer, variable or array, and otherwise one by one. */
-#include "sim/machine/state.h"
+#include "sim/machine/windows.h"
 
 #include <inttypes.h>
 
 /* A GPU maps memory in pages of this size, so it may let a nearer access through. */
 enum { PAGE_BYTES = 2 << 20 };
 
-/* What a pointer came from. */
-typedef struct {
-    ct_sim_space space;
-    ct_sim_allocation *allocation;
-    const ct_sim_span *span;
-    char *storage;
-    /* The addresses that may be used, and what turns one into an offset in the storage. */
-    uint64_t start, bytes, origin;
-    bool is_read_only;
-} window;
-
-CT_SIM_INLINE bool find_shared(const ct_sim_warp *warp, uint64_t address, window *found)
-{
-    const ct_sim_machine *machine = warp->machine;
-    const size_t variable = ((uint32_t)address >> CT_SIM_SHARED_SLOT_BITS) - 1;
-    if (variable >= machine->kernel->shared.count)
-        return false;
-    const ct_sim_span *span = &machine->kernel->shared.items[variable];
-    const uint64_t start = (uint64_t)CT_SIM_SHARED_HIGH << 32 | ct_sim_shared_address(variable);
-    *found = (window){CT_SIM_SHARED,        NULL, span, warp->seat->shared, start, span->bytes,
-                      start - span->offset, false};
-    if (!machine->audience.is_strict) {
-        found->start = found->origin;
-        found->bytes = machine->grid.shared_bytes;
-    } else if (variable == 0) {
-        found->bytes = machine->grid.launch->dynamic_shared_bytes;
-    }
-    return true;
-}
-
-CT_SIM_INLINE bool find_local(const ct_sim_warp *warp, uint64_t address, window *found)
-{
-    const ct_sim_machine *machine = warp->machine;
-    const ct_sim_registers *registers = &warp->registers;
-    const uint32_t high = (uint32_t)(address >> 32);
-    const size_t object = (high - CT_SIM_LOCAL_HIGH) >> CT_SIM_OBJECT_SHIFT;
-    const uint64_t frame = (uint64_t)(uint16_t)high * CT_SIM_FRAME_ALIGNMENT;
-    const uint64_t stack_bytes = 4 * (uint64_t)(registers->row_count - registers->first_stack_row);
-    if (object >= machine->kernel->objects.count)
-        return false;
-    const ct_sim_span *span = &machine->kernel->objects.items[object];
-    const uint64_t origin = ((uint64_t)high << 32) + CT_SIM_LOCAL_BIAS - frame;
-    *found = (window){
-        CT_SIM_LOCAL, NULL,        span,   (char *)&registers->file[registers->first_stack_row],
-        origin,       stack_bytes, origin, false};
-    if (machine->audience.is_strict && object &&
-        frame + span->offset + span->bytes <= stack_bytes) {
-        found->start += frame + span->offset;
-        found->bytes = span->bytes;
-    }
-    return true;
-}
-
-CT_SIM_INLINE bool find_global(const ct_sim_warp *warp, uint64_t address, window *found)
-{
-    ct_sim_allocation *allocation = ct_sim_allocation_near(address);
-    if (!allocation)
-        return false;
-    *found = (window){
-        CT_SIM_GLOBAL,     allocation,          NULL, allocation->storage, allocation->address,
-        allocation->bytes, allocation->address, false};
-    if (warp->machine->audience.is_strict) {
-        found->start = allocation->extent.address;
-        found->bytes = allocation->extent.bytes;
-        found->is_read_only = allocation->extent.is_read_only;
-    }
-    if (!allocation->storage)
-        found->bytes = 0;
-    return true;
-}
-
-CT_SIM_INLINE bool find_window(const ct_sim_warp *warp, uint64_t address, window *found)
-{
-    const uint32_t high = (uint32_t)(address >> 32);
-    return high == CT_SIM_SHARED_HIGH  ? find_shared(warp, address, found)
-           : high >= CT_SIM_LOCAL_HIGH ? find_local(warp, address, found)
-                                       : find_global(warp, address, found);
-}
-
-CT_SIM_INLINE bool is_right_space(const ct_sim_access *access, const window *found)
-{
-    if (found->space == CT_SIM_LOCAL && access->motion == CT_SIM_UPDATE)
-        return false;
-    return access->space == found->space || access->space == CT_SIM_GENERIC ||
-           access->space == CT_SIM_PARAM ||
-           (access->space == CT_SIM_CONST && found->space == CT_SIM_GLOBAL);
-}
-
-CT_SIM_INLINE bool holds(const window *found, const ct_sim_access *access, uint64_t lowest,
+CT_SIM_INLINE bool holds(const ct_sim_window *found, const ct_sim_access *access, uint64_t lowest,
                          uint64_t highest)
 {
     return lowest - found->start < found->bytes &&
@@ -130,7 +42,7 @@ static void move_on_stack(ct_sim_warp *warp, ct_sim_access *access)
     }
 }
 
-CT_SIM_INLINE void move_within(ct_sim_warp *warp, ct_sim_access *access, const window *found)
+void ct_sim_move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found)
 {
     access->space = found->space;
     access->allocation = found->allocation;
@@ -177,14 +89,14 @@ static bool stop_within(ct_sim_warp *warp, const ct_sim_stray *stray, ct_sim_sta
 /* For an access by one thread. */
 static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t address)
 {
-    window found;
-    if (!find_window(warp, address, &found))
+    ct_sim_window found;
+    if (!ct_sim_find_window(warp, address, &found))
         return stop_at_wild(warp, &access, address);
     const uint64_t base = found.allocation ? found.origin : found.start;
     const ct_sim_stray stray = {
         access.step,  access.motion,    found.space, found.bytes,
         access.bytes, found.allocation, found.span,  (int64_t)(address - base)};
-    if (!is_right_space(&access, &found))
+    if (!ct_sim_is_right_space(access.motion, access.space, &found))
         return stop_within(warp, &stray, CT_SIM_WRONG_SPACE,
                            "the instruction cannot use that address space");
     if (address % access.bytes)
@@ -193,7 +105,7 @@ static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t addre
         access.first = address - found.origin;
         access.stride = 0;
         access.offsets = NULL;
-        move_within(warp, &access, &found);
+        ct_sim_move_within(warp, &access, &found);
         return true;
     }
     if (address + PAGE_BYTES - found.origin >
@@ -250,10 +162,12 @@ CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *acce
     }
     const uint64_t base =
         ((uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : first_high) << 32) + (uint64_t)offset;
-    window found;
+    ct_sim_window found;
     if ((!is_shared && (shape & HIGHS_DIFFER)) || most < least ||
-        ((base + first) | low_bits) & (bytes - 1) || !find_window(warp, base + least, &found) ||
-        !is_right_space(access, &found) || !holds(&found, access, base + least, base + most))
+        ((base + first) | low_bits) & (bytes - 1) ||
+        !ct_sim_find_window(warp, base + least, &found) ||
+        !ct_sim_is_right_space(access->motion, access->space, &found) ||
+        !holds(&found, access, base + least, base + most))
         return access_one_by_one(warp, access, low, high, offset);
 
     uint64_t offsets[CT_SIM_WARP];
@@ -263,7 +177,7 @@ CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *acce
     access->offsets = is_scattered ? offsets : NULL;
     access->stride = shape & NOT_SAME ? bytes : 0;
     access->first = base - found.origin + first - (uint64_t)lead * access->stride;
-    move_within(warp, access, &found);
+    ct_sim_move_within(warp, access, &found);
     access->offsets = NULL;
     return true;
 }
@@ -276,8 +190,8 @@ bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t
 
 bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte)
 {
-    window found;
-    if (!find_window(warp, address, &found) || address - found.start >= found.bytes)
+    ct_sim_window found;
+    if (!ct_sim_find_window(warp, address, &found) || address - found.start >= found.bytes)
         return false;
     const uint64_t offset = address - found.origin;
     *byte = found.storage[found.space == CT_SIM_LOCAL ? stack_offset(offset, thread) : offset];

@@ -2,6 +2,7 @@
  *
  * Blocks start in order, as on a GPU, and only a few run at once so that they stay in the cache.
  * More start if those that are running seem to wait for them. */
+#include "sim/instructions/vectors.h"
 #include "sim/machine/state.h"
 #include "support/hash.h"
 
@@ -221,6 +222,7 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     grid->shared_bytes = kernel->shared.items[0].offset + launch->dynamic_shared_bytes;
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
+    machine->has_avx512 = ct_sim_vectors_in_use() == CT_SIM_AVX512;
     for (size_t index = 0; index < machine->audience.count; ++index) {
         if (machine->audience.observers[index]->needs_counts && !grid->visits) {
             grid->visits = ct_sim_zeros(2 * kernel->code.count * sizeof *grid->visits);

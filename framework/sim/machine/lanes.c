@@ -136,6 +136,12 @@ CT_SIM_INLINE void write_bytes(const ct_sim_access *access, char *storage, const
         return;
     }
     const ct_sim_access where = *access;
+    if (where.offsets && where.step.threads == CT_SIM_ALL_THREADS) {
+        const size_t flip = where.is_descending ? CT_SIM_WARP - 1 : 0;
+        for (size_t turn = 0; turn < CT_SIM_WARP; ++turn)
+            memcpy(storage + where.offsets[turn ^ flip], values + (turn ^ flip) * bytes, bytes);
+        return;
+    }
     for (uint32_t rest = where.step.threads; rest;) {
         const int thread = where.is_descending ? 31 - __builtin_clz(rest) : __builtin_ctz(rest);
         memcpy(storage + ct_sim_offset_of(&where, (unsigned)thread),

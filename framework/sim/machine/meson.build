@@ -9,6 +9,7 @@ sim_sources += files(
   'lanes.c',
   'motions.c',
   'names.c',
+  'quick_accesses.c',
   'seats.c',
   'stuck.c',
   'warps.c',

@@ -84,6 +84,7 @@ typedef struct ct_sim_machine {
     uint8_t poison;
     /* Which of the threads that write one address comes last. */
     bool is_descending;
+    bool has_avx512;
     /* Memory for the arguments and for a grid's barrier, where the kernel needs them. */
     ct_sim_allocation *arguments, *workspace;
     /* The preset rows that are the same in every warp. */
@@ -119,6 +120,26 @@ static inline uint32_t ct_sim_own_row(const ct_sim_warp *warp, uint32_t which)
     return warp->machine->kernel->row_count + which;
 }
 
+CT_SIM_INLINE ct_sim_motion ct_sim_motion_of(const ct_sim_instruction *instruction)
+{
+    return instruction->kind == CT_SIM_LOAD    ? CT_SIM_READ
+           : instruction->kind == CT_SIM_STORE ? CT_SIM_WRITE
+                                               : CT_SIM_UPDATE;
+}
+
+/* Sets what the step's load, store or atomic says of itself. */
+CT_SIM_INLINE void ct_sim_begin_access(ct_sim_access *access, const ct_sim_step *step)
+{
+    const ct_sim_instruction *now = step->instruction;
+    access->step = *step;
+    access->motion = ct_sim_motion_of(now);
+    access->space = now->space;
+    access->bytes = now->bytes;
+    access->rows = now->kind == CT_SIM_STORE ? now->rows + now->destination_count + 2 : now->rows;
+    access->element_bytes = now->element_bytes;
+    access->is_signed = now->is_signed;
+}
+
 /* warps.c */
 void ct_sim_run_warp(ct_sim_warp *warp);
 /* Adds a group, or joins one that is the same but for its threads. It may have none. */
@@ -138,6 +159,9 @@ bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t
                         const uint32_t high[CT_SIM_WARP], int64_t offset);
 /* Reads one byte for a thread, unseen by the checks. False if there is none at that address. */
 bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte);
+
+/* quick_accesses.c, for a machine that `has_avx512`. If it gives false, it has done nothing. */
+bool ct_sim_make_quick_access(ct_sim_warp *warp, const ct_sim_step *step);
 
 /* motions.c: for an access whose storage and offsets are known. */
 void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access);

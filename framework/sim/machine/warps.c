@@ -121,16 +121,10 @@ CT_SIM_INLINE bool access_memory(ct_sim_warp *warp, const ct_sim_step *step)
     const ct_sim_row *low = &warp->registers.file[address[0]];
     if (now->site.is_poll)
         warp->polls += ((uint64_t)step->threads << 32 | low->of[__builtin_ctz(step->threads)]) | 1;
+    if (warp->machine->has_avx512 && ct_sim_make_quick_access(warp, step))
+        return true;
     ct_sim_access access;
-    access.step = *step;
-    access.motion = now->kind == CT_SIM_LOAD    ? CT_SIM_READ
-                    : now->kind == CT_SIM_STORE ? CT_SIM_WRITE
-                                                : CT_SIM_UPDATE;
-    access.space = now->space;
-    access.bytes = now->bytes;
-    access.rows = now->kind == CT_SIM_STORE ? address + 2 : now->rows;
-    access.element_bytes = now->element_bytes;
-    access.is_signed = now->is_signed;
+    ct_sim_begin_access(&access, step);
     return ct_sim_make_access(warp, &access, low->of, warp->registers.file[address[1]].of,
                               now->offset);
 }

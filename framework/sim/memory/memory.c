@@ -3,6 +3,8 @@
 #include "sim/table.h"
 #include "support/host_memory.h"
 
+#include <sys/mman.h>
+
 /* A device address is DEVICE_BIT, then a slot's number, then an offset from the slot's middle. */
 enum { SLOT_BITS = 36, SLOT_COUNT = 1 << 19, ALIGNMENT = 512, POISON = 0xf5 };
 #define DEVICE_BIT (UINT64_C(1) << 55)
@@ -75,6 +77,8 @@ static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t 
     return allocation;
 }
 
+enum { PAGE_BYTES = 4096, LEAST_FOR_HUGE_PAGES = 4 << 20 };
+
 ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
 {
     void *storage = NULL;
@@ -85,6 +89,11 @@ ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
     const size_t space = kind < CT_SIM_MANAGED ? 1 : 2 * NEAR_BYTES;
     if (posix_memalign(&storage, ALIGNMENT, bytes + space) != 0)
         return NULL;
+    /* Fewer faults to poison it, and fewer misses to use it. */
+    if (bytes >= LEAST_FOR_HUGE_PAGES) {
+        const size_t before = -(uintptr_t)storage % PAGE_BYTES;
+        madvise((char *)storage + before, bytes - before, MADV_HUGEPAGE);
+    }
     return record(kind, memset(storage, POISON, bytes), bytes);
 }
 

@@ -1,0 +1,103 @@
+/* From an address to the buffer, variable or array that it belongs to. */
+#ifndef CT_SIM_MACHINE_WINDOWS_H
+#define CT_SIM_MACHINE_WINDOWS_H
+
+#include "sim/machine/state.h"
+
+/* What a pointer came from. */
+typedef struct {
+    ct_sim_space space;
+    ct_sim_allocation *allocation;
+    const ct_sim_span *span;
+    char *storage;
+    /* The addresses that may be used, and what turns one into an offset in the storage. */
+    uint64_t start, bytes, origin;
+    bool is_read_only;
+} ct_sim_window;
+
+CT_SIM_INLINE bool ct_sim_find_shared(const ct_sim_warp *warp, uint64_t address,
+                                      ct_sim_window *found)
+{
+    const ct_sim_machine *machine = warp->machine;
+    const size_t variable = ((uint32_t)address >> CT_SIM_SHARED_SLOT_BITS) - 1;
+    if (variable >= machine->kernel->shared.count)
+        return false;
+    const ct_sim_span *span = &machine->kernel->shared.items[variable];
+    const uint64_t start = (uint64_t)CT_SIM_SHARED_HIGH << 32 | ct_sim_shared_address(variable);
+    *found =
+        (ct_sim_window){CT_SIM_SHARED,        NULL, span, warp->seat->shared, start, span->bytes,
+                        start - span->offset, false};
+    if (!machine->audience.is_strict) {
+        found->start = found->origin;
+        found->bytes = machine->grid.shared_bytes;
+    } else if (variable == 0) {
+        found->bytes = machine->grid.launch->dynamic_shared_bytes;
+    }
+    return true;
+}
+
+CT_SIM_INLINE bool ct_sim_find_local(const ct_sim_warp *warp, uint64_t address,
+                                     ct_sim_window *found)
+{
+    const ct_sim_machine *machine = warp->machine;
+    const ct_sim_registers *registers = &warp->registers;
+    const uint32_t high = (uint32_t)(address >> 32);
+    const size_t object = (high - CT_SIM_LOCAL_HIGH) >> CT_SIM_OBJECT_SHIFT;
+    const uint64_t frame = (uint64_t)(uint16_t)high * CT_SIM_FRAME_ALIGNMENT;
+    const uint64_t stack_bytes = 4 * (uint64_t)(registers->row_count - registers->first_stack_row);
+    if (object >= machine->kernel->objects.count)
+        return false;
+    const ct_sim_span *span = &machine->kernel->objects.items[object];
+    const uint64_t origin = ((uint64_t)high << 32) + CT_SIM_LOCAL_BIAS - frame;
+    *found = (ct_sim_window){
+        CT_SIM_LOCAL, NULL,        span,   (char *)&registers->file[registers->first_stack_row],
+        origin,       stack_bytes, origin, false};
+    if (machine->audience.is_strict && object &&
+        frame + span->offset + span->bytes <= stack_bytes) {
+        found->start += frame + span->offset;
+        found->bytes = span->bytes;
+    }
+    return true;
+}
+
+CT_SIM_INLINE bool ct_sim_find_global(const ct_sim_warp *warp, uint64_t address,
+                                      ct_sim_window *found)
+{
+    ct_sim_allocation *allocation = ct_sim_allocation_near(address);
+    if (!allocation)
+        return false;
+    *found = (ct_sim_window){
+        CT_SIM_GLOBAL,     allocation,          NULL, allocation->storage, allocation->address,
+        allocation->bytes, allocation->address, false};
+    if (warp->machine->audience.is_strict) {
+        found->start = allocation->extent.address;
+        found->bytes = allocation->extent.bytes;
+        found->is_read_only = allocation->extent.is_read_only;
+    }
+    if (!allocation->storage)
+        found->bytes = 0;
+    return true;
+}
+
+CT_SIM_INLINE bool ct_sim_find_window(const ct_sim_warp *warp, uint64_t address,
+                                      ct_sim_window *found)
+{
+    const uint32_t high = (uint32_t)(address >> 32);
+    return high == CT_SIM_SHARED_HIGH  ? ct_sim_find_shared(warp, address, found)
+           : high >= CT_SIM_LOCAL_HIGH ? ct_sim_find_local(warp, address, found)
+                                       : ct_sim_find_global(warp, address, found);
+}
+
+CT_SIM_INLINE bool ct_sim_is_right_space(ct_sim_motion motion, ct_sim_space space,
+                                         const ct_sim_window *found)
+{
+    if (found->space == CT_SIM_LOCAL && motion == CT_SIM_UPDATE)
+        return false;
+    return space == found->space || space == CT_SIM_GENERIC || space == CT_SIM_PARAM ||
+           (space == CT_SIM_CONST && found->space == CT_SIM_GLOBAL);
+}
+
+/* Makes an access whose offsets in the window's storage are known. */
+void ct_sim_move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found);
+
+#endif
