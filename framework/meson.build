@@ -7,6 +7,9 @@ internals_dep = declare_dependency(
 # Files have static names in common, so they cannot be compiled as one.
 apart = ['unity=off']
 
+# Optimised, the libraries keep just what a backtrace needs, and build a seventh sooner.
+lines_only = get_option('debug') and get_option('optimization') not in ['0', 'g'] ? ['-g1'] : []
+
 # Defines `sim_dep`.
 if has_sim
   subdir('sim')
@@ -59,6 +62,9 @@ foreach name : backend_names
       '-DCT_CRITERION_VERSION="@0@"'.format(criterion_dep.version()),
       # One seed gives the same bits on every machine.
       '-ffp-contract=off',
+      # Moving a ct_value as one vector stalls on the two stores that made it.
+      '-fno-tree-slp-vectorize',
+      lines_only,
     ],
   }
   if name == backend

@@ -82,18 +82,22 @@ ct_value ct_convert(const ct_type *type, ct_value value)
     return converted;
 }
 
-void ct_fold(ct_value total, ct_operator op, ct_value value)
+/* On the stack, so that threads can fold side by side. */
+__attribute__((noinline)) static void fold_converted(ct_value total, ct_operator op, ct_value value)
 {
-    require_operator(op);
-    if (ct_value_required(total).type == ct_value_required(value).type) {
-        total.type->fold_[op](total.bytes, value.bytes);
-        return;
-    }
-    /* On the stack, so that threads can fold side by side. */
     char room[total.type->size + total.type->alignment];
     char *converted = room + -(uintptr_t)room % total.type->alignment;
     ct_value_assign((ct_value){total.type, memset(converted, 0, total.type->size)}, value);
     total.type->fold_[op](total.bytes, converted);
+}
+
+void ct_fold(ct_value total, ct_operator op, ct_value value)
+{
+    require_operator(op);
+    if (ct_value_required(total).type == ct_value_required(value).type)
+        total.type->fold_[op](total.bytes, value.bytes);
+    else
+        fold_converted(total, op, value);
 }
 
 ct_value ct_lane_of(ct_value value, size_t lane)

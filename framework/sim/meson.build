@@ -19,6 +19,7 @@ sim_args = [
   '-ffp-contract=off',
   '-fno-strict-aliasing',
   '-Wno-psabi',
+  lines_only,
   '-isystem' + toolchain['cuda_include'],
 ]
 
