@@ -64,7 +64,8 @@ foreach name : backend_names
       '-ffp-contract=off',
       # Moving a ct_value as one vector stalls on the two stores that made it.
       '-fno-tree-slp-vectorize',
-      lines_only,
+      # gdb reads a thread's indices from the host's library.
+      name == 'host' ? [] : lines_only,
     ],
   }
   if name == backend
