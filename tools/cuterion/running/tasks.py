@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def run(title: str, tasks: Sequence[Callable[[], None]]) -> None:
     warnings: dict[str, None] = {}
     while running or waiting:
         while waiting and len(running) < CORES:
-            log = os.memfd_create("log")
+            with tempfile.TemporaryFile() as unnamed:
+                log = os.dup(unnamed.fileno())
             running[os.fork() or _perform(waiting[-1], log)] = log
             waiting.pop()
         _show(f"{title} {len(tasks) - len(waiting) - len(running)}/{len(tasks)}")

@@ -86,13 +86,17 @@ def seal(toolchain: Toolchain, unit: Path, shared: list[str], output: Path) -> N
     defined = device_link.symbols(unit, "--extern-only", "--defined-only").split()[2::3]
     kept = [name for name in defined if name.startswith("ct_instance_")]
     kept += sorted(set(shared).intersection(defined))
-    roots = [f"-Wl,-u,{name}" for name in kept or ["ct_instance_"]]
+    if not kept:
+        # The linker refuses to drop everything.
+        _run([*toolchain.cc, "-xc", "-c", "-", "-o", str(output)], "typedef int nothing;")
+        return
+    roots = [f"-Wl,-u,{name}" for name in kept]
     options = ["-r", "-nostdlib", "-Wl,--gc-sections,--force-group-allocation", *roots]
     _run([*toolchain.cc, *options, str(unit), "-o", str(output)])
     # objcopy hides a C++ unique symbol only once it is weak.
     listing = output.with_suffix(".symbols")
     for option, names in (("--weaken-symbols", defined), ("--keep-global-symbols", kept)):
-        listing.write_text("".join(f"{name}\n" for name in [*names, "ct_instance_"]))
+        listing.write_text("".join(f"{name}\n" for name in names))
         _run(["objcopy", f"{option}={listing}", str(output)])
 
 
