@@ -43,13 +43,19 @@ void ct_poison_give(uint8_t poison)
         uses[ct_poison_number(poison)].was_read = false;
 }
 
+/* Neither an input's 0 nor the NaN, which many buffers share, has a record. */
+static bool has_record(uint8_t poison)
+{
+    return ct_poison_number(poison) < CT_POISONS;
+}
+
 void ct_poison_note_read(uint8_t poison)
 {
-    if (poison != CT_NAN_POISON)
+    if (has_record(poison))
         uses[ct_poison_number(poison)].was_read = true;
 }
 
 bool ct_poison_was_read(uint8_t poison)
 {
-    return poison != CT_NAN_POISON && uses[ct_poison_number(poison)].was_read;
+    return has_record(poison) && uses[ct_poison_number(poison)].was_read;
 }
