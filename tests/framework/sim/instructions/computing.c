@@ -87,13 +87,14 @@ static void restrict_operands(const subject *of, uint64_t *inputs)
         inputs[0] = inputs[0] - magnitude + two_pi - magnitude % (1 << 24);
 }
 
-static void fill_inputs(trial *it, const subject *of, const ct_sim_element *const *elements)
+static void fill_inputs(trial *it, const subject *of, const ct_sim_element *const *elements,
+                        int count)
 {
     bool is_short = thread_count(it) < EDGE_PAIRS;
-    int edge_threads = it->input_count == 1 ? EDGE_COUNT : thread_count(it) / 2;
+    int edge_threads = count == 1 ? EDGE_COUNT : thread_count(it) / 2;
     for (int thread = 0; thread < thread_count(it); thread++) {
         uint64_t *inputs = inputs_of(it, thread);
-        for (int slot = 0; slot < it->input_count; slot++) {
+        for (int slot = 0; slot < count; slot++) {
             const ct_sim_element *type = elements[slot];
             if (of->form.flow == CT_SIM_FLOW_WARP)
                 inputs[slot] = matrix_operand(it, type, thread / CT_SIM_WARP);
@@ -203,7 +204,7 @@ static void visit_subject(const subject *of, trial_visitor *visit, void *context
     ct_text_free(&name);
     it.tolerance = allowed;
     it.uses_vectors = ct_sim_find_vector_operation(&of->spelling, CT_SIM_PORTABLE_VECTORS) != NULL;
-    fill_inputs(&it, of, elements);
+    fill_inputs(&it, of, elements, input_count);
     emit_body(&it, of);
     finish_trial(&it, visit, context);
 }
