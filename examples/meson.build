@@ -10,3 +10,8 @@ cuterion_suites += {
   'example_layernorm': {'source': files('layernorm/layernorm.c')},
   'example_matmul': {'source': files('matmul/matmul.c')},
 }
+
+# The tests run these with `cuterion run`. As targets, they are linted too.
+foreach step : ['1_kernel', '2_reference', '3_types', '4_own_type', '5_variants']
+  cuterion_suites += {'tutorial_' + step: {'source': files(f'tutorial/@step@.c'), 'test': false}}
+endforeach
