@@ -33,15 +33,12 @@ void ct_text_append(ct_text *text, const char *bytes, size_t count)
 
 void ct_text_vprintf(ct_text *text, const char *format, va_list arguments)
 {
-    va_list again;
-    va_copy(again, arguments);
-    int count = vsnprintf(NULL, 0, format, again);
-    va_end(again);
+    char *printed;
+    int count = vasprintf(&printed, format, arguments);
     if (count < 0)
         return;
-    reserve(text, (size_t)count);
-    vsnprintf(text->data + text->length, (size_t)count + 1, format, arguments);
-    text->length += (size_t)count;
+    ct_text_append(text, printed, (size_t)count);
+    free(printed);
 }
 
 void ct_text_printf(ct_text *text, const char *format, ...)
