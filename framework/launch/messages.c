@@ -1,6 +1,7 @@
 /* What a launch says about a fault, and what it leaves for a later failure to show. */
 #include "cases/current.h"
 #include "cases/verdict.h"
+#include "checks/dump.h"
 #include "elements/type.h"
 #include "launch/launch.h"
 
@@ -96,6 +97,7 @@ void ct_launch_fail(const ct_launch_state *launch, const ct_fault *fault)
     describe_fault(launch, fault, &message);
     if (launch->expected_error)
         ct_text_printf(&message, "\n  it should have failed with %s", launch->expected_error);
+    ct_dump(NULL, NULL, &message);
     ct_fail_with(launch->site, &message);
 }
 

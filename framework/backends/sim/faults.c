@@ -39,11 +39,13 @@ static void set_text(ct_fault *fault, const ct_text *text)
     snprintf(fault->text, sizeof fault->text, "%.*s%s", (int)length, start, is_cut ? more : "");
 }
 
-/* Whether the one report only says why a launch was refused, which a GPU's error says too. */
-static bool is_only_refusal(void)
+/* A refusal is no finding: it explains an error, which the function may deal with as on a GPU. */
+static bool has_findings(void)
 {
-    const char *refusal = ct_sim_last_refusal();
-    return report_count == 1 && refusal[0] && strstr(reports.data, refusal);
+    size_t refusals = 0;
+    for (const char *at = ct_text_string(&reports); (at = strstr(at, CT_SIM_REFUSAL)); ++at)
+        ++refusals;
+    return report_count > refusals;
 }
 
 /* False if there is nothing to tell. */
@@ -58,12 +60,13 @@ static bool describe(cudaError_t status, ct_fault *fault)
     const cudaError_t error = is_lacking    ? cudaSuccess
                               : has_problem ? (cudaError_t)heard.status
                                             : status;
-    if (!report_count && !has_problem && error == cudaSuccess)
+    const bool has_found = has_findings();
+    if (!has_found && !has_problem && error == cudaSuccess)
         return false;
 
     /* What was found before the simulator had to give up is a failure all the same. */
-    *fault = (ct_fault){.is_skip = is_lacking && !report_count};
-    if (error != cudaSuccess && (!report_count || has_problem || is_only_refusal()))
+    *fault = (ct_fault){.is_skip = is_lacking && !has_found};
+    if (error != cudaSuccess && (!has_found || has_problem))
         fault->error = cudaGetErrorName(error);
     ct_text text = {0};
     if (has_problem && !is_lacking)
@@ -88,10 +91,10 @@ static void forget(void)
 
 bool ct_sim_take_fault(cudaError_t status, ct_fault *fault)
 {
-    if (!describe(status, fault))
-        return true;
-    forget();
-    return false;
+    const bool is_fine = !describe(status, fault);
+    if (!is_fine || report_count)
+        forget();
+    return is_fine;
 }
 
 void ct_sim_hear(const ct_sim_problem *problem)

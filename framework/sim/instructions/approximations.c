@@ -14,6 +14,16 @@ static uint64_t result(const ct_sim_values *v, double value)
     return ct_sim_write_result(v->variant, ct_sim_from_double(value), v->a, 0, 0);
 }
 
+/* A GPU first turns radians into revolutions, in a float that it rounds toward zero. That loses most
+ * of a large angle, which a test should see. */
+static double reduced(double angle)
+{
+    const double exact = angle * 0.15915494F;
+    const float nearest = (float)exact;
+    const double turns = fabs((double)nearest) > fabs(exact) ? nextafterf(nearest, 0) : nearest;
+    return remainder(turns, 1) * 2 * M_PI;
+}
+
 #define OF_ONE_SOURCE(name, value)         \
     static uint64_t name(ct_sim_values *v) \
     {                                      \
@@ -24,8 +34,8 @@ static uint64_t result(const ct_sim_values *v, double value)
 OF_ONE_SOURCE(reciprocal, 1 / a)
 OF_ONE_SOURCE(square_root, sqrt(a))
 OF_ONE_SOURCE(reciprocal_root, 1 / sqrt(a))
-OF_ONE_SOURCE(sine, sin(a))
-OF_ONE_SOURCE(cosine, cos(a))
+OF_ONE_SOURCE(sine, sin(reduced(a)))
+OF_ONE_SOURCE(cosine, cos(reduced(a)))
 OF_ONE_SOURCE(logarithm, log2(a))
 OF_ONE_SOURCE(power_of_2, exp2(a))
 OF_ONE_SOURCE(hyperbolic_tangent, tanh(a))

@@ -1,4 +1,5 @@
 /* Buffers keep their contents wherever those are, and loops give their values. */
+#include "backends/watch.h"
 #include "buffers/storage.h"
 #include "sizes.h"
 #include "support/settings.h"
@@ -48,6 +49,8 @@ CT_TEST(buffers, start_where_they_are_asked_to, TAGS, CT_AXIS(T, SHAPES), BOTH_S
 
 CT_TEST(buffers, that_are_large_stay_on_the_device, TAGS, CT_AXIS(T, int64_t), CT_RUNS(copy))
 {
+    if (ct_watch_follows_undefined())
+        cr_skip_test("the check for undefined values reads the host's copy");
     ct_buffer *in = ct_sorted(p->T, count_for(p->T, LARGE), 0, 1e9), *out = copied(in);
     ct_buffer *twin = ct_copy(out);
     ct_set(twin, 5, ct_get(in, 5));
@@ -130,6 +133,8 @@ CT_TEST(poison, reaches_the_kernel_and_varies, TAGS, CT_AXIS(T, uint8_t), BOTH_S
 {
     if (ct_run_settings.buffers == CT_BUFFERS_UNWRITTEN)
         cr_skip_test("there is no poison under initcheck");
+    if (ct_watch_follows_undefined())
+        cr_skip_test("the check for undefined values forbids reading poison");
     bool seen[256] = {false};
     CT_FOR_VALUES(turn, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
         ct_buffer *fresh = ct_alloc(p->T, count_for(p->T, p->SIZE)), *other = ct_alloc(p->T, 1);

@@ -8,6 +8,8 @@ from pathlib import Path
 import harness
 
 HERE = Path(__file__).resolve().parent
+# The simulator's checks would speak before the guard zones and the poison that a test is about.
+UNWATCHED = ["--no-check=all"] * (harness.BACKEND == "sim")
 
 
 def run(program, *flags, **options):

@@ -11,7 +11,7 @@ class Failures(results.Verdicts):
 
     @classmethod
     def setUpClass(cls):
-        cls.result = results.run("data_faults", "--tag", "plain")
+        cls.result = results.run("data_faults", "--tag", "plain", *results.UNWATCHED)
 
     def fails(self, start, *patterns):
         self.expect(self.result, f"planted/{start}", "failed", *patterns)

@@ -3,6 +3,7 @@
 import ast
 import struct
 import tempfile
+import unittest
 from pathlib import Path
 
 import harness
@@ -46,6 +47,7 @@ class Repeat(results.Verdicts):
         self.expect(self.result, "repeat/scratch", "passed")
 
 
+@unittest.skipIf(harness.BACKEND == "sim", "the bounds check stands in for fences")
 class Fence(results.Verdicts):
     def check_side(self, side, fenced, other, place, other_place):
         result = results.run("data_faults", "--tag", "fence", "--fence", side)
@@ -77,12 +79,13 @@ class Buffers(results.Verdicts):
             ("--fence", "start", "--sanitizer", "memcheck"),
         ):
             with self.subTest(flags):
-                result = results.run("data_buffers", "--seeds", "3", *flags)
+                result = results.run("data_buffers", "--seeds", "3", *flags, *results.UNWATCHED)
                 self.assertEqual(result.returncode, 0, result.output)
                 self.expect(result, "buffers/", "passed")
 
     def test_initcheck_skips_padded_outputs_and_nothing_else(self):
-        result = results.run("data_buffers", "--filter", "buffers/*", "--sanitizer", "initcheck")
+        flags = ["--filter", "buffers/*", "--sanitizer", "initcheck", *results.UNWATCHED]
+        result = results.run("data_buffers", *flags)
         self.assertEqual(result.returncode, 0, result.output)
         skipped = [case for case in result.cases.values() if case["verdict"] == "skipped"]
         self.assertTrue(0 < len(skipped) < len(result.cases) / 2)

@@ -6,7 +6,7 @@ import results
 class Unwritten(results.Verdicts):
     @classmethod
     def setUpClass(cls):
-        cls.result = results.run("data_unwritten")
+        cls.result = results.run("data_unwritten", *results.UNWATCHED)
 
     def fails(self, start, *patterns):
         self.expect(self.result, f"poison/{start}", "failed", *patterns)
@@ -35,6 +35,7 @@ class Unwritten(results.Verdicts):
 
     def test_the_verdicts_hold_in_other_modes(self):
         for flags in (("--repeat", "2"), ("--isolate",)):
-            result = results.run("data_unwritten", "--filter", "*/*,T=int32_t,size=small*", *flags)
+            chosen = ["--filter", "*/*,T=int32_t,size=small*", *results.UNWATCHED]
+            result = results.run("data_unwritten", *chosen, *flags)
             self.expect(result, "poison/", "failed", "never written")
             self.expect(result, "lookalike/", "passed")

@@ -1,4 +1,4 @@
-/* Sound kernels with known results. They run on both backends, so a GPU vouches for the host. */
+/* Sound kernels with known results. They run on every backend, so a GPU vouches for the rest. */
 #include <cuterion/cuterion.h>
 
 #include "known_answers.h"

@@ -78,7 +78,8 @@ class Edits(unittest.TestCase):
         target = "device_scan_mixed_types.impl_c"
         self.meson_test(target)
         self.edit("tests/device_scan/subject_c.inl", "if (first + i < count)", "if (first < count)")
-        self.assertIn("wrote past the end of `out`", self.meson_test(target, passes=False))
+        report = "out of bounds in " if harness.BACKEND == "sim" else "wrote past the end of `out`"
+        self.assertIn(report, self.meson_test(target, passes=False))
 
     def test_a_typo_in_a_kernel_fits_one_screen(self):
         self.edit("tests/block_scan/kernel.inl", "items[i] = in[first + i]", "items[i] = in[frist]")
