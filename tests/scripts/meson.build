@@ -7,6 +7,7 @@ foreach name, script : script_tests
       needs += program
     endif
   endforeach
+  is_alone = backend == 'cuda' and script.get('needs_whole_gpu', false)
   test(
     name,
     python,
@@ -16,7 +17,9 @@ foreach name, script : script_tests
     protocol: 'tap',
     suite: ['scripts'] + script.get('suite', []),
     timeout: 900,
-    is_parallel: not (backend == 'cuda' and script.get('needs_whole_gpu', false)),
+    is_parallel: not is_alone,
+    # Among the others, it would make the later ones wait for the slowest of the earlier.
+    priority: is_alone ? -1 : 0,
   )
 endforeach
 
