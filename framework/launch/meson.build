@@ -6,6 +6,3 @@ framework_sources += files(
   'scratch.c',
   'timing.c',
 )
-if backend != 'cuda'
-  framework_sources += files('../backends/untimed.c')
-endif

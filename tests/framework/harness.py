@@ -5,6 +5,7 @@ Meson runs `harness.py TEST_FILE`; further arguments that name tests narrow the 
 
 import importlib.util
 import os
+import shlex
 import subprocess
 import sys
 import unittest
@@ -40,6 +41,10 @@ def run(*command, timeout=120, **options):
     )
     result.output = result.stdout + result.stderr
     return result
+
+
+def criterion_includes():
+    return shlex.split(run("pkg-config", "--cflags-only-I", "criterion").stdout)
 
 
 class TapResult(unittest.TestResult):

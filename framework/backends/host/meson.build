@@ -1,5 +1,6 @@
 framework_sources += files(
   '../native_bulk.c',
+  '../untimed.c',
   '../unwatched.c',
   'backend.c',
   'blocks.c',

@@ -1,7 +1,6 @@
 """What a project sees of the library: its symbols and its headers."""
 
 import re
-import shlex
 import unittest
 
 import harness
@@ -31,7 +30,7 @@ def foreign(archive):
 def compile_alone(compiler, headers):
     language = "c++" if "++" in compiler else "c"
     flags = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-std={COMPILERS[compiler]}"]
-    flags += shlex.split(succeed("pkg-config", "--cflags-only-I", "criterion"))
+    flags += harness.criterion_includes()
     units = [SCRATCH / f"{header.stem}.unit" for header in headers]
     for unit, header in zip(units, headers):
         unit.write_text(f'#include "{header}"\n' * 2 + "typedef int not_empty;\n")
@@ -42,7 +41,8 @@ class Symbols(unittest.TestCase):
     def test_the_library_exports_only_its_prefix(self):
         library = harness.BUILD / "framework/libcuterion.a"
         self.assertIn(("T", "ct_alloc"), exported(library))
-        self.assertEqual(foreign(library), set())
+        wrappers = {name for name in foreign(library) if re.match("__wrap_(__)?cuda", name)}
+        self.assertEqual(foreign(library), wrappers if harness.BACKEND == "cuda" else set())
 
     def test_the_second_archive_has_only_main_and_wrappers(self):
         names = foreign(harness.BUILD / "framework/libcuterion_main.a")

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import shutil
 import sys
 import tempfile
@@ -29,7 +28,7 @@ def introspect(build, what):
 
 def compile_errors(lines, include=INCLUDE):
     flags = ["-std=gnu11", "-D_GNU_SOURCE", "-w", "-fsyntax-only", f"-I{include}"]
-    flags += shlex.split(succeed("pkg-config", "--cflags-only-I", "criterion"))
+    flags += harness.criterion_includes()
     result = harness.run("cc", *flags, "-xc", "-", input="\n".join(lines))
     return "\n".join(re.findall(r".*error.*", result.stderr)) or result.returncode or ""
 

@@ -26,6 +26,7 @@ class Project(unittest.TestCase):
 
     def compile(self, name, *flags):
         includes = [f"-I{INCLUDE}", f"-I{INCLUDE}/cuterion/internal/mended"]
+        includes += harness.criterion_includes()
         return harness.run("cc", *includes, *flags, name, cwd=self.folder)
 
     def assert_passes(self, result):
