@@ -9,6 +9,9 @@ project(
 
 builds_tests = get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
 subdir('tools')
+# gcc 13 may pass a 128-bit integer through an MMX register and leave that in use, which makes the
+# next `long double` NaN.
+add_project_arguments(cc.get_supported_arguments('-mno-mmx'), language: 'c')
 
 framework_sources = []
 subdir('gen')

@@ -48,6 +48,12 @@ class Symbols(unittest.TestCase):
         names = foreign(harness.BUILD / "framework/libcuterion_main.a")
         self.assertEqual({name for name in names if not name.startswith("__wrap_")}, {"main"})
 
+    def test_no_library_uses_the_registers_that_long_double_needs(self):
+        libraries = sorted((harness.BUILD / "framework").glob("**/libcuterion*.a"))
+        code = succeed("objdump", "--disassemble", "--no-show-raw-insn", *libraries)
+        self.assertIn("<ct_alloc>:", code)
+        self.assertEqual(re.findall(r".*%mm[0-7].*", code), [])
+
 
 class Headers(unittest.TestCase):
     def check(self, compiler):
