@@ -14,8 +14,8 @@ static uint64_t result(const ct_sim_values *v, double value)
     return ct_sim_write_result(v->variant, ct_sim_from_double(value), v->a, 0, 0);
 }
 
-/* A GPU first turns radians into revolutions, in a float that it rounds toward zero. That loses most
- * of a large angle, which a test should see. */
+/* A GPU first turns radians into revolutions, in a float that it rounds toward zero. That loses
+ * most of a large angle, which a test should see. */
 static double reduced(double angle)
 {
     const double exact = angle * 0.15915494F;
