@@ -108,8 +108,8 @@ def build(
     `kernels` maps each instance's symbol to its kernel's name; None if there are host functions.
     """
     unit_path, headers_path = output.with_suffix(".cu"), output.with_suffix(".headers")
-    nvcc = [*command(toolchain, flags), "-MD", "-MF", str(headers_path)]
-    nvcc.append("-Xcompiler=-ffunction-sections,-fdata-sections")
+    plain = [*command(toolchain, flags), "-Xcompiler=-ffunction-sections,-fdata-sections"]
+    nvcc = [*plain, "-MD", "-MF", str(headers_path)]
     # By these words the simulator leaves the unit's own lines out of reports and coverage.
     c_text.write_if_changed(unit_path, f"// cuterion stamp: {nvcc!r}\n{unit}")
     if not _is_fresh(output, headers_path):
@@ -118,7 +118,10 @@ def build(
         if kernels and nvcc_flags.is_relocatable(nvcc):
             kernels = None
         if kernels:
-            _run([*nvcc, "-fatbin", "--no-compress", str(unit_path), "-o", str(image)])
+            # For its own list of headers, nvcc would preprocess the unit for the host too.
+            listing = f"-Xcompiler=-MD,-MF,{_listed(shlex.quote(str(headers_path)))}"
+            device = [*plain, listing] if nvcc_flags.has_one_target(plain) else nvcc
+            _run([*device, "-fatbin", "--no-compress", str(unit_path), "-o", str(image)])
         elif kernels is not None:
             image.write_bytes(b"")
             depfile.write(headers_path, output, [unit_path])
