@@ -108,10 +108,10 @@ class SubprojectFromGit(MesonRoute, unittest.TestCase):
 
     def test_it_brings_no_suite_and_installs_nothing(self):
         ours = [target for target in self.introspect("targets") if target["subproject"]]
-        simulator = ["cuterion-sim", "cuterion-sim-runtime"] * (harness.BACKEND == "sim")
+        simulator = ["cuterion-sim", "cuterion-sim-runtime", "error-texts"]
         self.assertEqual(
             {target["name"] for target in ours if target["type"] != "custom"},
-            {"cuterion", "cuterion_main", *simulator},
+            {"cuterion", "cuterion_main", *simulator * (harness.BACKEND == "sim")},
         )
         self.assertEqual(self.introspect("installed"), {})
 
