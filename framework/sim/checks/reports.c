@@ -112,7 +112,7 @@ void ct_sim_excuse(const char *place)
     *CT_SIM_ADD(excuses) = (excuse){name.data, has_line ? strtol(colon + 1, NULL, 10) : 0};
 }
 
-/* "scan.cu" and "src/scan.cu" both name /work/src/scan.cu, and "can.cu" does not. */
+/* "scan.cu" and "src/scan.cu" both name /app/src/scan.cu, and "can.cu" does not. */
 static bool names_file(const char *name, const char *path)
 {
     while (strncmp(name, "./", 2) == 0 || strncmp(name, "../", 3) == 0)
