@@ -142,6 +142,8 @@ typedef struct {
 
     /* Threads can come here from elsewhere, or wait here. */
     bool is_leader;
+    /* A loop that repeats this read may be a spin. */
+    bool may_wait;
     /* Threads that are elsewhere may have values in its destinations. */
     bool must_blend;
     /* A barrier that the whole block must reach by this very instruction. */

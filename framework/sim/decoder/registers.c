@@ -172,6 +172,22 @@ static bool mark_polls(const plan *work)
     return has_changed;
 }
 
+/* A caller's loop may wait on what a function reads, as with every atomic under -G. */
+static void mark_waits(const ct_sim_kernel *kernel)
+{
+    size_t first_called = kernel->code.count;
+    for (size_t index = 1; index < kernel->routines.count; ++index) {
+        const ct_sim_routine *routine = &kernel->routines.items[index];
+        if (routine->function->has_body && routine->entry < first_called)
+            first_called = routine->entry;
+    }
+    for (size_t at = 0; at < kernel->code.count; ++at) {
+        ct_sim_instruction *each = &kernel->code.items[at];
+        each->may_wait = each->site.is_poll || (at >= first_called && each->destination_count &&
+                                                each->site.scope != CT_SIM_WEAK);
+    }
+}
+
 typedef struct {
     uint32_t at, is_end, which;
 } edge;
@@ -266,6 +282,7 @@ void ct_sim_assign_rows(ct_sim_decoder *decoder)
     measure_lives(&work);
     while (mark_polls(&work)) {
     }
+    mark_waits(kernel);
     place_all(&work, decoder->row_count);
     for (size_t at = 0; at < kernel->code.count; ++at)
         finish(&work, &kernel->code.items[at]);

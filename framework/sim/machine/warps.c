@@ -119,7 +119,7 @@ CT_SIM_INLINE bool access_memory(ct_sim_warp *warp, const ct_sim_step *step)
     const ct_sim_instruction *now = step->instruction;
     const uint32_t *address = now->rows + now->destination_count;
     const ct_sim_row *low = &warp->registers.file[address[0]];
-    if (now->site.is_poll)
+    if (now->may_wait)
         warp->polls += ((uint64_t)step->threads << 32 | low->of[__builtin_ctz(step->threads)]) | 1;
     if (warp->machine->has_avx512 && ct_sim_make_quick_access(warp, step))
         return true;

@@ -111,6 +111,14 @@ class Checks(unittest.TestCase):
                         self.assert_silent(result)
                         self.assertIn(f"cudaSuccess: {results}\n", result.stdout)
 
+    def test_a_spin_through_a_call_gives_way_soon(self):
+        with tempfile.NamedTemporaryFile("r") as file:
+            launch = ["2", "32"]
+            run("lock_within_a_warp", "right", launch, "sim-kernels-debug", coverage=file.name)
+            record = next(r for r in file.read().split("end_of_record") if "language.cu" in r)
+        most = max(map(int, re.findall(r"^DA:\d+,(\d+)", record, re.MULTILINE)))
+        self.assertTrue(64 < most < 64 * 64 * 10, most)
+
     def test_printf(self):
         self.assertIn("text  1.50 -1099511627776 a %\n", run("prints", "right", "11").stdout)
 
