@@ -50,7 +50,7 @@ def run_with_bug(example, source, file, old, new):
     return harness.run("build/reverse", cwd=copy)
 
 
-def simulate_with_bug(example, file, old, new):
+def simulate_with_bug(example, file, old, new, *flags):
     """Also runs it unchanged, where the build's own backend cannot."""
     command = [harness.BUILD / "bin/cuterion", "run", f"{example}.c", "--backend=sim", "--strict"]
     copy = shutil.copytree(EXAMPLES / example, SCRATCH / example)
@@ -58,7 +58,7 @@ def simulate_with_bug(example, file, old, new):
     if harness.BACKEND == "host":
         succeed(*command, **options)
     edit(copy / file, old, new)
-    return harness.run(*command, "--shrink=0", **options)
+    return harness.run(*command, "--shrink=0", *flags, **options)
 
 
 needs_nvcc = unittest.skipUnless("sim_nvcc" in harness.settled(), "it needs nvcc")
@@ -106,7 +106,8 @@ class PlantedBugs(unittest.TestCase):
     @needs_nvcc
     def test_sort_that_ignores_its_first_bit(self):
         old, new = "count, begin_bit, end_bit, stream", "count, 0, end_bit, stream"
-        self.assert_caught(simulate_with_bug("sort", "sort.cu", old, new), "section some_bits")
+        result = simulate_with_bug("sort", "sort.cu", old, new, "--filter=KEY=int16_t")
+        self.assert_caught(result, "section some_bits")
 
     @needs_nvcc
     def test_partition_that_leaves_a_gap(self):
@@ -114,7 +115,8 @@ class PlantedBugs(unittest.TestCase):
             "out[atomicAdd(&taken[0], 1)] = in[index]",
             "out[atomicAdd(&taken[0], 1)] = in[index & ~1]",
         )
-        self.assert_caught(simulate_with_bug("select", "select.cu", old, new), "missing", "extra")
+        result = simulate_with_bug("select", "select.cu", old, new, "--filter=T=int64_t")
+        self.assert_caught(result, "missing", "extra")
 
     @needs_nvcc
     def test_layernorm_that_loses_a_small_spread(self):
