@@ -125,7 +125,8 @@ typedef struct {
     bool guard_is_negated;
     /* A predicate's row, or CT_SIM_NO_ROW. */
     uint32_t guard;
-    /* Of a branch, an instruction; of a call, a routine, or 0 if a pointer gives it. */
+    /* Of a branch, an instruction; of a call, a routine, or 0 if a pointer gives it; of a load,
+     * a store or an atomic, a habit. */
     uint32_t target;
     /* How many instructions of PTX come before it; some become several here. */
     uint32_t ordinal;
@@ -144,6 +145,10 @@ typedef struct {
     bool is_leader;
     /* A loop that repeats this read may be a spin. */
     bool may_wait;
+    /* A load or a store of whole words, which no loop waits on. */
+    bool moves_words;
+    /* The next instruction is the same load or store, at another offset from the same address. */
+    bool is_repeated;
     /* Threads that are elsewhere may have values in its destinations. */
     bool must_blend;
     /* A barrier that the whole block must reach by this very instruction. */
@@ -229,6 +234,8 @@ typedef struct ct_sim_kernel {
     CT_SIM_LIST(struct ct_sim_pattern { uint32_t of[CT_SIM_WARP]; }) patterns;
     /* Between these, rows keep their values while their threads wait. */
     uint32_t first_lasting_row, row_count;
+    /* One for each load, store or atomic, with those that repeat it. */
+    uint32_t habit_count;
     /* The kernel itself is the first. */
     CT_SIM_LIST(ct_sim_routine) routines;
     CT_SIM_LIST(ct_sim_call) calls;

@@ -30,8 +30,10 @@ ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, const ct_sim_function
     for (size_t routine = 0; routine < kernel->routines.count && !problem->status; ++routine)
         if (kernel->routines.items[routine].function->has_body)
             ct_sim_decode_routine(&decoder, routine);
-    if (!problem->status)
+    if (!problem->status) {
         ct_sim_assign_rows(&decoder);
+        ct_sim_assign_habits(kernel);
+    }
     free_decoder(&decoder);
     if (!problem->status)
         return kernel;

@@ -198,4 +198,7 @@ ct_sim_lowering ct_sim_lower_mbarrier, ct_sim_lower_tile, ct_sim_lower_fragment,
 /* registers.c: makes the kernel ready to run. */
 void ct_sim_assign_rows(ct_sim_decoder *decoder);
 
+/* habits.c: once it has its rows. */
+void ct_sim_assign_habits(ct_sim_kernel *kernel);
+
 #endif

@@ -5,6 +5,7 @@ sim_sources += files(
   'decode.c',
   'emit.c',
   'exchanges.c',
+  'habits.c',
   'matrices.c',
   'mbarrier.c',
   'places.c',

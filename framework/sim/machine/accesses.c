@@ -1,17 +1,16 @@
 /* From addresses to storage. A warp's threads are taken together if they all stay within one
  * buffer, variable or array, and otherwise one by one. */
-#include "sim/machine/windows.h"
+#include "sim/machine/habits.h"
 
 #include <inttypes.h>
 
 /* A GPU maps memory in pages of this size, so it may let a nearer access through. */
 enum { PAGE_BYTES = 2 << 20 };
 
-CT_SIM_INLINE bool holds(const ct_sim_window *found, const ct_sim_access *access, uint64_t lowest,
-                         uint64_t highest)
+static bool holds(const ct_sim_window *found, const ct_sim_access *access, uint64_t address)
 {
-    return lowest - found->start < found->bytes &&
-           highest - found->start + access->bytes <= found->bytes &&
+    return address - found->start < found->bytes &&
+           address - found->start + access->bytes <= found->bytes &&
            (access->motion == CT_SIM_READ || !found->is_read_only);
 }
 
@@ -42,11 +41,11 @@ static void move_on_stack(ct_sim_warp *warp, ct_sim_access *access)
     }
 }
 
-void ct_sim_move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found)
+static void move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found)
 {
     access->space = found->space;
     access->allocation = found->allocation;
-    access->storage = found->storage;
+    access->storage = ct_sim_storage_of(warp, found);
     if (found->space == CT_SIM_LOCAL)
         move_on_stack(warp, access);
     else
@@ -101,11 +100,11 @@ static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t addre
                            "the instruction cannot use that address space");
     if (address % access.bytes)
         return stop_within(warp, &stray, CT_SIM_MISALIGNED, "misaligned access");
-    if (holds(&found, &access, address, address)) {
+    if (holds(&found, &access, address)) {
         access.first = address - found.origin;
         access.stride = 0;
         access.offsets = NULL;
-        ct_sim_move_within(warp, &access, &found);
+        move_within(warp, &access, &found);
         return true;
     }
     if (address + PAGE_BYTES - found.origin >
@@ -135,49 +134,22 @@ static bool access_one_by_one(ct_sim_warp *warp, ct_sim_access *access, const ui
 }
 
 CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *access,
-                                          const uint32_t *low, const uint32_t *high, int64_t offset)
+                                          ct_sim_habit *habit, const uint32_t *low,
+                                          const uint32_t *high, int64_t offset)
 {
-    enum { HIGHS_DIFFER = 1, NOT_SAME = 2, NOT_IN_TURN = 4 };
-    const uint32_t threads = access->step.threads, bytes = access->bytes;
-    const unsigned lead = (unsigned)__builtin_ctz(threads), shift = (unsigned)__builtin_ctz(bytes);
-    const uint32_t first = low[lead], first_high = high[lead], zeroth = first - lead * bytes;
-    uint32_t shape = 0;
-    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
-        shape |= ((high[thread] != first_high ? HIGHS_DIFFER : 0U) |
-                  (low[thread] != first ? NOT_SAME : 0U) |
-                  (low[thread] != zeroth + ((uint32_t)thread << shift) ? NOT_IN_TURN : 0U)) &
-                 ct_sim_spread(threads, thread);
+    const uint32_t threads = access->step.threads;
     const bool is_shared = access->space == CT_SIM_SHARED;
-    const bool is_scattered = (shape & NOT_SAME) && (shape & NOT_IN_TURN);
-    uint32_t least = first, most = low[31 - __builtin_clz(threads)], low_bits = 0;
-    ct_sim_row used;
-    if (is_scattered) {
-        for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
-            const uint32_t own = first ^ ((low[thread] ^ first) & ct_sim_spread(threads, thread));
-            least = own < least ? own : least;
-            most = own > most ? own : most;
-            low_bits |= own ^ first;
-            used.of[thread] = own;
-        }
-    }
-    const uint64_t base =
-        ((uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : first_high) << 32) + (uint64_t)offset;
-    ct_sim_window found;
-    if ((!is_shared && (shape & HIGHS_DIFFER)) || most < least ||
-        ((base + first) | low_bits) & (bytes - 1) ||
-        !ct_sim_find_window(warp, base + least, &found) ||
-        !ct_sim_is_right_space(access->motion, access->space, &found) ||
-        !holds(&found, access, base + least, base + most))
+    if (!ct_sim_has_shape(habit, threads, is_shared, low, high) &&
+        !ct_sim_learn_shape(habit, access, low, high))
         return access_one_by_one(warp, access, low, high, offset);
-
+    const uint64_t lowest =
+        ct_sim_lowest_address(habit, threads, is_shared, low, high) + (uint64_t)offset;
+    if (!ct_sim_has_room(habit, lowest, access->bytes) &&
+        !ct_sim_learn_window(habit, warp, access, lowest))
+        return access_one_by_one(warp, access, low, high, offset);
     uint64_t offsets[CT_SIM_WARP];
-    if (is_scattered)
-        for (int thread = 0; thread < CT_SIM_WARP; ++thread)
-            offsets[thread] = base - found.origin + used.of[thread];
-    access->offsets = is_scattered ? offsets : NULL;
-    access->stride = shape & NOT_SAME ? bytes : 0;
-    access->first = base - found.origin + first - (uint64_t)lead * access->stride;
-    ct_sim_move_within(warp, access, &found);
+    ct_sim_place_access(access, habit, lowest, offsets);
+    move_within(warp, access, &habit->window);
     access->offsets = NULL;
     return true;
 }
@@ -185,7 +157,57 @@ CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *acce
 bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t low[CT_SIM_WARP],
                         const uint32_t high[CT_SIM_WARP], int64_t offset)
 {
-    return make_access(warp, access, low, high, offset);
+    ct_sim_habit none = {0};
+    return make_access(warp, access, &none, low, high, offset);
+}
+
+/* Sets what the step's load, store or atomic says of itself. */
+CT_SIM_INLINE void begin_access(ct_sim_access *access, ct_sim_step step)
+{
+    const ct_sim_instruction *now = step.instruction;
+    access->step = step;
+    access->motion = ct_sim_motion_of(now);
+    access->space = now->space;
+    access->bytes = now->bytes;
+    access->rows = now->kind == CT_SIM_STORE ? now->rows + now->destination_count + 2 : now->rows;
+    access->element_bytes = now->element_bytes;
+    access->is_signed = now->is_signed;
+}
+
+bool ct_sim_access_memory(ct_sim_warp *warp, const ct_sim_step *step)
+{
+    const ct_sim_instruction *now = step->instruction;
+    const uint32_t *address = now->rows + now->destination_count;
+    const uint32_t *low = warp->registers.file[address[0]].of;
+    if (now->may_wait)
+        warp->polls += ((uint64_t)step->threads << 32 | low[__builtin_ctz(step->threads)]) | 1;
+    ct_sim_access access;
+    begin_access(&access, ct_sim_step_of(warp, now, step->threads));
+    return make_access(warp, &access, &warp->machine->habits[now->target], low,
+                       warp->registers.file[address[1]].of, now->offset);
+}
+
+CT_SIM_VECTORISED static void announce_words(ct_sim_warp *warp, const ct_sim_instruction *now,
+                                             uint64_t lowest, const ct_sim_row *packed)
+{
+    const ct_sim_machine *machine = warp->machine;
+    const ct_sim_habit *habit = &machine->habits[now->target];
+    uint64_t offsets[CT_SIM_WARP];
+    ct_sim_access access;
+    begin_access(&access, ct_sim_step_of(warp, now, CT_SIM_ALL_THREADS));
+    ct_sim_place_access(&access, habit, lowest, offsets);
+    access.space = habit->window.space;
+    access.allocation = habit->window.allocation;
+    access.storage = ct_sim_storage_of(warp, &habit->window);
+    access.values = (const char *)packed;
+    access.is_descending = machine->is_descending;
+    CT_SIM_ANNOUNCE(machine, access, &access);
+}
+
+void ct_sim_announce_words(ct_sim_warp *warp, const ct_sim_instruction *now, uint64_t lowest,
+                           const ct_sim_row *packed)
+{
+    announce_words(warp, now, lowest, packed);
 }
 
 bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte)

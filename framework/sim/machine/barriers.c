@@ -29,8 +29,7 @@ static void give_results(ct_sim_warp *warp, const ct_sim_barrier *barrier)
 static void try_to_open(ct_sim_seat *seat, unsigned number)
 {
     ct_sim_barrier *barrier = &seat->barriers[number];
-    if (!barrier->warp_count ||
-        barrier->warp_count < (barrier->expected ? barrier->expected : seat->live_warp_count))
+    if (barrier->warp_count < (barrier->expected ? barrier->expected : seat->live_warp_count))
         return;
     const uint32_t warp_count = seat->block.grid->warp_count;
     ct_sim_meeting meeting = {&seat->block, barrier->arrived, barrier->waited, true};
@@ -47,13 +46,13 @@ static void try_to_open(ct_sim_seat *seat, unsigned number)
         barrier->arrived[index] = barrier->waited[index] = 0;
     }
     barrier->warp_count = barrier->thread_count = barrier->true_count = 0;
+    seat->busy_barriers &= ~(1U << number);
 }
 
 void ct_sim_settle_barriers(ct_sim_seat *seat)
 {
-    for (unsigned number = 0; number < CT_SIM_BARRIERS; ++number)
-        if (seat->barriers[number].warp_count)
-            try_to_open(seat, number);
+    for (uint32_t rest = seat->busy_barriers; rest;)
+        try_to_open(seat, ct_sim_next_thread(&rest));
 }
 
 static void count_in(ct_sim_warp *warp, ct_sim_barrier *barrier, const ct_sim_step *step)
@@ -97,6 +96,7 @@ void ct_sim_try_barrier(ct_sim_warp *warp)
     }
     barrier->expected = expected / CT_SIM_WARP;
     barrier->warp_count += 1;
+    warp->seat->busy_barriers |= 1U << number;
     barrier->arrived[warp->number] = warp->live;
     if (first.instruction->detail == CT_SIM_BARRIER_ARRIVE) {
         const ct_sim_step all = ct_sim_step_of(warp, first.instruction, warp->live);

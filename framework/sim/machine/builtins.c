@@ -137,11 +137,13 @@ static void release(request *call)
 {
     ct_sim_allocation *allocation = ct_sim_allocation_at(call->arguments[0]);
     if (allocation && allocation->kind == CT_SIM_DEVICE &&
-        allocation->address == call->arguments[0])
+        allocation->address == call->arguments[0]) {
         ct_sim_free(allocation);
-    else if (call->arguments[0])
+        ct_sim_forget_habits(call->warp->machine);
+    } else if (call->arguments[0]) {
         ct_sim_stop(call->warp, &call->step, CT_SIM_ILLEGAL_ADDRESS,
                     "free is given a pointer that is not allocated");
+    }
 }
 
 static void run_for_thread(request *call, void (*run)(request *), uint32_t frame)

@@ -2,8 +2,7 @@
  *
  * Blocks start in order, as on a GPU, and only a few run at once so that they stay in the cache.
  * More start if those that are running seem to wait for them. */
-#include "sim/instructions/vectors.h"
-#include "sim/machine/state.h"
+#include "sim/machine/habits.h"
 #include "support/hash.h"
 
 #include <fenv.h>
@@ -222,7 +221,7 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     grid->shared_bytes = kernel->shared.items[0].offset + launch->dynamic_shared_bytes;
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
-    machine->has_avx512 = ct_sim_vectors_in_use() == CT_SIM_AVX512;
+    machine->habits = ct_sim_zeros(kernel->habit_count * sizeof *machine->habits);
     for (size_t index = 0; index < machine->audience.count; ++index) {
         if (machine->audience.observers[index]->needs_counts && !grid->visits) {
             grid->visits = ct_sim_zeros(2 * kernel->code.count * sizeof *grid->visits);
@@ -262,6 +261,7 @@ bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
         ct_sim_free(machine->workspace);
     free(self.seats.items);
     free(machine->presets);
+    free(machine->habits);
     free(machine->block_index_rows.items);
     free(machine->grid.visits);
     return !problem->status;

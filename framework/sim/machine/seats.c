@@ -94,6 +94,17 @@ ct_sim_seat *ct_sim_make_seat(ct_sim_machine *machine, uint32_t number)
     return seat;
 }
 
+CT_SIM_VECTORISED static void give_block_index(const ct_sim_machine *machine, ct_sim_seat *seat)
+{
+    for (size_t index = 0; index < machine->block_index_rows.count; ++index) {
+        const uint32_t row = machine->block_index_rows.items[index];
+        const uint32_t value = index_along(machine->grid.launch->grid, seat->block.number,
+                                           machine->kernel->presets.items[row].value);
+        for (uint32_t warp = 0; warp < machine->grid.warp_count; ++warp)
+            ct_sim_set(&seat->warps[warp].registers.file[row], value, CT_SIM_ALL_THREADS);
+    }
+}
+
 void ct_sim_start_block(ct_sim_machine *machine, ct_sim_seat *seat, uint64_t number)
 {
     const ct_sim_kernel *kernel = machine->kernel;
@@ -102,18 +113,9 @@ void ct_sim_start_block(ct_sim_machine *machine, ct_sim_seat *seat, uint64_t num
     seat->live_warp_count = grid->warp_count;
     memset(seat->shared, machine->poison, grid->shared_bytes);
     /* bar.arrive may have left some warps counted. */
-    for (ct_sim_barrier *barrier = seat->barriers; barrier < seat->barriers + CT_SIM_BARRIERS;
-         ++barrier)
-        if (barrier->warp_count)
-            *barrier = (ct_sim_barrier){0};
-    for (size_t index = 0; index < machine->block_index_rows.count; ++index) {
-        const uint32_t row = machine->block_index_rows.items[index];
-        ct_sim_set(&machine->presets[row],
-                   index_along(grid->launch->grid, number, kernel->presets.items[row].value),
-                   CT_SIM_ALL_THREADS);
-        for (uint32_t warp = 0; warp < grid->warp_count; ++warp)
-            seat->warps[warp].registers.file[row] = machine->presets[row];
-    }
+    while (seat->busy_barriers)
+        seat->barriers[ct_sim_next_thread(&seat->busy_barriers)] = (ct_sim_barrier){0};
+    give_block_index(machine, seat);
     CT_SIM_ANNOUNCE(machine, begin_block, &seat->block);
     for (ct_sim_warp *warp = seat->warps; warp < seat->warps + grid->warp_count; ++warp) {
         const uint32_t rest = grid->thread_count - warp->number * CT_SIM_WARP;

@@ -72,6 +72,8 @@ typedef struct ct_sim_seat {
     char *shared;
     uint32_t live_warp_count;
     ct_sim_warp *warps;
+    /* Bit N is set while barrier N has counted a warp. */
+    uint32_t busy_barriers;
     ct_sim_barrier barriers[CT_SIM_BARRIERS];
 } ct_sim_seat;
 
@@ -84,7 +86,7 @@ typedef struct ct_sim_machine {
     uint8_t poison;
     /* Which of the threads that write one address comes last. */
     bool is_descending;
-    bool has_avx512;
+    struct ct_sim_habit *habits;
     /* Memory for the arguments and for a grid's barrier, where the kernel needs them. */
     ct_sim_allocation *arguments, *workspace;
     /* The preset rows that are the same in every warp. */
@@ -120,24 +122,17 @@ static inline uint32_t ct_sim_own_row(const ct_sim_warp *warp, uint32_t which)
     return warp->machine->kernel->row_count + which;
 }
 
+/* Whether an observer must see each instruction. */
+CT_SIM_INLINE bool ct_sim_is_watched(const ct_sim_warp *warp)
+{
+    return warp->registers.followed_count || warp->machine->grid.visits;
+}
+
 CT_SIM_INLINE ct_sim_motion ct_sim_motion_of(const ct_sim_instruction *instruction)
 {
     return instruction->kind == CT_SIM_LOAD    ? CT_SIM_READ
            : instruction->kind == CT_SIM_STORE ? CT_SIM_WRITE
                                                : CT_SIM_UPDATE;
-}
-
-/* Sets what the step's load, store or atomic says of itself. */
-CT_SIM_INLINE void ct_sim_begin_access(ct_sim_access *access, const ct_sim_step *step)
-{
-    const ct_sim_instruction *now = step->instruction;
-    access->step = *step;
-    access->motion = ct_sim_motion_of(now);
-    access->space = now->space;
-    access->bytes = now->bytes;
-    access->rows = now->kind == CT_SIM_STORE ? now->rows + now->destination_count + 2 : now->rows;
-    access->element_bytes = now->element_bytes;
-    access->is_signed = now->is_signed;
 }
 
 /* warps.c */
@@ -157,11 +152,16 @@ bool ct_sim_stop(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_status statu
 /* accesses.c. `access` has its step, motion, space, widths and rows, and is changed. */
 bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t low[CT_SIM_WARP],
                         const uint32_t high[CT_SIM_WARP], int64_t offset);
+/* Makes the step's load, store or atomic. */
+bool ct_sim_access_memory(ct_sim_warp *warp, const ct_sim_step *step);
+/* Announces a quick access, before it is made. `packed` is what a store writes. */
+void ct_sim_announce_words(ct_sim_warp *warp, const ct_sim_instruction *now, uint64_t lowest,
+                           const ct_sim_row *packed);
 /* Reads one byte for a thread, unseen by the checks. False if there is none at that address. */
 bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte);
 
-/* quick_accesses.c, for a machine that `has_avx512`. If it gives false, it has done nothing. */
-bool ct_sim_make_quick_access(ct_sim_warp *warp, const ct_sim_step *step);
+/* habits.c: once memory has been freed. */
+void ct_sim_forget_habits(ct_sim_machine *machine);
 
 /* motions.c: for an access whose storage and offsets are known. */
 void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access);

@@ -2,7 +2,7 @@
  *
  * Of its groups, the one that is deepest in calls and then earliest in the code runs first, so
  * threads that part at a branch come together again. A group that spins gives way to the others. */
-#include "sim/machine/state.h"
+#include "sim/machine/quick_accesses.h"
 
 #include <stdio.h>
 
@@ -112,21 +112,6 @@ CT_SIM_INLINE void watch(ct_sim_warp *warp, const ct_sim_step *step, uint32_t th
     if (any & threads) {
         CT_SIM_ANNOUNCE(machine, execute, step, threads & ~step->threads);
     }
-}
-
-CT_SIM_INLINE bool access_memory(ct_sim_warp *warp, const ct_sim_step *step)
-{
-    const ct_sim_instruction *now = step->instruction;
-    const uint32_t *address = now->rows + now->destination_count;
-    const ct_sim_row *low = &warp->registers.file[address[0]];
-    if (now->may_wait)
-        warp->polls += ((uint64_t)step->threads << 32 | low->of[__builtin_ctz(step->threads)]) | 1;
-    if (warp->machine->has_avx512 && ct_sim_make_quick_access(warp, step))
-        return true;
-    ct_sim_access access;
-    ct_sim_begin_access(&access, step);
-    return ct_sim_make_access(warp, &access, low->of, warp->registers.file[address[1]].of,
-                              now->offset);
 }
 
 static void read_clock(ct_sim_warp *warp, const ct_sim_step *step)
@@ -278,7 +263,12 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
         case CT_SIM_LOAD:
         case CT_SIM_STORE:
         case CT_SIM_ATOMIC:
-            if (!access_memory(warp, &step))
+            if (now->moves_words && active == CT_SIM_ALL_THREADS) {
+                now = ct_sim_make_quick_accesses(warp, now);
+                if (now != step.instruction)
+                    continue;
+            }
+            if (!ct_sim_access_memory(warp, &step))
                 return;
             break;
         case CT_SIM_BRANCH:

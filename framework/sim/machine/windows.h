@@ -97,7 +97,10 @@ CT_SIM_INLINE bool ct_sim_is_right_space(ct_sim_motion motion, ct_sim_space spac
            (space == CT_SIM_CONST && found->space == CT_SIM_GLOBAL);
 }
 
-/* Makes an access whose offsets in the window's storage are known. */
-void ct_sim_move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found);
+/* A window that another block found has that block's shared memory. */
+CT_SIM_INLINE char *ct_sim_storage_of(const ct_sim_warp *warp, const ct_sim_window *found)
+{
+    return found->space == CT_SIM_SHARED ? warp->seat->shared : found->storage;
+}
 
 #endif

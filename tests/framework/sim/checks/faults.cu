@@ -13,6 +13,60 @@ KERNEL(write_before_the_start) // run: 1 32, says: out of bounds.* at byte -4
     data[(int)threadIdx.x - FAULTY] = 1; // <here>
 }
 
+// In these, the same instruction has just been right.
+KERNEL(unrolled_past_the_end) // run: 1 32, says: out of bounds.* at byte 4096
+{
+    int sum = 0;
+#pragma unroll 1
+    for (int start = flags[0]; start < COUNT; start += 128) {
+        const int *own = flags + start + threadIdx.x + (FAULTY && start);
+        sum += own[0] + own[32] + own[64] + own[96]; // <here>
+    }
+    data[threadIdx.x] = sum;
+}
+
+KERNEL(rows_before_the_start) // run: 1 32, says: out of bounds.* at byte -4
+{
+#pragma unroll 1
+    for (int start = 9 + flags[0]; start >= -FAULTY; --start)
+        data[start + int((31 - threadIdx.x) / 16 * 64 + threadIdx.x % 16)] = 0; // <here>
+}
+
+KERNEL(misaligned_later) // run: 1 32, says: misaligned|not a multiple
+{
+#pragma unroll 1
+    for (int pass = flags[0]; pass < 3; ++pass)
+        reinterpret_cast<int2 *>(data + (FAULTY && pass))[threadIdx.x] = int2{pass, 1}; // <here>
+}
+
+KERNEL(freed_by_the_kernel) // run: 1 32, says: freed
+{
+    __shared__ int *made;
+    if (threadIdx.x == 0)
+        made = static_cast<int *>(malloc(128));
+#pragma unroll 1
+    for (int pass = flags[0]; pass < 2 + FAULTY; ++pass) {
+        __syncthreads();
+        made[threadIdx.x] = pass; // <here>
+        __syncthreads();
+        if (threadIdx.x == 0 && pass == 1)
+            free(made);
+    }
+}
+
+KERNEL(unrolled_over_unwritten) // run: 1 32, says: undefined
+{
+    __shared__ int tile[256];
+    for (int at = threadIdx.x; at < 256; at += 32)
+        if (!FAULTY || at != 193 + flags[0])
+            tile[at] = 1;
+    int sum = 0;
+#pragma unroll 1
+    for (const int *own = tile + threadIdx.x + flags[0]; own < tile + 256; own += 128)
+        sum += own[0] + own[32] + own[64] + own[96]; // <here>
+    data[threadIdx.x] = sum;
+}
+
 KERNEL(read_and_dropped) // run: 1 32, says: out of bounds.* at byte 4096
 {
     (void)*static_cast<volatile int *>(&flags[COUNT - 1 + FAULTY]); // <here>

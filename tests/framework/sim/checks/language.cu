@@ -47,6 +47,68 @@ KERNEL(heap) // run: 1 4, gives: 3 3 3 3
     free(made);
 }
 
+// Where a thread reads in a pass. Each way lasts four passes, from different starts.
+static __device__ unsigned place_in(unsigned pass)
+{
+    const unsigned lane = threadIdx.x;
+    const unsigned ways[] = {lane,
+                             0,
+                             lane % 16,
+                             lane / 16 * 40,
+                             lane < 16 ? lane : 70,
+                             31 - lane,
+                             lane * 3,
+                             lane == 31 ? 0 : lane,
+                             (lane * 37 + pass) % 101};
+    return ways[pass / 4 % 9] + pass % 4;
+}
+
+// One load meets each way: in one buffer, in another, in both at once, and with threads left out.
+// One store writes forwards and backwards. Gives the passes in which a thread's words were right.
+template <typename T> static __device__ int count_right_passes(int *one, int *other)
+{
+    enum { WORDS = sizeof(T) / 4, COPIES = 512 };
+    __syncwarp();
+    for (int at = threadIdx.x; at < COPIES; at += 32) {
+        one[at] = at;
+        other[at] = 1000 + at;
+    }
+    int right = 0;
+#pragma unroll 1
+    for (unsigned pass = 0; pass < 4 * 36; ++pass) {
+        const unsigned round = pass / 36, place = place_in(pass);
+        const unsigned own = pass / 3 % 2 ? 31 - threadIdx.x : threadIdx.x;
+        const bool is_other = round == 1 || (round == 2 && pass % 2 && threadIdx.x == 9);
+        const bool takes_part =
+            round != 3 || pass % 2 || (pass % 4 ? threadIdx.x % 4 : threadIdx.x != 31);
+        __syncwarp();
+        if (takes_part)
+            reinterpret_cast<T *>(one + COPIES)[own] =
+                reinterpret_cast<T *>(is_other ? other : one)[place];
+        __syncwarp();
+        bool is_right = takes_part;
+        for (int word = 0; is_right && word < WORDS; ++word)
+            is_right = one[COPIES + own * WORDS + word] == is_other * 1000 + place * WORDS + word;
+        right += is_right;
+    }
+    return right;
+}
+
+// 32 threads make 144 passes, less 9 that one misses and 9 that eight miss.
+KERNEL(changing_accesses) // run: 1 32, gives: 4527 4527 4527 4527
+{
+    alignas(16) __shared__ int tile[COUNT];
+    const int counts[] = {
+        count_right_passes<int>(data, flags), count_right_passes<int2>(data, flags),
+        count_right_passes<int4>(data, flags), count_right_passes<int4>(tile, flags)};
+    __syncwarp();
+    for (int kind = 0; kind < 4; ++kind) {
+        const int total = __reduce_add_sync(~0U, counts[kind]);
+        if (threadIdx.x == 0)
+            data[kind] = total;
+    }
+}
+
 KERNEL(prints) // run: 1 1, gives: 0 0 0 0
 {
     printf("%s %5.2f %lld %c %%\n", "text", 1.5 + *flags, -(1LL << 40), 'a' + *data);

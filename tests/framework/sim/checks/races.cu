@@ -292,4 +292,8 @@ KERNEL(counted)
         atomicAdd(data, 1);            // <every fourth>
     if (threadIdx.x > flags[1] + 999U) // <one way>
         atomicAdd(&data[1], FAULTY);   // <never>
+    const unsigned own = 64 + blockIdx.x * 32 + threadIdx.x;
+    int *const pair = data + own;
+    pair[0] = own;
+    pair[64] = own; // <a second store>
 }

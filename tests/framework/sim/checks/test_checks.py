@@ -83,6 +83,13 @@ class Checks(unittest.TestCase):
         result = run("one_place_for_a_warp", "right", ["1", "32"], same_value="1")
         self.assertRegex(result.stderr, "<one>")
 
+    def test_the_schedule_decides_whose_write_stays(self):
+        for schedule, last in (("forward", 63), ("reverse", 0)):
+            result = run(
+                "one_place_for_a_warp", "faulty", ["1", "64"], schedule=schedule, unchecked="races"
+            )
+            self.assertEqual(result.stdout, f"cudaSuccess: {last} 0 0 0\n")
+
     def test_an_excused_race_is_counted(self):
         lines = (HERE / "races.cu").read_text().splitlines()
         line = next(n for n, text in enumerate(lines, 1) if "data[threadIdx.x] += 1" in text)
@@ -98,7 +105,12 @@ class Checks(unittest.TestCase):
             record = next(r for r in file.read().split("end_of_record") if "races.cu" in r)
         lines = (HERE / "races.cu").read_text().splitlines()
         counts = dict(re.findall(r"^DA:(\d+),(\d+)", record, re.MULTILINE))
-        for mark, count in (("<every thread>", "64"), ("<every fourth>", "16"), ("<never>", "0")):
+        for mark, count in (
+            ("<every thread>", "64"),
+            ("<every fourth>", "16"),
+            ("<never>", "0"),
+            ("<a second store>", "64"),
+        ):
             line = next(n for n, text in enumerate(lines, 1) if mark in text)
             self.assertEqual(counts[str(line)], count, mark)
 

@@ -1,0 +1,80 @@
+/* An instruction's threads mostly lie as they did the last time that any warp ran it, and in the
+ * same buffer. To confirm that costs far less than to find it out. */
+#ifndef CT_SIM_MACHINE_HABITS_H
+#define CT_SIM_MACHINE_HABITS_H
+
+#include "sim/machine/windows.h"
+
+/* In turn, each thread's bytes follow those of the thread before it. */
+typedef enum { CT_SIM_SAME, CT_SIM_IN_TURN, CT_SIM_SCATTERED } ct_sim_shape;
+
+enum { CT_SIM_HALF = CT_SIM_WARP / 2 };
+
+typedef struct ct_sim_habit {
+    /* From the lowest address; 0 for a thread that takes no part. */
+    ct_sim_row distances;
+    /* 0 until the threads have been measured. */
+    uint32_t threads;
+    /* The distance of the first thread, and the greatest. */
+    uint32_t lead, spread;
+    /* Of the warp, and of each half, which is a row in a block that is 16 wide. */
+    uint8_t shape, halves[2];
+    /* For this many lowest addresses from the window's start, it holds every thread. */
+    uint64_t room;
+    ct_sim_window window;
+} ct_sim_habit;
+
+/* False unless the threads share a high word, and are aligned if the lowest is. */
+bool ct_sim_learn_shape(ct_sim_habit *habit, const ct_sim_access *access, const uint32_t *low,
+                        const uint32_t *high);
+
+/* False unless one window holds all threads, and allows the access. */
+bool ct_sim_learn_window(ct_sim_habit *habit, const ct_sim_warp *warp, const ct_sim_access *access,
+                         uint64_t lowest);
+
+/* Whether the habit has these threads, at these distances. */
+CT_SIM_INLINE bool ct_sim_has_shape(const ct_sim_habit *habit, uint32_t threads, bool is_shared,
+                                    const uint32_t *low, const uint32_t *high)
+{
+    const unsigned first = (unsigned)__builtin_ctz(threads);
+    const uint32_t lowest = low[first] - habit->lead, high_bits = is_shared ? 0 : UINT32_MAX;
+    uint32_t differences = 0;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        differences |=
+            (((low[thread] - lowest) ^ habit->distances.of[thread]) |
+             ((high[thread] ^ high[first]) & high_bits)) &
+            (threads == CT_SIM_ALL_THREADS ? UINT32_MAX : ct_sim_spread(threads, thread));
+    return !differences && threads == habit->threads && lowest <= UINT32_MAX - habit->spread;
+}
+
+/* Without the instruction's offset. */
+CT_SIM_INLINE uint64_t ct_sim_lowest_address(const ct_sim_habit *habit, uint32_t threads,
+                                             bool is_shared, const uint32_t *low,
+                                             const uint32_t *high)
+{
+    const unsigned first = (unsigned)__builtin_ctz(threads);
+    return (uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : high[first]) << 32 |
+           (low[first] - habit->lead);
+}
+
+CT_SIM_INLINE bool ct_sim_has_room(const ct_sim_habit *habit, uint64_t lowest, uint32_t bytes)
+{
+    return lowest - habit->window.start < habit->room && !(lowest & (bytes - 1));
+}
+
+/* Sets where an access is in the storage of the habit's window. */
+CT_SIM_INLINE void ct_sim_place_access(ct_sim_access *access, const ct_sim_habit *habit,
+                                       uint64_t lowest, uint64_t offsets[restrict CT_SIM_WARP])
+{
+    const uint64_t offset = lowest - habit->window.origin;
+    access->stride = habit->shape == CT_SIM_SAME ? 0 : access->bytes;
+    access->first = offset - (uint64_t)__builtin_ctz(access->step.threads) * access->stride;
+    access->offsets = NULL;
+    if (habit->shape != CT_SIM_SCATTERED)
+        return;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        offsets[thread] = offset + habit->distances.of[thread];
+    access->offsets = offsets;
+}
+
+#endif

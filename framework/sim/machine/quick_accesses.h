@@ -1,0 +1,150 @@
+/* The usual load or store: a whole warp keeps its habit, and each thread moves one, two or four
+ * words. This is part of the loop in warps.c, so it has that loop's vector instructions. */
+#ifndef CT_SIM_MACHINE_QUICK_ACCESSES_H
+#define CT_SIM_MACHINE_QUICK_ACCESSES_H
+
+#include "sim/machine/habits.h"
+
+enum { CT_SIM_MOST_WORDS = CT_SIM_WIDEST_ACCESS / 4 };
+
+/* A row that is stored in smaller parts than it is next loaded in stalls the processor. */
+typedef uint32_t ct_sim_half_row __attribute__((vector_size(4 * CT_SIM_HALF), aligned(4)));
+
+CT_SIM_INLINE void ct_sim_copy_half(void *to, const void *from)
+{
+    *(ct_sim_half_row *)to = *(const ct_sim_half_row *)from;
+}
+
+CT_SIM_INLINE void ct_sim_copy_row(void *to, const void *from)
+{
+    ct_sim_copy_half(to, from);
+    ct_sim_copy_half((uint32_t *)to + CT_SIM_HALF, (const uint32_t *)from + CT_SIM_HALF);
+}
+
+/* A warp that is in turn is likely to be followed by another. */
+CT_SIM_INLINE void ct_sim_prefetch_after(const char *lowest, size_t words)
+{
+    enum { AHEAD = 2048, CACHE_LINE = 64 };
+    for (size_t at = 0; at < words * sizeof(ct_sim_row); at += CACHE_LINE)
+        __builtin_prefetch(lowest + AHEAD + at);
+}
+
+CT_SIM_INLINE void ct_sim_read_half(uint32_t *restrict to, const char *lowest,
+                                    const uint32_t *distances, ct_sim_shape shape)
+{
+    if (shape == CT_SIM_IN_TURN) {
+        ct_sim_copy_half(to, lowest + *distances);
+    } else if (shape == CT_SIM_SAME) {
+        const uint32_t word = *(const uint32_t *)(lowest + *distances);
+        for (int thread = 0; thread < CT_SIM_HALF; ++thread)
+            to[thread] = word;
+    } else {
+        for (int thread = 0; thread < CT_SIM_HALF; ++thread)
+            to[thread] = *(const uint32_t *)(lowest + distances[thread]);
+    }
+}
+
+CT_SIM_INLINE void ct_sim_read_words(ct_sim_row *file, const uint32_t *rows, size_t words,
+                                     const char *lowest, const ct_sim_habit *habit)
+{
+    const uint32_t *distances = habit->distances.of, *values = (const uint32_t *)lowest;
+    if (words == 1 || habit->shape == CT_SIM_SAME) {
+        for (size_t word = 0; word < words; ++word) {
+            uint32_t *to = file[rows[word]].of;
+            ct_sim_read_half(to, lowest + 4 * word, distances, habit->halves[0]);
+            ct_sim_read_half(to + CT_SIM_HALF, lowest + 4 * word, distances + CT_SIM_HALF,
+                             habit->halves[1]);
+        }
+        return;
+    }
+    ct_sim_row packed[CT_SIM_MOST_WORDS], results[CT_SIM_MOST_WORDS];
+    if (habit->shape == CT_SIM_SCATTERED) {
+        for (size_t thread = 0; thread < CT_SIM_WARP; ++thread)
+            memcpy((uint32_t *)packed + thread * words, lowest + distances[thread], 4 * words);
+        values = (const uint32_t *)packed;
+    }
+    for (size_t thread = 0; thread < CT_SIM_WARP; ++thread)
+        for (size_t word = 0; word < words; ++word)
+            results[word].of[thread] = values[thread * words + word];
+    for (size_t word = 0; word < words; ++word)
+        ct_sim_copy_row(&file[rows[word]], &results[word]);
+}
+
+/* Gives each thread's words in turn, in `packed` or in the file. */
+CT_SIM_INLINE const ct_sim_row *ct_sim_pack_words(const ct_sim_row *file, const uint32_t *rows,
+                                                  size_t words, ct_sim_row *restrict packed)
+{
+    if (words == 1)
+        return &file[*rows];
+    const ct_sim_row *sources[CT_SIM_MOST_WORDS];
+    for (size_t word = 0; word < words; ++word)
+        sources[word] = &file[rows[word]];
+    for (size_t thread = 0; thread < CT_SIM_WARP; ++thread)
+        for (size_t word = 0; word < words; ++word)
+            ((uint32_t *)packed)[thread * words + word] = sources[word]->of[thread];
+    return packed;
+}
+
+CT_SIM_INLINE void ct_sim_write_words(char *lowest, const ct_sim_row *packed, size_t words,
+                                      const ct_sim_habit *habit, bool is_descending)
+{
+    const uint32_t *distances = habit->distances.of, *values = (const uint32_t *)packed;
+    if (habit->shape == CT_SIM_IN_TURN)
+        for (size_t word = 0; word < words; ++word)
+            ct_sim_copy_row(lowest + word * sizeof *packed, &packed[word]);
+    else if (is_descending)
+        for (size_t thread = CT_SIM_WARP; thread-- > 0;)
+            memcpy(lowest + distances[thread], values + thread * words, 4 * words);
+    else
+        for (size_t thread = 0; thread < CT_SIM_WARP; ++thread)
+            memcpy(lowest + distances[thread], values + thread * words, 4 * words);
+}
+
+CT_SIM_INLINE const ct_sim_instruction *ct_sim_move_words(ct_sim_warp *warp,
+                                                          const ct_sim_instruction *now,
+                                                          const ct_sim_habit *habit, uint64_t base,
+                                                          size_t words)
+{
+    const ct_sim_machine *machine = warp->machine;
+    ct_sim_row *file = warp->registers.file, room[CT_SIM_MOST_WORDS];
+    char *storage = ct_sim_storage_of(warp, &habit->window);
+    do {
+        const uint64_t lowest = base + (uint64_t)now->offset;
+        if (!ct_sim_has_room(habit, lowest, 4 * (uint32_t)words))
+            break;
+        char *at = storage + (lowest - habit->window.origin);
+        if (habit->shape == CT_SIM_IN_TURN && habit->window.space == CT_SIM_GLOBAL)
+            ct_sim_prefetch_after(at, words);
+        const ct_sim_row *packed =
+            now->kind == CT_SIM_STORE ? ct_sim_pack_words(file, now->rows + 2, words, room) : NULL;
+        if (machine->audience.count)
+            ct_sim_announce_words(warp, now, lowest, packed);
+        if (now->kind == CT_SIM_STORE)
+            ct_sim_write_words(at, packed, words, habit, machine->is_descending);
+        else
+            ct_sim_read_words(file, now->rows, words, at, habit);
+    } while (now++->is_repeated && !ct_sim_is_watched(warp));
+    return now;
+}
+
+/* For an instruction that `moves_words`. Makes it and those that repeat it for as long as the habit
+ * holds, and gives the first that it did not make. */
+CT_SIM_INLINE const ct_sim_instruction *ct_sim_make_quick_accesses(ct_sim_warp *warp,
+                                                                   const ct_sim_instruction *now)
+{
+    const ct_sim_machine *machine = warp->machine;
+    const ct_sim_habit *habit = &machine->habits[now->target];
+    const ct_sim_row *file = warp->registers.file;
+    const uint32_t *address = now->rows + now->destination_count;
+    const uint32_t *low = file[address[0]].of, *high = file[address[1]].of;
+    const bool is_shared = now->space == CT_SIM_SHARED;
+    if (!ct_sim_has_shape(habit, CT_SIM_ALL_THREADS, is_shared, low, high) ||
+        (machine->is_suspicious && now->kind == CT_SIM_STORE))
+        return now;
+    const uint64_t base = ct_sim_lowest_address(habit, CT_SIM_ALL_THREADS, is_shared, low, high);
+    return now->bytes == 4   ? ct_sim_move_words(warp, now, habit, base, 1)
+           : now->bytes == 8 ? ct_sim_move_words(warp, now, habit, base, 2)
+                             : ct_sim_move_words(warp, now, habit, base, 4);
+}
+
+#endif
