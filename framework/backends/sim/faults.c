@@ -4,8 +4,7 @@
 
 static ct_sim_problem heard;
 static ct_text reports;
-static size_t report_count;
-static bool is_broken;
+static bool has_found, is_broken;
 static _Thread_local void (*announce)(const ct_fault *fault);
 
 bool ct_backend_broken(void)
@@ -39,15 +38,6 @@ static void set_text(ct_fault *fault, const ct_text *text)
     snprintf(fault->text, sizeof fault->text, "%.*s%s", (int)length, start, is_cut ? more : "");
 }
 
-/* A refusal is no finding: it explains an error, which the function may deal with as on a GPU. */
-static bool has_findings(void)
-{
-    size_t refusals = 0;
-    for (const char *at = ct_text_string(&reports); (at = strstr(at, CT_SIM_REFUSAL)); ++at)
-        ++refusals;
-    return report_count > refusals;
-}
-
 /* False if there is nothing to tell. */
 static bool describe(cudaError_t status, ct_fault *fault)
 {
@@ -55,12 +45,11 @@ static bool describe(cudaError_t status, ct_fault *fault)
     announce = NULL;
     ct_sim_finish();
     announce = saved;
-    report_count += ct_sim_take_reports(&reports);
+    has_found |= ct_sim_take_reports(&reports).findings > 0;
     const bool has_problem = heard.status != CT_SIM_FINE, is_lacking = heard.status == CT_SIM_LACKS;
     const cudaError_t error = is_lacking    ? cudaSuccess
                               : has_problem ? (cudaError_t)heard.status
                                             : status;
-    const bool has_found = has_findings();
     if (!has_found && !has_problem && error == cudaSuccess)
         return false;
 
@@ -84,7 +73,7 @@ static void forget(void)
     is_broken |= heard.status >= CT_SIM_ILLEGAL_ADDRESS && heard.status != CT_SIM_LACKS;
     heard.status = CT_SIM_FINE;
     ct_text_clear(&reports);
-    report_count = 0;
+    has_found = false;
     if (!is_broken)
         ct_sim_forget_errors();
 }
@@ -92,7 +81,7 @@ static void forget(void)
 bool ct_sim_take_fault(cudaError_t status, ct_fault *fault)
 {
     const bool is_fine = !describe(status, fault);
-    if (!is_fine || report_count)
+    if (!is_fine || reports.length)
         forget();
     return is_fine;
 }

@@ -57,8 +57,16 @@ void ct_sim_settle(void);
 /* Adds a report, unless that check is off or the same text was reported before. */
 CT_PRINTF_(2) void ct_sim_report(ct_sim_check check, const char *format, ...);
 
-/* Moves the reports since the last call to `text`, and gives their number. */
-size_t ct_sim_take_reports(ct_text *text);
+/* The same for a launch that a GPU would refuse. That is no finding: it explains an error, which
+ * the program may deal with. */
+void ct_sim_report_refusal(const char *text);
+
+typedef struct {
+    size_t findings, refusals;
+} ct_sim_report_counts;
+
+/* Moves the reports since the last call to `text`. */
+ct_sim_report_counts ct_sim_take_reports(ct_text *text);
 
 /* Between cases: forgets excuses, and what has been reported. */
 void ct_sim_reset_checks(void);

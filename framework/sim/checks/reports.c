@@ -13,7 +13,8 @@ ct_sim_check_settings ct_sim_checks;
 uint64_t ct_sim_report_round;
 
 static ct_text waiting;
-static size_t waiting_count, excused_count;
+static ct_sim_report_counts counts;
+static size_t excused_count;
 static ct_sim_table seen_texts, seen_pairs;
 
 typedef struct {
@@ -48,6 +49,13 @@ static bool is_first(ct_sim_table *seen, uint64_t first, uint64_t second)
     return (*ct_sim_table_at(seen, (ct_sim_key){.first = first, .second = second}))++ == 0;
 }
 
+static void add(size_t *count, const char *text)
+{
+    if (is_first(&seen_texts, ct_hash_string(0, text), strlen(text)) &&
+        ++*count <= MOST_REPORTS_SHOWN)
+        ct_text_printf(&waiting, "%s%s", waiting.length ? "\n" : "", text);
+}
+
 void ct_sim_report(ct_sim_check check, const char *format, ...)
 {
     if (ct_sim_checks.is_off[check])
@@ -57,22 +65,32 @@ void ct_sim_report(ct_sim_check check, const char *format, ...)
     va_start(arguments, format);
     ct_text_vprintf(&text, format, arguments);
     va_end(arguments);
-    if (is_first(&seen_texts, ct_hash_string(0, ct_text_string(&text)), text.length) &&
-        ++waiting_count <= MOST_REPORTS_SHOWN)
-        ct_text_printf(&waiting, "%s%s", waiting_count > 1 ? "\n" : "", ct_text_string(&text));
+    add(&counts.findings, ct_text_string(&text));
     ct_text_free(&text);
 }
 
-size_t ct_sim_take_reports(ct_text *text)
+void ct_sim_report_refusal(const char *text)
 {
-    const size_t count = waiting_count;
-    if (count)
+    if (!ct_sim_checks.is_off[CT_SIM_CHECK_STREAMS])
+        add(&counts.refusals, text);
+}
+
+static size_t not_shown(size_t count)
+{
+    return count > MOST_REPORTS_SHOWN ? count - MOST_REPORTS_SHOWN : 0;
+}
+
+ct_sim_report_counts ct_sim_take_reports(ct_text *text)
+{
+    const ct_sim_report_counts taken = counts;
+    const size_t more = not_shown(taken.findings) + not_shown(taken.refusals);
+    if (waiting.length)
         ct_text_append(text, waiting.data, waiting.length);
-    if (count > MOST_REPORTS_SHOWN)
-        ct_text_printf(text, "\nand %zu more, at other lines", count - MOST_REPORTS_SHOWN);
+    if (more)
+        ct_text_printf(text, "\nand %zu more, at other lines", more);
     ct_text_clear(&waiting);
-    waiting_count = 0;
-    return count;
+    counts = (ct_sim_report_counts){0};
+    return taken;
 }
 
 static uint64_t hash_line(const ct_sim_place *place)

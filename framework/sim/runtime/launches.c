@@ -36,7 +36,7 @@ static cudaError_t refuse(const ct_runtime_function *function, cudaError_t error
                           const char *format, ...)
 {
     ct_text_clear(&refusal);
-    ct_text_printf(&refusal, CT_SIM_REFUSAL);
+    ct_text_printf(&refusal, "a GPU would refuse this launch of ");
     ct_runtime_append_kernel_name(&refusal, function->name);
     ct_runtime_append_call_site(&refusal, ct_runtime_thread.call.return_address);
     ct_text_printf(&refusal, ": ");
@@ -44,7 +44,7 @@ static cudaError_t refuse(const ct_runtime_function *function, cudaError_t error
     va_start(arguments, format);
     ct_text_vprintf(&refusal, format, arguments);
     va_end(arguments);
-    ct_sim_report(CT_SIM_CHECK_STREAMS, "%s", refusal.data);
+    ct_sim_report_refusal(refusal.data);
     ct_runtime_announce_reports();
     return ct_runtime_error(error);
 }

@@ -34,8 +34,6 @@ cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, 
 
 /* The limit that the last refused launch broke, or "". */
 const char *ct_sim_last_refusal(void);
-/* How that text starts. It is one of the reports too. */
-#define CT_SIM_REFUSAL "a GPU would refuse this launch of "
 
 /* Reports the work that neither the host nor the next work on `stream` would wait for. */
 void ct_sim_report_unjoined(cudaStream_t stream);

@@ -98,7 +98,8 @@ void ct_runtime_standalone_start(void)
 void ct_runtime_standalone_show_reports(void)
 {
     ct_text reports = {0};
-    const size_t count = ct_sim_take_reports(&reports);
+    const ct_sim_report_counts taken = ct_sim_take_reports(&reports);
+    const size_t count = taken.findings + taken.refusals;
     if (count) {
         finding_count += count;
         fprintf(stderr, "cuterion-sim: %s%s", reports.data,

@@ -16,6 +16,9 @@ template <way WAY> __global__ void by_way(pair *out) { *out = {(int)WAY, 7}; }
 template <class T> void start(T *out) { fill<<<1, 1>>>(out, 0); }
 template <class T> cudaError_t start(T *out, cudaStream_t stream)
 { ++calls; fill<<<1, 1, 0, stream>>>(out); return cudaSuccess; }
+template <class T> void insist(T *out)
+{ for (int threads = 2048; fill<<<1, threads>>>(out), cudaGetLastError(); threads -= 64) {} }
+template <class T> void insist_and_stray(T *out) { insist(out); fill<<<1, 1>>>(out + 1); }
 template <class T> void refuse(T *) { throw std::runtime_error("not today"); }
 }
 int main() { missing_from_the_link(); }
@@ -61,6 +64,10 @@ class Existing(Workplace):
 
     def test_a_launcher_that_throws(self):
         self.check(existing("CT_FUNCTION", "lib::refuse<T>"), 1, "(?s)not today.*2 failed")
+
+    def test_refused_launches_neither_fail_a_launcher_nor_hide_a_finding(self):
+        self.check(existing("CT_FUNCTION", "lib::insist<T>"), 0, "2 passed")
+        self.check(existing("CT_FUNCTION", "lib::insist_and_stray<T>"), 1, "out of bounds")
 
     def test_a_launcher_in_a_library_that_is_built(self):
         self.write(

@@ -224,7 +224,7 @@ static outcome run_program(bool has_flags_and_masks)
             use_flag();
         else
             seen.has_race = touch_memory(step > calm_steps);
-        seen.was_reported = ct_sim_take_reports(&text) > 0;
+        seen.was_reported = ct_sim_take_reports(&text).findings > 0;
         cr_assert(seen.has_race || !seen.was_reported, "a false alarm: %s", text.data);
     }
     ct_sim_race_observer.end_launch(&grid);
