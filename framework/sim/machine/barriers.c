@@ -76,7 +76,9 @@ void ct_sim_try_barrier(ct_sim_warp *warp)
     if (warp->has_arrived)
         return;
     const ct_sim_step first = ct_sim_step_of_group(warp, warp->groups);
-    for (uint32_t index = 0; index < warp->group_count; ++index) {
+    if (warp->groups[0].state != CT_SIM_AT_BARRIER)
+        return;
+    for (uint32_t index = 1; index < warp->group_count; ++index) {
         const ct_sim_step step = ct_sim_step_of_group(warp, &warp->groups[index]);
         if (warp->groups[index].state != CT_SIM_AT_BARRIER ||
             operand_of(&step, NUMBER) != operand_of(&first, NUMBER))

@@ -159,6 +159,7 @@ typedef struct {
     void (*move_row)(const ct_sim_step *step, uint32_t to, uint32_t from);
     /* Rows of the stack become a new frame, which nothing has written. */
     void (*renew_rows)(const ct_sim_step *step, uint32_t first, uint32_t count);
+    /* Not for a shuffle of all 32 threads, while no row is followed. */
     void (*exchange)(const ct_sim_exchange *exchange);
 
     /* To global or shared memory; and to a stack. */

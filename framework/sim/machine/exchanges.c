@@ -5,10 +5,9 @@
 /* The rows of an exchange. */
 enum { VALUE, PREDICATE, MASK, FIRST, SECOND, THIRD, ROW_COUNT };
 
-CT_SIM_INLINE void find_sources(ct_sim_exchange *exchange, const ct_sim_row *const rows[ROW_COUNT],
-                                ct_sim_row *is_valid)
+CT_SIM_INLINE void find_sources(ct_sim_exchange_kind kind, const ct_sim_row *const rows[ROW_COUNT],
+                                ct_sim_row *restrict sources, ct_sim_row *restrict is_valid)
 {
-    const ct_sim_exchange_kind kind = exchange->kind;
     for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
         const int given = (int)(rows[SECOND]->of[thread] & 31);
         const int clamp = (int)(rows[THIRD]->of[thread] & 31);
@@ -20,9 +19,23 @@ CT_SIM_INLINE void find_sources(ct_sim_exchange *exchange, const ct_sim_row *con
                              ? thread ^ given
                              : (thread & segment) | (given & ~segment);
         const bool fits = kind == CT_SIM_SHUFFLE_UP ? from >= limit : from <= limit;
-        exchange->from.of[thread] = (uint32_t)(fits ? from : thread);
+        sources->of[thread] = (uint32_t)(fits ? from : thread);
         is_valid->of[thread] = fits ? UINT32_MAX : 0;
     }
+}
+
+CT_SIM_INLINE void permute(ct_sim_row *restrict to, const ct_sim_row *values,
+                           const ct_sim_row *from)
+{
+#ifdef __clang__
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        to->of[thread] = values->of[from->of[thread]];
+#else
+    const ct_sim_half_row *halves = (const ct_sim_half_row *)values;
+    for (size_t half = 0; half < 2; ++half)
+        ((ct_sim_half_row *)to)[half] =
+            __builtin_shuffle(halves[0], halves[1], ((const ct_sim_half_row *)from)[half]);
+#endif
 }
 
 static uint32_t matching(const ct_sim_row *const rows[ROW_COUNT], unsigned thread)
@@ -70,11 +83,11 @@ CT_SIM_VECTORISED static void exchange_values(ct_sim_warp *warp, ct_sim_exchange
     }
     const uint32_t threads = exchange->threads;
     if (exchange->kind <= CT_SIM_SHUFFLE_INDEX) {
-        find_sources(exchange, rows, &results[PREDICATE]);
-        ct_sim_row offered = *rows[FIRST];
+        find_sources(exchange->kind, rows, &exchange->from, &results[PREDICATE]);
+        ct_sim_row offered;
+        ct_sim_copy_row(&offered, rows[FIRST]);
         ct_sim_set(&offered, warp->machine->poison * 0x01010101U, ~threads);
-        for (int thread = 0; thread < CT_SIM_WARP; ++thread)
-            results[VALUE].of[thread] = offered.of[exchange->from.of[thread]];
+        permute(&results[VALUE], &offered, &exchange->from);
     } else {
         bool predicate = false;
         const uint32_t value = agree(exchange, rows, &predicate);
@@ -189,8 +202,31 @@ CT_SIM_VECTORISED static size_t find_sets(const ct_sim_row *given, uint32_t thre
     return count;
 }
 
+/* For a shuffle that all 32 threads have come to. False unless it is one of them all. */
+CT_SIM_VECTORISED static bool shuffle_together(ct_sim_row *file, const ct_sim_instruction *now)
+{
+    const ct_sim_row *rows[ROW_COUNT];
+    for (size_t row = MASK; row < ROW_COUNT; ++row)
+        rows[row] = &file[now->rows[row]];
+    uint32_t absent = 0;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        absent |= ~rows[MASK]->of[thread];
+    if (absent)
+        return false;
+    ct_sim_row sources, values, is_valid;
+    find_sources((ct_sim_exchange_kind)now->detail, rows, &sources, &is_valid);
+    permute(&values, rows[FIRST], &sources);
+    ct_sim_copy_row(&file[now->rows[VALUE]], &values);
+    ct_sim_copy_row(&file[now->rows[PREDICATE]], &is_valid);
+    return true;
+}
+
 bool ct_sim_enter_exchange(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group)
 {
+    if (step->threads == CT_SIM_ALL_THREADS && step->instruction->detail <= CT_SIM_SHUFFLE_INDEX &&
+        !warp->registers.followed_count &&
+        shuffle_together(warp->registers.file, step->instruction))
+        return true;
     const ct_sim_row *given = &warp->registers.file[step->instruction->rows[MASK]];
     uint32_t sets[CT_SIM_WARP];
     const size_t count = find_sets(given, step->threads, warp->live, sets);

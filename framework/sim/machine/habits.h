@@ -8,8 +8,6 @@
 /* In turn, each thread's bytes follow those of the thread before it. */
 typedef enum { CT_SIM_SAME, CT_SIM_IN_TURN, CT_SIM_SCATTERED } ct_sim_shape;
 
-enum { CT_SIM_HALF = CT_SIM_WARP / 2 };
-
 typedef struct ct_sim_habit {
     /* From the lowest address; 0 for a thread that takes no part. */
     ct_sim_row distances;
@@ -22,6 +20,7 @@ typedef struct ct_sim_habit {
     /* For this many lowest addresses from the window's start, it holds every thread. */
     uint64_t room;
     ct_sim_window window;
+    uint64_t last_base;
 } ct_sim_habit;
 
 /* False unless the threads share a high word, and are aligned if the lowest is. */

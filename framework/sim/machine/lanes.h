@@ -13,7 +13,21 @@
 #define CT_SIM_INLINE static inline __attribute__((always_inline))
 
 #define CT_SIM_ALL_THREADS UINT32_MAX
-enum { CT_SIM_WIDEST_ACCESS = 16 };
+enum { CT_SIM_WIDEST_ACCESS = 16, CT_SIM_HALF = CT_SIM_WARP / 2 };
+
+/* A row that is stored in smaller parts than it is next loaded in stalls the processor. */
+typedef uint32_t ct_sim_half_row __attribute__((vector_size(4 * CT_SIM_HALF), aligned(4)));
+
+CT_SIM_INLINE void ct_sim_copy_half(void *to, const void *from)
+{
+    *(ct_sim_half_row *)to = *(const ct_sim_half_row *)from;
+}
+
+CT_SIM_INLINE void ct_sim_copy_row(void *to, const void *from)
+{
+    ct_sim_copy_half(to, from);
+    ct_sim_copy_half((uint32_t *)to + CT_SIM_HALF, (const uint32_t *)from + CT_SIM_HALF);
+}
 
 /* Thread N has bit N. */
 extern const ct_sim_row ct_sim_own_bits;
@@ -26,7 +40,8 @@ CT_SIM_INLINE uint32_t ct_sim_spread(uint32_t threads, int thread)
 /* Changes only the values of `threads`. */
 CT_SIM_INLINE void ct_sim_blend(ct_sim_row *to, const ct_sim_row *from, uint32_t threads)
 {
-    const ct_sim_row given = *from;
+    ct_sim_row given;
+    ct_sim_copy_row(&given, from);
     for (int thread = 0; thread < CT_SIM_WARP; ++thread)
         to->of[thread] ^= (to->of[thread] ^ given.of[thread]) & ct_sim_spread(threads, thread);
 }

@@ -7,26 +7,11 @@
 
 enum { CT_SIM_MOST_WORDS = CT_SIM_WIDEST_ACCESS / 4 };
 
-/* A row that is stored in smaller parts than it is next loaded in stalls the processor. */
-typedef uint32_t ct_sim_half_row __attribute__((vector_size(4 * CT_SIM_HALF), aligned(4)));
-
-CT_SIM_INLINE void ct_sim_copy_half(void *to, const void *from)
+CT_SIM_INLINE void ct_sim_prefetch(uintptr_t address, size_t words)
 {
-    *(ct_sim_half_row *)to = *(const ct_sim_half_row *)from;
-}
-
-CT_SIM_INLINE void ct_sim_copy_row(void *to, const void *from)
-{
-    ct_sim_copy_half(to, from);
-    ct_sim_copy_half((uint32_t *)to + CT_SIM_HALF, (const uint32_t *)from + CT_SIM_HALF);
-}
-
-/* A warp that is in turn is likely to be followed by another. */
-CT_SIM_INLINE void ct_sim_prefetch_after(const char *lowest, size_t words)
-{
-    enum { AHEAD = 2048, CACHE_LINE = 64 };
+    enum { CACHE_LINE = 64 };
     for (size_t at = 0; at < words * sizeof(ct_sim_row); at += CACHE_LINE)
-        __builtin_prefetch(lowest + AHEAD + at);
+        __builtin_prefetch((const void *)(address + at));
 }
 
 CT_SIM_INLINE void ct_sim_read_half(uint32_t *restrict to, const char *lowest,
@@ -100,30 +85,41 @@ CT_SIM_INLINE void ct_sim_write_words(char *lowest, const ct_sim_row *packed, si
             memcpy(lowest + distances[thread], values + thread * words, 4 * words);
 }
 
+/* `is_plain` says that the threads are in turn, and that nothing observes them. */
 CT_SIM_INLINE const ct_sim_instruction *ct_sim_move_words(ct_sim_warp *warp,
                                                           const ct_sim_instruction *now,
-                                                          const ct_sim_habit *habit, uint64_t base,
-                                                          size_t words)
+                                                          ct_sim_habit *habit, uint64_t base,
+                                                          size_t words, bool is_plain)
 {
+    /* The next warps, or passes of a loop, are likely to go on as this one did from the last. */
+    enum { STEPS_AHEAD = 4 };
+    const uint64_t ahead = STEPS_AHEAD * (base - habit->last_base);
+    habit->last_base = base;
     const ct_sim_machine *machine = warp->machine;
     ct_sim_row *file = warp->registers.file, room[CT_SIM_MOST_WORDS];
     char *storage = ct_sim_storage_of(warp, &habit->window);
+    const bool is_store = now->kind == CT_SIM_STORE;
+    const bool prefetches = habit->shape == CT_SIM_IN_TURN && habit->window.space == CT_SIM_GLOBAL;
     do {
         const uint64_t lowest = base + (uint64_t)now->offset;
         if (!ct_sim_has_room(habit, lowest, 4 * (uint32_t)words))
             break;
         char *at = storage + (lowest - habit->window.origin);
-        if (habit->shape == CT_SIM_IN_TURN && habit->window.space == CT_SIM_GLOBAL)
-            ct_sim_prefetch_after(at, words);
+        if (prefetches)
+            ct_sim_prefetch((uintptr_t)at + ahead, words);
         const ct_sim_row *packed =
-            now->kind == CT_SIM_STORE ? ct_sim_pack_words(file, now->rows + 2, words, room) : NULL;
-        if (machine->audience.count)
+            is_store ? ct_sim_pack_words(file, now->rows + 2, words, room) : NULL;
+        if (!is_plain && machine->audience.count)
             ct_sim_announce_words(warp, now, lowest, packed);
-        if (now->kind == CT_SIM_STORE)
+        if (is_plain && is_store)
+            ct_sim_copy_row(at, packed);
+        else if (is_plain)
+            ct_sim_copy_row(&file[*now->rows], at);
+        else if (is_store)
             ct_sim_write_words(at, packed, words, habit, machine->is_descending);
         else
             ct_sim_read_words(file, now->rows, words, at, habit);
-    } while (now++->is_repeated && !ct_sim_is_watched(warp));
+    } while (now++->is_repeated && (is_plain || !ct_sim_is_watched(warp)));
     return now;
 }
 
@@ -133,7 +129,7 @@ CT_SIM_INLINE const ct_sim_instruction *ct_sim_make_quick_accesses(ct_sim_warp *
                                                                    const ct_sim_instruction *now)
 {
     const ct_sim_machine *machine = warp->machine;
-    const ct_sim_habit *habit = &machine->habits[now->target];
+    ct_sim_habit *habit = &machine->habits[now->target];
     const ct_sim_row *file = warp->registers.file;
     const uint32_t *address = now->rows + now->destination_count;
     const uint32_t *low = file[address[0]].of, *high = file[address[1]].of;
@@ -142,9 +138,11 @@ CT_SIM_INLINE const ct_sim_instruction *ct_sim_make_quick_accesses(ct_sim_warp *
         (machine->is_suspicious && now->kind == CT_SIM_STORE))
         return now;
     const uint64_t base = ct_sim_lowest_address(habit, CT_SIM_ALL_THREADS, is_shared, low, high);
-    return now->bytes == 4   ? ct_sim_move_words(warp, now, habit, base, 1)
-           : now->bytes == 8 ? ct_sim_move_words(warp, now, habit, base, 2)
-                             : ct_sim_move_words(warp, now, habit, base, 4);
+    if (now->bytes == 4 && habit->shape == CT_SIM_IN_TURN && !machine->audience.count)
+        return ct_sim_move_words(warp, now, habit, base, 1, true);
+    return now->bytes == 4   ? ct_sim_move_words(warp, now, habit, base, 1, false)
+           : now->bytes == 8 ? ct_sim_move_words(warp, now, habit, base, 2, false)
+                             : ct_sim_move_words(warp, now, habit, base, 4, false);
 }
 
 #endif

@@ -44,7 +44,13 @@ static void release(ct_sim_warp *warp, uint32_t threads, uint32_t distance)
 
 void ct_sim_release(ct_sim_warp *warp, uint32_t threads)
 {
-    release(warp, threads, 1);
+    ct_sim_group *first = warp->groups;
+    if (warp->group_count == 1 && first->threads == threads) {
+        first->at += 1;
+        first->state = CT_SIM_READY;
+    } else {
+        release(warp, threads, 1);
+    }
 }
 
 void ct_sim_move_row(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, uint32_t from)
@@ -88,7 +94,7 @@ CT_SIM_INLINE void compute(ct_sim_row *file, const ct_sim_instruction *now, uint
     const unsigned count = must_blend ? now->destination_count : 0;
     ct_sim_row before[MOST_DESTINATIONS];
     for (unsigned index = 0; index < count; ++index)
-        before[index] = file[now->rows[index]];
+        ct_sim_copy_row(&before[index], &file[now->rows[index]]);
     now->run(file, now->rows, now->detail, threads);
     for (unsigned index = 0; index < count; ++index)
         ct_sim_blend(&file[now->rows[index]], &before[index], ~threads);

@@ -1,5 +1,6 @@
 #include "sim/ptx/lexer.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 enum { DEEPEST_EXPRESSION = 64 };
@@ -120,15 +121,6 @@ ct_sim_lexer ct_sim_lexer_open(const char *text, size_t length, ct_sim_problem *
     return lexer;
 }
 
-bool ct_sim_accept(ct_sim_lexer *lexer, const char *text)
-{
-    if (!lexer->word.length || *lexer->word.text != *text || lexer->token == CT_SIM_TOKEN_STRING ||
-        !ct_sim_is(lexer->word, text))
-        return false;
-    ct_sim_take(lexer);
-    return true;
-}
-
 static void miss(ct_sim_lexer *lexer, const char *quote, const char *what)
 {
     if (lexer->token == CT_SIM_TOKEN_END)
@@ -151,14 +143,29 @@ ct_sim_word ct_sim_take_name(ct_sim_lexer *lexer)
     return ct_sim_take(lexer);
 }
 
+/* Passes tokens that cannot open or close anything. Most of a module is only ever skipped. */
+static void hurry(ct_sim_lexer *lexer, char closing)
+{
+    static const bool matters[UCHAR_MAX + 1] = {
+        [0] = true, ['{'] = true, ['"'] = true, ['/'] = true};
+    const char *at = lexer->next;
+    int line = lexer->line;
+    for (; at < lexer->end && *at != closing && !matters[(unsigned char)*at]; ++at)
+        line += *at == '\n';
+    lexer->next = at;
+    lexer->line = line;
+}
+
 void ct_sim_skip_past(ct_sim_lexer *lexer, char closing)
 {
-    for (size_t depth = 0; lexer->token != CT_SIM_TOKEN_END;) {
+    for (size_t depth = 0; lexer->token != CT_SIM_TOKEN_END; ct_sim_take(lexer)) {
         const bool is_sign = lexer->token == CT_SIM_TOKEN_SIGN;
-        const char letter = *ct_sim_take(lexer).text;
-        if (is_sign && letter == closing && depth-- == 0)
+        if (is_sign && *lexer->word.text == closing && depth-- == 0) {
+            ct_sim_take(lexer);
             return;
-        depth += is_sign && letter == '{' && closing == '}';
+        }
+        depth += is_sign && *lexer->word.text == '{' && closing == '}';
+        hurry(lexer, closing);
     }
     miss(lexer, "`", (char[]){closing, '\0'});
 }
@@ -235,16 +242,35 @@ static uint64_t apply(char sign, uint64_t left, uint64_t right)
     }
 }
 
+/* How tightly the token binds as an operator; -1 if it is none. */
+static int level_of(const ct_sim_lexer *lexer)
+{
+    switch (lexer->token == CT_SIM_TOKEN_SIGN ? *lexer->word.text : 0) {
+    case '|':
+        return 0;
+    case '^':
+        return 1;
+    case '&':
+        return 2;
+    case '<':
+    case '>':
+        return lexer->word.length == 2 ? 3 : -1;
+    case '+':
+    case '-':
+        return 4;
+    case '*':
+        return 5;
+    default:
+        return -1;
+    }
+}
+
 static ct_sim_numeral take_expression(ct_sim_lexer *lexer, int level, int depth)
 {
-    static const char *const signs[] = {"|", "^", "&", "<>", "+-", "*"};
-    if (level == sizeof signs / sizeof *signs)
-        return take_factor(lexer, depth);
-    ct_sim_numeral left = take_expression(lexer, level + 1, depth);
-    while (lexer->token == CT_SIM_TOKEN_SIGN && strchr(signs[level], *lexer->word.text) &&
-           lexer->word.length == (*signs[level] == '<' ? 2U : 1U)) {
+    ct_sim_numeral left = take_factor(lexer, depth);
+    for (int own; (own = level_of(lexer)) >= level;) {
         const char sign = *ct_sim_take(lexer).text;
-        const ct_sim_numeral right = take_expression(lexer, level + 1, depth);
+        const ct_sim_numeral right = take_expression(lexer, own + 1, depth);
         if (left.float_bits || right.float_bits)
             ct_sim_malformed(lexer, "only integers can be combined in a constant");
         left.bits = apply(sign, left.bits, right.bits);

@@ -36,7 +36,15 @@ ct_sim_lexer ct_sim_lexer_open(const char *text, size_t length, ct_sim_problem *
 ct_sim_word ct_sim_take(ct_sim_lexer *lexer);
 
 /* Takes the token if it has this text. */
-bool ct_sim_accept(ct_sim_lexer *lexer, const char *text);
+static inline bool ct_sim_accept(ct_sim_lexer *lexer, const char *text)
+{
+    if (!lexer->word.length || *lexer->word.text != *text || lexer->token == CT_SIM_TOKEN_STRING ||
+        !ct_sim_is(lexer->word, text))
+        return false;
+    ct_sim_take(lexer);
+    return true;
+}
+
 void ct_sim_expect(ct_sim_lexer *lexer, const char *text);
 ct_sim_word ct_sim_take_name(ct_sim_lexer *lexer);
 

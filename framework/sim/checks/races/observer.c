@@ -95,6 +95,8 @@ static __attribute__((noinline)) void examine(const visit *self, ct_sim_party ea
 ALWAYS_INLINE void check_plane(const visit *self, ct_sim_line *line, int strength, int plane,
                                piece part)
 {
+    if (!line->depths[plane] && line->planes[plane].whole < self->horizon)
+        return;
     const ct_sim_record *cell = ct_sim_cell_at(line, plane, part.begin);
     const uint64_t within = (CT_SIM_LINE_BYTES - 1) >> line->depths[plane];
     const uint64_t end = part.end;
@@ -188,7 +190,8 @@ ALWAYS_INLINE void visit_piece(const visit *self, piece part)
     record_piece(self, &self->shadow->lines[self->strength][index], part);
 }
 
-static void visit_range(const visit *self, uint64_t begin, uint64_t end, ct_sim_record record)
+static void visit_range(const visit *restrict self, uint64_t begin, uint64_t end,
+                        ct_sim_record record)
 {
     while (begin < end) {
         const uint64_t next = (begin | (CT_SIM_LINE_BYTES - 1)) + 1;
@@ -214,8 +217,8 @@ static void find_rivals(visit *self, uint32_t time)
     }
 }
 
-static void visit_threads(const visit *self, ct_sim_record common, unsigned lane, uint64_t begin,
-                          uint64_t end)
+ALWAYS_INLINE void visit_threads(const visit *self, ct_sim_record common, unsigned lane,
+                                 uint64_t begin, uint64_t end)
 {
     const uint64_t thread = self->warp * CT_SIM_WARP + lane - (begin >> ct_sim_width_of(common));
     visit_range(self, begin, end, common | (thread & CT_SIM_THREAD_MASK) << CT_SIM_THREAD_SHIFT);
