@@ -109,6 +109,14 @@ KERNEL(changing_accesses) // run: 1 32, gives: 4527 4527 4527 4527
     }
 }
 
+KERNEL(written_by_hand) // run: 1 1, gives: 15 5 8 246
+{
+    asm("mov.u32 %0, 1 + 2 * 3 << 1 | 1 ^ 3 & 2; // }" : "=r"(data[0]));
+    asm("mov.u32 %0, 10 - 3 - 2; /* { \" */" : "=r"(data[1]));
+    asm("{ mov.u32 %0, 64 >> 2 >> 1; }" : "=r"(data[2]));
+    asm("mov.u32 %0, -(2 + 3) * 2 & 0xff;" : "=r"(data[3]));
+}
+
 KERNEL(prints) // run: 1 1, gives: 0 0 0 0
 {
     printf("%s %5.2f %lld %c %%\n", "text", 1.5 + *flags, -(1LL << 40), 'a' + *data);
