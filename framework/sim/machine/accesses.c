@@ -41,11 +41,17 @@ static void move_on_stack(ct_sim_warp *warp, ct_sim_access *access)
     }
 }
 
-static void move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found)
+CT_SIM_INLINE void set_window(const ct_sim_warp *warp, ct_sim_access *access,
+                              const ct_sim_window *found)
 {
     access->space = found->space;
     access->allocation = found->allocation;
     access->storage = ct_sim_storage_of(warp, found);
+}
+
+static void move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found)
+{
+    set_window(warp, access, found);
     if (found->space == CT_SIM_LOCAL)
         move_on_stack(warp, access);
     else
@@ -196,9 +202,7 @@ CT_SIM_VECTORISED static void announce_words(ct_sim_warp *warp, const ct_sim_ins
     ct_sim_access access;
     begin_access(&access, ct_sim_step_of(warp, now, CT_SIM_ALL_THREADS));
     ct_sim_place_access(&access, habit, lowest, offsets);
-    access.space = habit->window.space;
-    access.allocation = habit->window.allocation;
-    access.storage = ct_sim_storage_of(warp, &habit->window);
+    set_window(warp, &access, &habit->window);
     access.values = (const char *)packed;
     access.is_descending = machine->is_descending;
     CT_SIM_ANNOUNCE(machine, access, &access);

@@ -233,13 +233,12 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
 {
     const ct_sim_instruction *const code = warp->machine->kernel->code.items;
     const ct_sim_instruction *now = code + group.at, *since = now;
-    const bool is_counted = warp->machine->grid.visits != NULL;
     ct_sim_row *const file = warp->registers.file;
     ct_sim_step step = ct_sim_step_of(warp, now, 0);
     for (uint32_t threads = group.threads;;) {
-        const ct_sim_pace pace = is_counted || warp->registers.followed_count ? CT_SIM_WATCHED
-                                 : threads == warp->live                      ? CT_SIM_WHOLE_WARP
-                                                                              : CT_SIM_PART_OF_WARP;
+        const ct_sim_pace pace = ct_sim_is_watched(warp) ? CT_SIM_WATCHED
+                                 : threads == warp->live ? CT_SIM_WHOLE_WARP
+                                                         : CT_SIM_PART_OF_WARP;
         for (ct_sim_operation *run; (run = now->direct[pace]); ++now)
             run(file, now->rows, now->detail, threads);
         group = (ct_sim_group){(uint32_t)(now - code), threads, group.depth, CT_SIM_READY};
