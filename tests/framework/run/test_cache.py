@@ -40,6 +40,15 @@ class Cache(Workplace):
     def test_each_edit_is_seen_on_the_simulator(self):
         self.check_each_edit("sim")
 
+    def test_a_header_that_was_only_asked_for(self):
+        optional = '#if __has_include(<local/eight.h>)\n#define SEVEN 8\n#endif\n'
+        self.write({"second/seven.h": optional + FILES["second/seven.h"]})
+        self.expect(0, "2 passed")
+        self.write({"first/local/eight.h": ""})
+        self.expect(1, "2 failed")
+        (self.folder / "first/local/eight.h").unlink()
+        self.expect(0, "2 passed")
+
     def test_the_same_contents_build_nothing(self):
         self.expect(0, "2 passed")
         before = self.built("test")
@@ -55,6 +64,39 @@ class Cache(Workplace):
         self.expect(0, "3 passed", backend="sim")
         ((added, _),) = self.built("kernels.o") - before
         self.assertEqual(added.read_bytes().count(b".entry "), 1)
+
+    @needs_nvcc
+    def test_an_edited_kernel_compiles_once_whatever_becomes_of_its_unit(self):
+        self.expect(0, "2 passed", backend="sim")
+        kernel = FILES["fill.inl"]
+        edits = [
+            (kernel.replace("= SEVEN", "= 8"), 1, "1 failed"),
+            # These change the unit. The last does not compile in the one before it.
+            ("#include <limits.h>\n" + kernel, 0, "1 passed"),
+            (kernel.replace("= SEVEN", "= sizeof(short2) + 3"), 0, "1 passed"),
+            (kernel.replace("= SEVEN", "= sizeof(ct_key_value) - 9"), 0, "1 passed"),
+        ]
+        for text, status, verdict in edits:
+            with self.subTest(text):
+                self.write({"fill.inl": text})
+                self.expect(status, verdict, "--filter=T=float", backend="sim")
+                ((batch, _),) = self.built("kernels.o")
+                self.assertEqual(batch.read_bytes().count(b".entry "), 1)
+        self.write({"fill.inl": edits[-1][0].replace("- 9", "- nine")})
+        result = self.expect(1, r"fill\.inl\(2\).*nine", "--filter=T=float", backend="sim")
+        self.assertEqual(result.output.count("is undefined"), 1)
+
+    @needs_nvcc
+    def test_a_function_that_the_test_comes_to_declare(self):
+        self.write({"seven.h": '#define SEVEN 7\nextern "C" int three(void) { return 3; }\n'})
+        launcher = "cudaError_t CT(idle)(cudaStream_t stream) { return cudaSuccess; }\n"
+        test = '#include <cuterion/cuterion.h>\nCT_FUNCTION(idle, "idle.inl");\n'
+        test += 'CT_TEST(a, b, "", CT_RUNS(idle)) { '
+        test += "ct_launch(idle, ct_via(CT_ROUTE_DEFAULT_STREAM)); cr_assert(1); }\n"
+        self.write({"idle.inl": '#include "seven.h"\n' + launcher, "test.c": test})
+        self.expect(0, "1 passed", backend="sim")
+        self.write({"test.c": "int three(void);\n" + test.replace("(1)", "(three() == 3)")})
+        self.expect(0, "1 passed", backend="sim")
 
     def test_a_changed_library_is_linked_again(self):
         test = "#include <cuterion/cuterion.h>\nint one(void);\n"
@@ -96,6 +138,12 @@ class Cache(Workplace):
         runs = [self.start(*words) for words in ([], ["--isolate"], ["-DSEVEN=8"], [])]
         endings = [run.communicate()[0].splitlines()[-1][:18] for run in runs]
         self.assertEqual(endings, [*["2 passed, 0 failed"] * 2, "0 passed, 2 failed", endings[0]])
+
+    @needs_nvcc
+    def test_a_folder_that_nvcc_cannot_name_is_refused(self):
+        self.environment["CUTERION_CACHE"] = str(self.cache / "$5")
+        self.expect(1, r"\$5: error: nvcc cannot .* set CUTERION_CACHE", backend="sim")
+        self.expect(0, "2 passed")
 
     def test_its_size_is_bounded(self):
         self.expect(0, "2 passed")

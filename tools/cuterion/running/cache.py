@@ -9,8 +9,10 @@ from __future__ import annotations
 import errno
 import fcntl
 import hashlib
+import itertools
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,6 +25,8 @@ _VARIABLES = (
     *("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"),
     *("GCC_EXEC_PREFIX", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"),
 )
+_SYSTEM_FOLDERS = ("/usr/local/include", "/usr/include")
+_HAS_INCLUDE = re.compile(rb'__has_include\w*\s*\(\s*[<"]([^>"\n\0]+)')
 
 
 def root() -> Path:
@@ -70,6 +74,13 @@ def _rivals_of(files: Iterable[str], folders: list[str]) -> str:
     return digest([_rivals(folder, names) for folder in folders])
 
 
+def _asked_for(files: Iterable[str]) -> list[str]:
+    """A compiler does not list the headers that these test with __has_include."""
+    sources = (path for path in map(Path, files) if path.suffix not in (".a", ".o", ".so"))
+    texts = (path.read_bytes() for path in sources if path.is_file())
+    return sorted({os.fsdecode(name) for text in texts for name in _HAS_INCLUDE.findall(text)})
+
+
 def is_running(program: Path) -> bool:
     try:
         os.close(os.open(program, os.O_WRONLY))
@@ -93,14 +104,20 @@ class Folder:
             pass
         os.utime(self.path / "lock")
         self._start = _signs(str(self.path / "lock"))[0]
-        self._known_contents: dict[str, str] = {}
+        # For each file, signs that it has had, and its contents then.
+        self._seen: dict[str, list[Any]] = {}
+
+    def _record(self, step: str) -> Any:
+        try:
+            return json.loads((self.path / f"{step}.json").read_bytes())
+        except (OSError, ValueError):
+            return None
 
     def current(self, step: str) -> Any:
         """What the step gave, if it would give that again; else None."""
-        try:
-            record = json.loads((self.path / f"{step}.json").read_bytes())
-        except (OSError, ValueError):
+        if not (record := self._record(step)):
             return None
+        self._seen = {**record["files"], **self._seen}
         for path, (signs, contents) in record["files"].items():
             if _signs(path) != signs and self._contents_of(path) != contents:
                 return None
@@ -108,35 +125,44 @@ class Folder:
         return None if is_hidden else record["result"]
 
     def _contents_of(self, path: str) -> str:
-        key = f"{path}{_signs(path)}"
-        if key not in self._known_contents:
-            self._known_contents[key] = _contents(path)
-        return self._known_contents[key]
+        signs = _signs(path)
+        if not signs or path not in self._seen or self._seen[path][0] != signs:
+            self._seen[path] = [signs, _contents(path)]
+        return str(self._seen[path][1])
 
     def record(self, step: str, files: Iterable[str | Path], result: object) -> None:
         paths = list(dict.fromkeys(map(os.path.abspath, files)))
-        known = {path: (_signs(path), self._contents_of(path)) for path in paths}
-        theirs = [path for path in paths if not path.startswith(f"{self.path}/")]
+        inputs = [path for path in paths if not path.startswith(f"{self.path}/")]
+        users = [path for path in inputs if not path.startswith("/usr/")]
+        folders = sorted({*self._searched, *map(os.path.dirname, users)})
+        possible = itertools.product([*folders, *_SYSTEM_FOLDERS], _asked_for(users))
+        optional = list(itertools.starmap(os.path.join, possible))
+        known = {path: (_signs(path), self._contents_of(path)) for path in (*paths, *optional)}
         # A file that has changed since this run began may have been read before or after that.
-        for path in theirs:
+        for path in (*inputs, *optional):
             if _signs(path)[:1] >= [self._start]:
                 known[path] = [], "unknown"
-        beside = {os.path.dirname(path) for path in theirs if not path.startswith("/usr/")}
-        folders = sorted({*self._searched, *beside})
-        rivals = _rivals_of(paths, folders)
+        rivals = _rivals_of(known, folders)
         text = json.dumps({"files": known, "folders": folders, "rivals": rivals, "result": result})
         (self.path / f"{step}.new").write_text(text)
         (self.path / f"{step}.new").replace(self.path / f"{step}.json")
 
     def result(self, step: str) -> Any:
-        """Of a step that this run has just taken."""
-        return json.loads((self.path / f"{step}.json").read_bytes())["result"]
+        """What the step last gave, or None."""
+        return (self._record(step) or {}).get("result")
+
+    def plan(self, variant: str) -> Any:
+        """What its stamp has left for the compiling of its kernels."""
+        return json.loads((self.path / variant / "plan").read_bytes())
 
     def steps(self, kind: str) -> list[str]:
         return sorted(path.name for path in self.path.glob(f"{kind}-*") if path.is_dir())
 
-    def forget(self, step: str) -> None:
+    def distrust(self, step: str) -> None:
         (self.path / f"{step}.json").unlink(missing_ok=True)
+
+    def forget(self, step: str) -> None:
+        self.distrust(step)
         shutil.rmtree(self.path / step, ignore_errors=True)
 
     def make_room(self) -> None:

@@ -1,10 +1,9 @@
-"""Decides which steps a run needs: the tests of each variant, the kernels that its chosen cases
+"""Takes the steps that a run needs: the tests of each variant, the kernels that its chosen cases
 launch and the cache lacks, and the link."""
 
 from __future__ import annotations
 
 import functools
-import math
 import os
 import subprocess
 from collections.abc import Callable
@@ -13,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import param_expand
 
+from ..errors import BuildError
 from ..toolchain import Installation
-from . import cache, tasks
+from . import batches, cache, tasks
 from .request import Request
 
 if TYPE_CHECKING:
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _CHOOSERS = ("--filter", "--tag", "--rerun-failed", "--shard")
 _IDLE = {"-l", "--list", "-h", "--help", "-v", "--version"}
-# Each batch parses its headers again, which takes as long as compiling this many of CUB's kernels.
-_SMALLEST_BATCH = 50
 _PROGRAMS_KEPT = 4
 
 
@@ -34,10 +32,18 @@ class Variant(NamedTuple):
     name: str
 
 
+class HeadStart(NamedTuple):
+    batch: batches.Batch
+    task: tasks.Task
+
+
 class Program:
     def __init__(self, asked: Request, installation: Installation, backend: str) -> None:
         self.asked, self.installation, self.backend = asked, installation, backend
         nvcc = installation.backends[backend].nvcc
+        if nvcc and {"$", "`"} & set(str(cache.root())):
+            cause = "nvcc cannot build in a path that has $ or `; set CUTERION_CACHE to another"
+            raise BuildError(str(cache.root()), cause)
         identity = [*asked[:2], backend, *asked[3:6], installation]
         # nvcc's own flags may hold paths from here.
         identity += [os.getcwd()] if asked.nvcc_flags else []
@@ -51,6 +57,7 @@ class Program:
             for number, variant in enumerate(param_expand.expand(source))
         ]
         self._has_built = False
+        self._listings: dict[Path, set[str]] = {}
 
     @functools.cached_property
     def _steps(self) -> Steps:
@@ -70,73 +77,77 @@ class Program:
     def _build(self) -> Path:
         names = [variant.name for variant in self.variants]
         others = [f"other-{index}" for index in range(len(self.asked.others))]
-        results = {name: self.folder.current(name) for name in (*names, *others)}
-        work: list[Callable[[], None]] = [
-            functools.partial(self._steps.expand, *variant)
-            for variant in self.variants
-            if not results[variant.name]
-        ]
-        for name, path in zip(others, self.asked.others):
-            work += [] if results[name] else [functools.partial(self._steps.other, path, name)]
-        tasks.run("reading the tests", work)
-        results = {name: result or self.folder.result(name) for name, result in results.items()}
-        for name in set(self.folder.steps("variant")) - set(names):
-            self.folder.forget(name)
+        stale = {name for name in (*names, *others) if not self.folder.current(name)}
+        head_start = self._head_start(names, others, stale)
+        try:
+            work: list[Callable[[], None]] = [
+                functools.partial(self._steps.expand, *variant)
+                for variant in self.variants
+                if variant.name in stale
+            ]
+            for name, path in zip(others, self.asked.others):
+                work += [functools.partial(self._steps.other, path, name)] if name in stale else []
+            tasks.run("reading the tests", work)
+            for name in set(self.folder.steps("variant")) - set(names):
+                self.folder.forget(name)
 
-        tests = [path for name in names for path in results[name]["objects"]]
-        linked = [path for name in others for path in results[name]["objects"]]
-        chosen = self._choose([*tests, *linked])
-        return self._link([*tests, *self._kernels({n: results[n] for n in names}, chosen), *linked])
+            variants = {name: self.folder.result(name) for name in names}
+            tests, linked = self._objects(names), self._objects(others)
+            chosen = self._choose([*tests, *linked])
+            if head_start and batches.launched(variants, chosen).issuperset(
+                head_start.batch.digests.values()
+            ):
+                tasks.run("compiling kernels", [], head_start.task)
+        finally:
+            if head_start:
+                head_start.task.stop()
+        return self._link([*tests, *self._kernels(variants, chosen), *linked])
+
+    def _objects(self, steps: list[str]) -> list[str]:
+        return [path for step in steps for path in self.folder.result(step)["objects"]]
+
+    def _head_start(self, names: list[str], others: list[str], stale: set[str]) -> HeadStart | None:
+        """An edit to a kernel seldom changes the unit that includes it. So nvcc starts on the last
+        unit while the tests are read again, and its work counts if the unit comes out the same."""
+        if self.backend == "host" or not stale:
+            return None
+        if not all(self.folder.result(n) and self.folder.current(f"{n}.tests") for n in stale):
+            return None
+        try:
+            chosen = self._choose(self._objects([*names, *others]))
+        except tasks.TaskError:
+            return None
+        variants = {name: self.folder.result(name) for name in names}
+        missing = batches.take_stock(self.folder, variants, chosen).missing
+        if len(missing) != 1:
+            return None
+        return HeadStart(missing[0], tasks.Task(self._compile(missing[0], _new_step("batch"))))
 
     def _choose(self, objects: list[str]) -> set[str] | None:
         """The program itself, with no kernels, says which cases the flags mean. None for all."""
         flags = self.asked.test_flags
         if self.backend == "host" or not any(f in _IDLE or f.startswith(_CHOOSERS) for f in flags):
             return None
-        command = [str(self._link(objects)), *flags, "--list"]
-        listing = subprocess.run(command, capture_output=True, errors="replace", check=False)
-        if listing.returncode:
-            raise tasks.TaskError(listing.stderr, max(listing.returncode, 1))
-        return set() if _IDLE & set(flags) else set(listing.stdout.splitlines())
+        program = self._link(objects)
+        if program not in self._listings:
+            command = [str(program), *flags, "--list"]
+            listing = subprocess.run(command, capture_output=True, errors="replace", check=False)
+            if listing.returncode:
+                raise tasks.TaskError(listing.stderr, max(listing.returncode, 1))
+            self._listings[program] = set(listing.stdout.splitlines())
+        return set() if _IDLE & set(flags) else self._listings[program]
 
     def _kernels(self, variants: dict[str, Any], chosen: set[str] | None) -> list[str]:
-        """The objects that hold them. An instance is known by the digest of its text."""
-        wanted = {
-            variant["digests"][instance]
-            for variant in variants.values()
-            for case, instances in variant["needs"].items()
-            if chosen is None or case in chosen
-            for instance in instances
-        }
-        every = {digest for variant in variants.values() for digest in variant["digests"].values()}
-        current = {digest: name for v in variants.values() for name, digest in v["digests"].items()}
-        batches = []
-        for batch in self.folder.steps("batch"):
-            held = self.folder.current(batch) or {}
-            # A batch may not hold an old version of an instance, which the linker could take.
-            is_outdated = any(d not in every and n in current.values() for n, d in held.items())
-            if is_outdated or not every.intersection(held.values()):
-                self.folder.forget(batch)
-            elif wanted.intersection(held.values()):
-                batches.append(batch)
-                wanted.difference_update(held.values())
+        """The objects that hold them."""
+        stock = batches.take_stock(self.folder, variants, chosen)
+        for step in stock.outdated:
+            self.folder.forget(step)
+        new = {_new_step("batch"): batch for batch in stock.missing}
+        tasks.run("compiling kernels", [self._compile(batch, step) for step, batch in new.items()])
+        return [str(self.folder.path / step / "kernels.o") for step in sorted([*stock.used, *new])]
 
-        missing = [
-            (name, index, names)
-            for name, variant in variants.items()
-            for index, unit in enumerate(variant["units"])
-            if (names := [each for each in unit if variant["digests"][each] in wanted])
-        ]
-        work = []
-        for name, index, names in missing:
-            share = math.ceil(tasks.CORES * len(names) / len(wanted))
-            count = max(1, min(share, len(names) // _SMALLEST_BATCH))
-            for part in range(count):
-                batches.append(f"batch-{os.urandom(8).hex()}")
-                its = names[part::count]
-                work.append(functools.partial(self._steps.kernels, name, index, its, batches[-1]))
-        tasks.run("compiling kernels", work)
-        return [str(self.folder.path / batch / "kernels.o") for batch in sorted(batches)]
+    def _compile(self, batch: batches.Batch, step: str) -> Callable[[], None]:
+        return functools.partial(self._steps.kernels, batch, self.folder.plan(batch.variant), step)
 
     def _link(self, objects: list[str]) -> Path:
         """A program that is running is never written over."""
@@ -150,7 +161,11 @@ class Program:
                 kept.append(name)
             elif not cache.is_running(path):
                 self.folder.forget(name)
-        name = f"program-{os.urandom(8).hex()}"
+        name = _new_step("program")
         path = self.folder.path / name / self.asked.sources[0].stem
         tasks.run("linking", [functools.partial(self._steps.link, objects, path)])
         return path
+
+
+def _new_step(kind: str) -> str:
+    return f"{kind}-{os.urandom(8).hex()}"

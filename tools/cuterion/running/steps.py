@@ -6,6 +6,7 @@ import contextlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from .. import c_text
 from ..errors import BuildError
@@ -14,6 +15,7 @@ from ..stamping import nvcc
 from ..stamping.parts import Parts
 from ..stamping.stamp import Stamp
 from ..toolchain import Installation
+from .batches import Batch
 from .cache import Folder, digest
 from .request import Request
 from .tasks import TaskError, call
@@ -44,6 +46,8 @@ class Steps:
     @_compiling()
     def expand(self, source: Path, number: int, step: str) -> None:
         """Stamps a variant and compiles its C, which on the host includes its kernels."""
+        # No record may outlive the plan that it describes.
+        self.folder.distrust(step)
         place = self._place(step)
         units = [place / "tests.c", place / "kernels.c"]
         stamp = Stamp(source, units[0], [f"--variant={number}", *self.flags], self.toolchain)
@@ -79,19 +83,19 @@ class Steps:
         return list(read)
 
     @_compiling()
-    def kernels(self, variant: str, index: int, names: list[str], step: str) -> None:
-        place = self._place(step)
-        plan = json.loads((self.folder.path / variant / "plan").read_bytes())
-        parts, toolchain = Parts(*plan["parts"][index]), self.toolchain._replace(nvcc=plan["nvcc"])
+    def kernels(self, batch: Batch, plan: dict[str, Any], step: str) -> None:
+        place, names = self._place(step), batch.digests.keys()
+        parts = Parts(*plan["parts"][batch.unit])
+        toolchain = self.toolchain._replace(nvcc=plan["nvcc"])
         unit, output = place / "unit.o", place / "kernels.o"
         read = nvcc.build(
             toolchain, self.flags, parts.text(names), parts.plain_kernels(names), unit
         )
-        nvcc.seal(toolchain, unit, plan["shared"], output)
+        hidden = nvcc.seal(toolchain, unit, plan["shared"], output)
         for path in set(place.iterdir()) - {output, unit.with_suffix(".cu")}:
             path.unlink()
-        digests = self.folder.result(variant)["digests"]
-        self.folder.record(step, [*read, output], {name: digests[name] for name in names})
+        result = {"variant": batch.variant, "digests": batch.digests, "hidden": hidden}
+        self.folder.record(step, [*read, output], result)
 
     @_compiling()
     def other(self, path: Path, step: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -29,33 +30,61 @@ def call(*command: str | Path) -> None:
         raise TaskError
 
 
-def run(title: str, tasks: Sequence[Callable[[], None]]) -> None:
+class Task:
+    """It starts at once."""
+
+    def __init__(self, work: Callable[[], None]) -> None:
+        with tempfile.TemporaryFile() as unnamed:
+            self._log = os.dup(unnamed.fileno())
+        self._process = os.fork() or _perform(work, self._log)
+        _unfinished[self._process] = self
+        self.status: int | None = None
+        self.text = ""
+
+    def end(self, status: int) -> None:
+        del _unfinished[self._process]
+        with open(self._log, errors="replace") as file:
+            file.seek(0)
+            self.status, self.text = status, file.read()
+
+    def stop(self) -> None:
+        """A compiler that it has started is left to end, and to remove its temporary files."""
+        if self.status is None:
+            os.kill(self._process, signal.SIGKILL)
+            self.end(os.waitpid(self._process, 0)[1])
+
+
+_unfinished: dict[int, Task] = {}
+
+
+def run(title: str, work: Sequence[Callable[[], None]], *started: Task) -> None:
     """After a failure, starts no more. A warning that many steps give is shown once."""
-    waiting = list(reversed(tasks))
-    running: dict[int, int] = {}
+    waiting, running = list(reversed(work)), list(started)
+    total = len(waiting) + len(running)
     failure: str | None = None
     warnings: dict[str, None] = {}
     while running or waiting:
         while waiting and len(running) < CORES:
-            with tempfile.TemporaryFile() as unnamed:
-                log = os.dup(unnamed.fileno())
-            running[os.fork() or _perform(waiting[-1], log)] = log
-            waiting.pop()
-        _show(f"{title} {len(tasks) - len(waiting) - len(running)}/{len(tasks)}")
-        process, status = os.wait()
-        if process not in running:
-            continue
-        with open(running.pop(process), errors="replace") as file:
-            file.seek(0)
-            text = file.read()
-        warnings[text] = None
-        if status and failure is None:
-            failure, waiting = text or f"cuterion run: {title} was stopped\n", []
-    if tasks:
+            running.append(Task(waiting.pop()))
+        _show(f"{title} {total - len(waiting) - len(running)}/{total}")
+        task = _first_to_end(running)
+        running.remove(task)
+        warnings[task.text] = None
+        if task.status and failure is None:
+            failure, waiting = task.text or f"cuterion run: {title} was stopped\n", []
+    if total:
         _show("")
     if failure is not None:
         raise TaskError(failure)
     print(*warnings, sep="", end="", file=sys.stderr, flush=True)
+
+
+def _first_to_end(tasks: list[Task]) -> Task:
+    while not (ended := [task for task in tasks if task.status is not None]):
+        process, status = os.wait()
+        if process in _unfinished:
+            _unfinished[process].end(status)
+    return ended[0]
 
 
 def _show(line: str) -> None:

@@ -79,17 +79,19 @@ def build_all(
     return headers
 
 
-def seal(toolchain: Toolchain, unit: Path, shared: list[str], output: Path) -> None:
+def seal(toolchain: Toolchain, unit: Path, shared: list[str], output: Path) -> list[str]:
     """Hides all but the instances and the `shared` names, so that units which define the same
     things, perhaps differently, can be linked together. Host code that no instance uses is dropped,
-    such as a file's `main`, and with it the need for the libraries that it calls."""
+    such as a file's `main`, and with it the need for the libraries that it calls. Gives the
+    names of C that it has hidden."""
     defined = device_link.symbols(unit, "--extern-only", "--defined-only").split()[2::3]
     kept = [name for name in defined if name.startswith("ct_instance_")]
     kept += sorted(set(shared).intersection(defined))
+    hidden = [name for name in set(defined) - set(kept) if not name.startswith("_Z")]
     if not kept:
         # The linker refuses to drop everything.
         _run([*toolchain.cc, "-xc", "-c", "-", "-o", str(output)], "typedef int nothing;")
-        return
+        return hidden
     roots = [f"-Wl,-u,{name}" for name in kept]
     options = ["-r", "-nostdlib", "-Wl,--gc-sections,--force-group-allocation", *roots]
     _run([*toolchain.cc, *options, str(unit), "-o", str(output)])
@@ -98,6 +100,7 @@ def seal(toolchain: Toolchain, unit: Path, shared: list[str], output: Path) -> N
     for option, names in (("--weaken-symbols", defined), ("--keep-global-symbols", kept)):
         listing.write_text("".join(f"{name}\n" for name in names))
         _run(["objcopy", f"{option}={listing}", str(output)])
+    return hidden
 
 
 def build(
