@@ -69,7 +69,13 @@ foreach name : backend_names
     ],
   }
   if name == backend
-    library = static_library('cuterion', common_sources, framework_sources, kwargs: library_options)
+    library = static_library(
+      'cuterion',
+      common_sources,
+      framework_sources,
+      c_pch: 'support/precompiled/usual.h',
+      kwargs: library_options,
+    )
     libcuterion = library
     libcuterion_main = static_library('cuterion_main', entry_sources, kwargs: library_options)
   else

@@ -73,7 +73,7 @@ def library_objects():
     """The source of each object in the build's libraries."""
     objects = {}
     for entry in json.loads((harness.BUILD / "compile_commands.json").read_bytes()):
-        if re.search(r"(^|/)libcuterion[^/]*\.a\.p/", entry["output"]):
+        if re.search(r"(^|/)libcuterion[^/]*\.a\.p/.*\.o$", entry["output"]):
             source = (harness.BUILD / entry["file"]).resolve()
             # A generated source belongs to the folder that generates it.
             if source.is_relative_to(harness.BUILD.resolve()):

@@ -56,6 +56,23 @@ class Run(Workplace):
         self.expect(1, "static assertion failed", "--tag", "quick", backend="sim")
 
     @needs_nvcc
+    def test_an_enumerator_that_nvcc_reads_otherwise(self):
+        test = '#include "modes.h"\n' + TEST.replace("CT_AXIS(T,", "CT_AXIS(M, ON), CT_AXIS(T,")
+        kernel = '#include "modes.h"\n' + FILES["fill.inl"].replace("SEVEN;", "M == ON ? 7 : 0;")
+        self.write({"test.c": test, "fill.inl": kernel})
+        for for_nvcc, status, verdict in (
+            ("enum { OFF, ON };", 0, "2 passed"),
+            ("", 0, "2 passed"),
+            ("enum { ON, OFF };", 1, "ON is not 1 in every unit"),
+            ("namespace { enum { OFF, ON }; }", 0, "2 passed"),
+            ("namespace { enum { ON, OFF }; }", 1, "ON is not 1 in every unit"),
+        ):
+            with self.subTest(for_nvcc):
+                modes = f"#ifdef __CUDACC__\n{for_nvcc}\n#else\nenum {{ OFF, ON }};\n#endif\n"
+                self.write({"modes.h": f"#pragma once\n{modes}"})
+                self.expect(status, verdict, backend="sim")
+
+    @needs_nvcc
     def test_coverage_has_only_the_users_lines(self):
         self.write({"list.h": "#define TYPES(X) X(int2)\n"})
         self.write(

@@ -11,7 +11,7 @@ from .. import c_text
 from ..errors import BuildError, suggestion
 from ..reading.compiler import Compiler, Output, Refusal
 from ..reading.declarations import Declarations
-from ..reading.file_scope import FileScope
+from ..reading.file_scope import FileScope, enums
 from ..reading.sources import Piece, Sources
 from ..reading.templates import Template
 
@@ -58,13 +58,16 @@ class Enumerators:
         # A header may define a macro in one branch and an enumerator in another.
         self._candidates = (tested & macros) - own - {a for t in templates for a in t.axes}
         self._declared: set[str] = set()
+        self._perhaps_declared: set[str] = set()
 
     def ask(self, compiler: Compiler, prelude: list[str], headers: dict[str, Piece]) -> None:
         """Finds which of them the headers declare, with the kernels' own compiler and flags."""
         words = {i: w for t in self._templates for i, w in t.header_words().items()}
         everything = set[str]().union(*words.values())
         sought = self._wanted | ((self.values.keys() | self._candidates) & everything)
-        if not sought:
+        if compiler.is_nvcc and sought <= self.values.keys() and self._are_plain(sought):
+            self._perhaps_declared = sought
+        if sought == self._perhaps_declared:
             return
         lines = list(headers)
         # Libraries take long, and usually come last.
@@ -84,6 +87,15 @@ class Enumerators:
                 raise BuildError(self._site(name), f"{name} does not fit in 64 signed bits")
             self.values[name] = value
 
+    def _are_plain(self, names: set[str]) -> bool:
+        """Whether the headers have them in enums, outside any namespace. The unit itself can then
+        look for them, which spares a run of nvcc's preprocessor."""
+        files = {source for template in self._templates for source in template.header_files}
+        texts = [source.text for source in files if any(name in source.text for name in names)]
+        code = c_text.without_comments("\n".join(texts))
+        listed = {name for enum in enums(code) for name in enum}
+        return names <= listed and not any("namespace" in source.text for source in files)
+
     def _site(self, name: str) -> str:
         pieces = (piece for template in self._templates for piece in template.pieces)
         found = (piece.site_of(name) for piece in pieces if name in piece.words)
@@ -97,9 +109,14 @@ class Enumerators:
         lines = []
         for name, value in sorted(self.values.items()):
             spelled = c_text.integer(value)
+            message = f"{name} is not {value} in every unit that declares it"
             if name in self._declared:
-                message = f"{name} is not {value} in every unit that declares it"
                 lines.append(f'CT_STATIC_ASSERT_((long long){name} == {spelled}, "{message}");')
+            elif name in self._perhaps_declared:
+                # `::NAME` finds the stand-in only if nothing at file scope has that name.
+                stand_in = f"namespace ct_stand_ins_ {{ enum {{ {name} = {spelled} }}; }}"
+                lines += [f"#undef {name}", stand_in, "using namespace ct_stand_ins_;"]
+                lines.append(f'CT_STATIC_ASSERT_((long long)::{name} == {spelled}, "{message}");')
             lines += [f"#undef {name}", f"#define {name} {spelled}"]
         return lines
 
