@@ -16,6 +16,8 @@ sim_sources += files('../support/host_memory.c', '../support/settings.c', '../su
 sim_libraries = []
 sim_args = [
   '-O3',
+  # In a large loop gcc takes the deeper branches to be cold, and copies rows there with `rep movs`.
+  cc.get_id() == 'gcc' ? '--param=hot-bb-frequency-fraction=1000000000' : [],
   '-ffp-contract=off',
   '-fno-strict-aliasing',
   '-Wno-psabi',

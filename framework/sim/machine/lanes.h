@@ -20,7 +20,10 @@ typedef uint32_t ct_sim_half_row __attribute__((vector_size(4 * CT_SIM_HALF), al
 
 CT_SIM_INLINE void ct_sim_copy_half(void *to, const void *from)
 {
-    *(ct_sim_half_row *)to = *(const ct_sim_half_row *)from;
+    /* A plain copy would go in the narrowest parts; arithmetic takes the widest. */
+    uint32_t zero = 0;
+    __asm__("" : "+r"(zero));
+    *(ct_sim_half_row *)to = *(const ct_sim_half_row *)from | zero;
 }
 
 CT_SIM_INLINE void ct_sim_copy_row(void *to, const void *from)

@@ -55,7 +55,8 @@ static void skip_space(ct_sim_lexer *lexer)
 
 static size_t number_length(const ct_sim_lexer *lexer)
 {
-    const bool is_decimal = peek(lexer, 0) != '0' || !strchr("xXfFdD", peek(lexer, 1));
+    const int prefix = peek(lexer, 0) == '0' ? peek(lexer, 1) | 32 : 0;
+    const bool is_decimal = prefix != 'x' && prefix != 'f' && prefix != 'd';
     size_t length = 1;
     for (char letter; (letter = peek(lexer, length)); ++length) {
         const bool is_exponent_sign =
@@ -170,6 +171,24 @@ void ct_sim_skip_past(ct_sim_lexer *lexer, char closing)
     miss(lexer, "`", (char[]){closing, '\0'});
 }
 
+/* Most of a module's numbers are the lines and columns of its source. */
+static bool accept_small_decimal(ct_sim_lexer *lexer, uint64_t *value)
+{
+    const ct_sim_word word = lexer->word;
+    if (lexer->token != CT_SIM_TOKEN_NUMBER || word.length > 9 ||
+        (word.length > 1 && *word.text == '0'))
+        return false;
+    uint64_t sum = 0;
+    for (size_t index = 0; index < word.length; ++index) {
+        if (!is_digit(word.text[index]))
+            return false;
+        sum = 10 * sum + (uint64_t)(word.text[index] - '0');
+    }
+    *value = sum;
+    ct_sim_take(lexer);
+    return true;
+}
+
 static ct_sim_numeral take_literal(ct_sim_lexer *lexer)
 {
     char text[80] = {0}, *end = text;
@@ -201,6 +220,8 @@ static ct_sim_numeral take_expression(ct_sim_lexer *lexer, int level, int depth)
 static ct_sim_numeral take_factor(ct_sim_lexer *lexer, int depth)
 {
     ct_sim_numeral number = {0};
+    if (accept_small_decimal(lexer, &number.bits))
+        return number;
     if (depth > DEEPEST_EXPRESSION) {
         ct_sim_malformed(lexer, "an expression nests over %d deep", DEEPEST_EXPRESSION);
     } else if (ct_sim_accept(lexer, "(")) {
