@@ -61,8 +61,11 @@ def main(argv: list[str], installation: Installation) -> int:
     if system.file == "meson.build":
         # Meson enters only folders of the source tree.
         _create(root / "tests/cuterion/meson.build", (data / "suites/meson.build").read_text())
-    _create(root / "tests" / system.file, system.tests, needed=system.tests)
-    _create(root / system.file, system.project + system.entry, needed=system.entry)
+    top = root / system.file
+    # A project may name its suites itself, and Meson enters a folder only once.
+    if not (top.is_file() and "subdir('tests/cuterion')" in top.read_text(errors="replace")):
+        _create(root / "tests" / system.file, system.tests, needed=system.tests)
+        _create(top, system.project + system.entry, needed=system.entry)
 
     print(f"\nRun it with\n    cuterion run {shlex.quote(str(root / 'tests/reverse.c'))}")
     print(f"or{f', in {root},' if rest else ''} with\n    {system.command}")

@@ -143,14 +143,12 @@ static const char *find_conflict(const ct_options *options)
     if (options->no_fork && options->jobs > 1)
         return "--no-fork runs one case at a time, so it takes no --jobs";
     if (options->bench && strcmp(ct_backend_name(), "cuda") != 0)
-        return "--bench times kernels on a GPU, and this program was not built for one; build "
-               "with -Dct_backend=cuda";
+        return "--bench times kernels on a GPU, so it needs the cuda backend";
     if (options->bench && (options->jobs > 1 || options->sanitizer))
         return "--bench needs each GPU to itself, so it takes no --jobs and no --sanitizer";
     bool covers = ct_run_settings.coverage_path[0];
     if ((covers || options->coverage_libraries) && strcmp(ct_backend_name(), "sim") != 0)
-        return "--coverage and --coverage-libraries need the sim backend; build with "
-               "-Dct_backend=sim";
+        return "--coverage and --coverage-libraries need the sim backend";
     if (options->coverage_libraries && !covers)
         return "--coverage-libraries goes with --coverage FILE";
     for (int i = 0; i < CT_FORMAT_COUNT; ++i) {

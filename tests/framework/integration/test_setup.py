@@ -35,6 +35,12 @@ class Init(unittest.TestCase):
         self.assertIn("8 subtests passed", succeed("sh", "-c", command, **self.options))
         self.assertEqual([p for p in (self.project / "tests").rglob("*") if p.is_symlink()], [])
 
+    def test_a_project_that_names_its_own_suites_is_told_to_add_nothing(self):
+        (self.project / "meson.build").write_text("project('mine')\nsubdir('tests/cuterion')\n")
+        output = self.init()
+        self.assertIn("wrote tests/cuterion/meson.build", output)
+        self.assertNotIn("add to it", output)
+
     def test_a_cmake_project_is_told_what_to_add_and_loses_nothing(self):
         need("cmake")
         own = "cmake_minimum_required(VERSION 3.20)\nproject(mine NONE)\nenable_testing()\n"

@@ -41,7 +41,7 @@ class Cache(Workplace):
         self.check_each_edit("sim")
 
     def test_a_header_that_was_only_asked_for(self):
-        optional = '#if __has_include(<local/eight.h>)\n#define SEVEN 8\n#endif\n'
+        optional = "#if __has_include(<local/eight.h>)\n#define SEVEN 8\n#endif\n"
         self.write({"second/seven.h": optional + FILES["second/seven.h"]})
         self.expect(0, "2 passed")
         self.write({"first/local/eight.h": ""})
@@ -105,6 +105,13 @@ class Cache(Workplace):
             self.write({"test.c": test, "one.c": f"int one(void) {{ return {value}; }}"})
             harness.run("sh", "-c", "cc -c one.c && ar rc libone.a one.o", cwd=self.folder)
             self.expect(*outcome, "-L.", "-lone")
+
+    def test_other_libraries_compile_nothing(self):
+        self.expect(0, "2 passed")
+        before = self.built()
+        self.expect(1, "-labsent", "-labsent")
+        self.expect(0, "2 passed", "-lm")
+        self.assertEqual(self.built(), before)
 
     def test_a_failed_build_stays_failed_until_it_is_mended(self):
         self.expect(0, "2 passed")

@@ -14,6 +14,16 @@ class Run(Workplace):
         self.assertIn(taken, ["cuda"] if harness.BACKEND == "cuda" else ["cuda", usual])
         self.assertIn(f"{taken} backend", result.stdout)
 
+    def test_a_build_without_its_libraries_says_how_to_make_them(self):
+        build = self.folder / "new build"
+        options = ["-Dct_backend=host", "-Dother_backends=disabled", "-Dtests=disabled"]
+        harness.run("meson", "setup", *options, build, harness.ROOT)
+        result = harness.run(build / "bin/cuterion", "run", "test.c", cwd=self.folder)
+        self.assertEqual(result.returncode, 1)
+        command = result.stderr.partition("to build them: ")[2]
+        planned = harness.run("sh", "-c", f"{command.strip()} -n")
+        self.assertIn("Linking static target framework/libcuterion.a", planned.output)
+
     def test_every_variant_of_several_files_and_a_library(self):
         self.write(
             {

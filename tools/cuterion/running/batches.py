@@ -66,7 +66,7 @@ def _hides_too_much(folder: cache.Folder, batch: dict[str, Any]) -> bool:
 
 
 def _divide(variants: dict[str, Any], wanted: set[str]) -> list[Batch]:
-    batches = []
+    batches: list[Batch] = []
     for name, variant in variants.items():
         for index, unit in enumerate(variant["units"]):
             missing = [(each, d) for each in unit if (d := variant["digests"][each]) in wanted]

@@ -44,7 +44,13 @@ class Program:
         if nvcc and {"$", "`"} & set(str(cache.root())):
             cause = "nvcc cannot build in a path that has $ or `; set CUTERION_CACHE to another"
             raise BuildError(str(cache.root()), cause)
-        identity = [*asked[:2], backend, *asked[3:6], installation]
+        identity: list[object] = [
+            asked.sources,
+            asked.others,
+            asked.compile_flags,
+            asked.nvcc_flags,
+        ]
+        identity += [backend, installation]
         # nvcc's own flags may hold paths from here.
         identity += [os.getcwd()] if asked.nvcc_flags else []
         compilers = [installation.cc[-1], *([nvcc[0], "gcc"] if nvcc else [])]
@@ -155,7 +161,7 @@ class Program:
         for name in self.folder.steps("program"):
             path = self.folder.path / name / self.asked.sources[0].stem
             linked = self.folder.current(name)
-            if linked == objects:
+            if linked == [*objects, *self.asked.link_flags]:
                 return path
             if linked and len(kept) < _PROGRAMS_KEPT:
                 kept.append(name)

@@ -38,6 +38,7 @@ def main(argv: list[str], installation: Installation) -> int:
     if backend not in installation.backends:
         known = ", ".join(installation.backends)
         raise BuildError("cuterion run", f"this Cuterion has no backend '{backend}', only {known}")
+    _require_libraries(installation, backend)
     if not asked.backend and not {"-q", "--quiet"} & set(asked.test_flags):
         print(f"cuterion: running on {backend}", file=sys.stderr)
     try:
@@ -56,6 +57,21 @@ def main(argv: list[str], installation: Installation) -> int:
         signal.signal(number, signal.SIG_DFL)
     # The cache stays locked until the program has started, and after that is not cleared under it.
     os.execv(program, [str(program), *asked.test_flags])
+
+
+def _require_libraries(installation: Installation, backend: str) -> None:
+    """A build folder has the command before it has them."""
+    if all(map(os.path.exists, installation.archives(backend))):
+        return
+    folder = Path(installation.layout.libraries)
+    cause = f"the libraries for {backend} are missing"
+    for build in folder.parents:
+        if (build / "build.ninja").exists():
+            names = installation.backends[backend].archives
+            targets = [str(folder.relative_to(build) / name) for name in names]
+            cause += f"; to build them: {shlex.join(['ninja', '-C', str(build), *targets])}"
+            break
+    raise BuildError(str(folder), cause)
 
 
 def _best_backend(installation: Installation) -> str:

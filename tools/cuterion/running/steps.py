@@ -118,4 +118,5 @@ class Steps:
         call(*self.toolchain.cc, *objects, *libraries, *naming, "-o", program)
         # The linker ends with an empty rule for each file, and escapes nothing.
         read = [line[:-1] for line in c_text.read(listing).splitlines() if line.endswith(":")]
-        self.folder.record(program.parent.name, [*objects, *read, program], objects)
+        linked = [*objects, *self.asked.link_flags]
+        self.folder.record(program.parent.name, [*objects, *read, program], linked)
