@@ -207,6 +207,9 @@ typedef struct {
     uint32_t first_parameter;
     /* Its registers, which a recursive call saves. The first is the high word of its frame. */
     uint32_t first_row, row_count;
+    /* For an intrinsic, which serves one call: its place, and the routine that it is in. */
+    const ct_sim_place *call;
+    uint32_t caller;
 } ct_sim_routine;
 
 typedef struct {

@@ -67,17 +67,21 @@ uint32_t ct_sim_add_object(ct_sim_decoder *decoder, ct_sim_span span)
     return (uint32_t)decoder->kernel->objects.count - 1;
 }
 
+uint32_t ct_sim_new_routine(ct_sim_decoder *decoder, const ct_sim_function *function)
+{
+    *CT_SIM_ADD(decoder->kernel->routines) =
+        (ct_sim_routine){.function = function,
+                         .name = ct_sim_plain_name(function->name),
+                         .address = ct_sim_function_address(decoder->module, function)};
+    return (uint32_t)decoder->kernel->routines.count - 1;
+}
+
 uint32_t ct_sim_add_routine(ct_sim_decoder *decoder, const ct_sim_function *function)
 {
     uint64_t *place =
         ct_sim_table_at(&decoder->routines, (ct_sim_key){.first = (uintptr_t)function});
-    if (!*place) {
-        *CT_SIM_ADD(decoder->kernel->routines) =
-            (ct_sim_routine){.function = function,
-                             .name = ct_sim_plain_name(function->name),
-                             .address = ct_sim_function_address(decoder->module, function)};
-        *place = decoder->kernel->routines.count;
-    }
+    if (!*place)
+        *place = ct_sim_new_routine(decoder, function) + 1;
     return (uint32_t)*place - 1;
 }
 
@@ -258,7 +262,7 @@ void ct_sim_decode_routine(ct_sim_decoder *decoder, size_t routine)
     decoder->routine = routine;
     decoder->symbols.count = decoder->scopes.count = decoder->jumps.count = 0;
     decoder->scope = decoder->frame_top = 0;
-    decoder->place = NULL;
+    decoder->place = routine_of(decoder)->call;
     decoder->first_object = decoder->kernel->objects.count;
     (void)CT_SIM_ADD(decoder->scopes);
     routine_of(decoder)->entry = (uint32_t)decoder->kernel->code.count;

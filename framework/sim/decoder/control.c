@@ -70,7 +70,7 @@ void ct_sim_lower_call(ct_sim_decoder *decoder)
             ct_sim_add_routine(decoder, &decoder->module->functions.items[index]);
     if (named && named->is_kernel)
         ct_sim_malformed(&decoder->lexer, "a kernel cannot be called");
-    const uint32_t routine = named ? ct_sim_add_routine(decoder, named) : 0;
+    const uint32_t routine = named ? ct_sim_routine_for_call(decoder, named) : 0;
     const ct_sim_value address = ct_sim_source(decoder, callee, CT_SIM_TYPE('u', 64));
     ct_sim_instruction *instruction = ct_sim_emit(decoder, CT_SIM_CALL, address.of, 0, 2);
     instruction->detail = (uint32_t)kernel->calls.count;

@@ -11,6 +11,7 @@ static void free_decoder(ct_sim_decoder *decoder)
     ct_sim_table_free(&decoder->presets);
     ct_sim_table_free(&decoder->shared_variables);
     ct_sim_table_free(&decoder->routines);
+    ct_sim_table_free(&decoder->intrinsics);
 }
 
 ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, const ct_sim_function *function,

@@ -74,7 +74,7 @@ typedef struct {
     })
     widenings;
     uint32_t row_count, ordinal;
-    ct_sim_table presets, shared_variables, routines;
+    ct_sim_table presets, shared_variables, routines, intrinsics;
 
     /* The routine that is being decoded. */
     size_t routine;
@@ -119,8 +119,15 @@ uint32_t ct_sim_add_shared(ct_sim_decoder *decoder, const ct_sim_variable *varia
 uint32_t ct_sim_add_object(ct_sim_decoder *decoder, ct_sim_span span);
 /* Its position in the kernel's `routines`. It is decoded later. */
 uint32_t ct_sim_add_routine(ct_sim_decoder *decoder, const ct_sim_function *function);
+/* The same, even if the function has one already. */
+uint32_t ct_sim_new_routine(ct_sim_decoder *decoder, const ct_sim_function *function);
+
+/* intrinsics.c */
+uint32_t ct_sim_routine_for_call(ct_sim_decoder *decoder, const ct_sim_function *function);
 
 /* places.c */
+/* NULL if no .file has that number. */
+const char *ct_sim_file_of(const ct_sim_decoder *decoder, uint32_t number);
 void ct_sim_take_place(ct_sim_decoder *decoder);
 const ct_sim_place *ct_sim_current_place(ct_sim_decoder *decoder);
 

@@ -6,6 +6,7 @@ sim_sources += files(
   'emit.c',
   'exchanges.c',
   'habits.c',
+  'intrinsics.c',
   'matrices.c',
   'mbarrier.c',
   'places.c',

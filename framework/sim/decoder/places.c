@@ -24,6 +24,11 @@ static const void *pointer_in(const ct_sim_table *table, ct_sim_key key)
     return (const void *)(uintptr_t)ct_sim_table_get(table, key);
 }
 
+const char *ct_sim_file_of(const ct_sim_decoder *decoder, uint32_t number)
+{
+    return pointer_in(&decoder->module->files, (ct_sim_key){.first = number});
+}
+
 /* One place for each position and caller. The newest at a position leads to the others. */
 static const ct_sim_place *keep(ct_sim_decoder *decoder, position at, ct_sim_place place)
 {
@@ -33,7 +38,7 @@ static const ct_sim_place *keep(ct_sim_decoder *decoder, position at, ct_sim_pla
     if (known)
         return known;
     const ct_sim_key latest = {.first = key_of(at)};
-    place.file = pointer_in(&decoder->module->files, (ct_sim_key){.first = at.file});
+    place.file = ct_sim_file_of(decoder, at.file);
     place.line = (int)at.line;
     place.twin = pointer_in(&decoder->latest_places, latest);
     known = ct_sim_keep_place(place);
@@ -61,7 +66,8 @@ void ct_sim_take_place(ct_sim_decoder *decoder)
 {
     ct_sim_lexer *lexer = &decoder->lexer;
     const position at = take_position(lexer);
-    ct_sim_place place = {.function = decoder->kernel->routines.items[decoder->routine].name};
+    const ct_sim_routine *routine = &decoder->kernel->routines.items[decoder->routine];
+    ct_sim_place place = {.function = routine->name, .caller = routine->call};
     if (ct_sim_accept(lexer, ",")) {
         ct_sim_expect(lexer, "function_name");
         const ct_sim_key label = {.word = ct_sim_take(lexer)};

@@ -172,6 +172,39 @@ static bool mark_polls(const plan *work)
     return has_changed;
 }
 
+/* An intrinsic's result is what it reads, so that is a poll, or observed, as its caller's load of
+ * the result would be. A routine comes after the one that calls it. */
+static void mark_intrinsics(const plan *work)
+{
+    const ct_sim_kernel *kernel = work->kernel;
+    const ct_sim_instruction *end = kernel->code.items + kernel->code.count;
+    struct {
+        bool decides, is_dropped;
+    } *results = ct_sim_zeros(kernel->routines.count * sizeof *results);
+    for (size_t routine = 0, next = 1, at = 0; at < kernel->code.count; ++at) {
+        for (; next < kernel->routines.count && kernel->routines.items[next].entry <= at; ++next)
+            routine = kernel->routines.items[next].function->has_body ? next : routine;
+        ct_sim_instruction *each = &kernel->code.items[at];
+        if (each->kind == CT_SIM_ATOMIC) {
+            each->site.is_poll |= results[routine].decides;
+            each->site.is_observing &= !results[routine].is_dropped || each->site.is_poll;
+        }
+        if (each->kind != CT_SIM_CALL || !kernel->routines.items[each->target].call ||
+            !kernel->calls.items[each->detail].has_result)
+            continue;
+        const ct_sim_instruction *load = each + 1;
+        while (load < end && load->kind == CT_SIM_COMPUTE)
+            ++load;
+        if (load == end || load->kind != CT_SIM_LOAD)
+            continue;
+        const life *result = &work->lives[load->rows[0]];
+        results[each->target].decides = result->decides || results[routine].decides;
+        results[each->target].is_dropped =
+            result->last == load - kernel->code.items || results[routine].is_dropped;
+    }
+    free(results);
+}
+
 /* A caller's loop may wait on what a function reads, as with every atomic under -G. */
 static void mark_waits(const ct_sim_kernel *kernel)
 {
@@ -282,6 +315,7 @@ void ct_sim_assign_rows(ct_sim_decoder *decoder)
     measure_lives(&work);
     while (mark_polls(&work)) {
     }
+    mark_intrinsics(&work);
     mark_waits(kernel);
     place_all(&work, decoder->row_count);
     for (size_t at = 0; at < kernel->code.count; ++at)

@@ -39,6 +39,8 @@ foreach name, words : {
   'races': ['checks/races.cu'],
   'faults': ['checks/faults.cu'],
   'language': ['checks/language.cu'],
+  'races_debug': ['checks/races.cu', '-G', '-w'],
+  'faults_debug': ['checks/faults.cu', '-G', '-w'],
   'debug': ['checks/language.cu', '-G', '-w'],
   'fast': ['checks/language.cu', '--use_fast_math'],
   'runtime': ['runtime/kernels.cu'],
@@ -61,7 +63,7 @@ on_sim = {'c_args': cuda_headers, 'dependencies': sim_dep, 'override_options': a
 kernel_programs = []
 foreach name, objects : {
   'sim-kernels': [sim_objects['races'], sim_objects['faults'], sim_objects['language']],
-  'sim-kernels-debug': sim_objects['debug'],
+  'sim-kernels-debug': [sim_objects['races_debug'], sim_objects['faults_debug'], sim_objects['debug']],
   'sim-kernels-fast': sim_objects['fast'],
 }
   kernel_programs += executable(name, 'checks/driver.c', objects, kwargs: on_sim)

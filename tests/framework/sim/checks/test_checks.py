@@ -1,5 +1,6 @@
 """The simulator under a program that only links it: what runs, and what the checks say."""
 
+import itertools
 import os
 import re
 import tempfile
@@ -10,6 +11,7 @@ import harness
 
 HERE = Path(__file__).parent
 PROGRAMS = harness.BUILD / "tests/framework/sim"
+BUILDS = ("sim-kernels", "sim-kernels-debug")
 SCHEDULES = ("forward", "reverse", "seeded")
 
 
@@ -33,10 +35,10 @@ class Checks(unittest.TestCase):
 
     def test_each_race_is_named_by_both_lines_under_every_schedule(self):
         for name, launch, _ in kernels("races.cu"):
-            for schedule in SCHEDULES:
-                with self.subTest(name=name, schedule=schedule):
-                    self.assert_silent(run(name, "right", launch, schedule=schedule))
-                    result = run(name, "faulty", launch, schedule=schedule)
+            for program, schedule in itertools.product(BUILDS, SCHEDULES):
+                with self.subTest(name=name, program=program, schedule=schedule):
+                    self.assert_silent(run(name, "right", launch, program, schedule=schedule))
+                    result = run(name, "faulty", launch, program, schedule=schedule)
                     self.assertEqual(result.returncode, 1, result.output)
                     self.assertRegex(result.stderr, r"races.cu:\d+: .*<one>")
                     self.assertRegex(result.stderr, r"races.cu:\d+: .*<other>")
@@ -45,12 +47,14 @@ class Checks(unittest.TestCase):
         lines = (HERE / "faults.cu").read_text().splitlines()
         marked = [number for number, line in enumerate(lines, 1) if line.endswith("<here>")]
         for (name, launch, cause), line in zip(kernels("faults.cu"), marked, strict=True):
-            with self.subTest(name):
-                self.assert_silent(run(name, "right", launch))
-                result = run(name, "faulty", launch)
-                self.assertEqual(result.returncode, 1, result.output)
-                self.assertRegex(result.stderr, cause)
-                self.assertIn(f"faults.cu:{line}", result.stderr)
+            # Under -G nvcc stores a vector a word at a time, and each word is aligned.
+            for program in BUILDS[:1] if name == "misaligned_vector" else BUILDS:
+                with self.subTest(name=name, program=program):
+                    self.assert_silent(run(name, "right", launch, program))
+                    result = run(name, "faulty", launch, program)
+                    self.assertEqual(result.returncode, 1, result.output)
+                    self.assertRegex(result.stderr, cause)
+                    self.assertIn(f"faults.cu:{line}", result.stderr)
 
     def test_a_race_is_reported_once_and_fits_a_screen(self):
         report = run("read_after_write", "faulty", ["4", "64"]).stderr
