@@ -43,6 +43,8 @@ def measure(
 
     edited = median(repeat, edit_and_run).seconds
     (unit,) = cache.glob("*/batch-*/unit.cu")
-    compiler = [*nvcc, f"-I{tree}/framework/include", "-c", str(unit), "-o", f"{cache}/floor.o"]
-    floor = median(repeat, lambda: run(compiler)).seconds + context
-    row("`cuterion run`, edit the kernel, one case", edited, "s", floor, peer)
+    compiler = [*nvcc, f"-I{tree}/framework/include", str(unit), "-o", f"{cache}/floor"]
+    whole = median(repeat, lambda: run([*compiler, "-c"])).seconds
+    row("`cuterion run`, edit the kernel, one case", edited, "s", whole + context, peer)
+    device = median(repeat, lambda: run([*compiler, "-fatbin"])).seconds
+    row("the same, over nvcc's pass for the device alone", edited, "s", device + context)
