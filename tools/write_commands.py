@@ -58,7 +58,8 @@ def read_backends(lists: list[str]) -> dict[str, Backend]:
 def write(path: Path, **values: object) -> None:
     # An installed command outlives the virtual environment that Meson ran in.
     python = os.path.realpath(sys.executable)
-    python = "/usr/bin/env python3" if " " in python else python
+    # The tools need no site packages, which can take longer to set up than a command to run.
+    python = "/usr/bin/env python3" if " " in python else f"{python} -S"
     path.parent.mkdir(parents=True, exist_ok=True)
     if write_if_changed(path, COMMAND.format(python=python, **values)):
         path.chmod(0o755)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import errno
 import fcntl
+import functools
 import hashlib
 import itertools
 import json
@@ -49,6 +50,10 @@ def _signs(path: str) -> list[int]:
     return [status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino]
 
 
+# Variants read the same headers. An edit after a run's first look at one is for the next run.
+_first_signs = functools.cache(_signs)
+
+
 def _contents(path: str) -> str:
     try:
         return hashlib.sha256(Path(path).read_bytes()).hexdigest()[:24]
@@ -56,7 +61,7 @@ def _contents(path: str) -> str:
         return ""
 
 
-def _rivals(folder: str, names: set[str]) -> list[str]:
+def _rivals(folder: str, names: frozenset[str]) -> list[str]:
     """What is in a folder that an #include of one of the names could find."""
     try:
         entries = [entry for entry in os.scandir(folder) if entry.name in names]
@@ -68,9 +73,10 @@ def _rivals(folder: str, names: set[str]) -> list[str]:
     return sorted(found)
 
 
-def _rivals_of(files: Iterable[str], folders: list[str]) -> str:
+@functools.cache
+def _rivals_of(files: tuple[str, ...], folders: tuple[str, ...]) -> str:
     """A new header can hide one that a step has read."""
-    names = {name for path in files for name in path.split("/")}
+    names = frozenset(name for path in files for name in path.split("/"))
     return digest([_rivals(folder, names) for folder in folders])
 
 
@@ -96,7 +102,7 @@ class Folder:
         tools = [(program, _signs(program)[1:3]) for program in programs]
         settings = [os.environ.get(name) for name in _VARIABLES]
         self.path = root() / f"build-{digest([identity, tools, settings])}"
-        self._searched = searched
+        self._own, self._searched = f"{self.path}/", searched
         self._limit = os.environ.get("CUTERION_CACHE_MB") or "2000"
         if not self._limit.isdecimal():
             raise BuildError("CUTERION_CACHE_MB", f"'{self._limit}' is not a whole number")
@@ -118,11 +124,16 @@ class Folder:
         if not (record := self._record(step)):
             return None
         self._seen = {**record["files"], **self._seen}
+        inputs = self._inputs(record["files"])
         for path, (signs, contents) in record["files"].items():
-            if _signs(path) != signs and self._contents_of(path) != contents:
+            now = _signs(path) if path.startswith(self._own) else _first_signs(path)
+            if now != signs and self._contents_of(path) != contents:
                 return None
-        is_hidden = _rivals_of(record["files"], record["folders"]) != record["rivals"]
+        is_hidden = _rivals_of(inputs, tuple(record["folders"])) != record["rivals"]
         return None if is_hidden else record["result"]
+
+    def _inputs(self, paths: Iterable[str]) -> tuple[str, ...]:
+        return tuple(path for path in paths if not path.startswith(self._own))
 
     def _contents_of(self, path: str) -> str:
         signs = _signs(path)
@@ -132,7 +143,7 @@ class Folder:
 
     def record(self, step: str, files: Iterable[str | Path], result: object) -> None:
         paths = list(dict.fromkeys(map(os.path.abspath, files)))
-        inputs = [path for path in paths if not path.startswith(f"{self.path}/")]
+        inputs = self._inputs(paths)
         users = [path for path in inputs if not path.startswith("/usr/")]
         folders = sorted({*self._searched, *map(os.path.dirname, users)})
         possible = itertools.product([*folders, *_SYSTEM_FOLDERS], _asked_for(users))
@@ -141,8 +152,8 @@ class Folder:
         # A file that has changed since this run began may have been read before or after that.
         for path in (*inputs, *optional):
             if _signs(path)[:1] >= [self._start]:
-                known[path] = [], "unknown"
-        rivals = _rivals_of(known, folders)
+                known[path] = [0], "unknown"
+        rivals = _rivals_of(self._inputs(known), tuple(folders))
         text = json.dumps({"files": known, "folders": folders, "rivals": rivals, "result": result})
         (self.path / f"{step}.new").write_text(text)
         (self.path / f"{step}.new").replace(self.path / f"{step}.json")

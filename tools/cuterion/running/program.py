@@ -67,7 +67,7 @@ class Program:
 
     @functools.cached_property
     def _steps(self) -> Steps:
-        """A run that has nothing to build does not load the stamp."""
+        """A run that has nothing to build does not load them."""
         from .steps import Steps
 
         self._has_built = True
@@ -86,11 +86,7 @@ class Program:
         stale = {name for name in (*names, *others) if not self.folder.current(name)}
         head_start = self._head_start(names, others, stale)
         try:
-            work: list[Callable[[], None]] = [
-                functools.partial(self._steps.expand, *variant)
-                for variant in self.variants
-                if variant.name in stale
-            ]
+            work = [self._expand(variant) for variant in self.variants if variant.name in stale]
             for name, path in zip(others, self.asked.others):
                 work += [functools.partial(self._steps.other, path, name)] if name in stale else []
             tasks.run("reading the tests", work)
@@ -151,6 +147,11 @@ class Program:
         new = {_new_step("batch"): batch for batch in stock.missing}
         tasks.run("compiling kernels", [self._compile(batch, step) for step, batch in new.items()])
         return [str(self.folder.path / step / "kernels.o") for step in sorted([*stock.used, *new])]
+
+    def _expand(self, variant: Variant) -> Callable[[], None]:
+        from .expansion import expand
+
+        return functools.partial(expand, self._steps, *variant)
 
     def _compile(self, batch: batches.Batch, step: str) -> Callable[[], None]:
         return functools.partial(self._steps.kernels, batch, self.folder.plan(batch.variant), step)
