@@ -2,8 +2,6 @@
 
 #include "cases/case.h"
 
-#include <stdatomic.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -39,6 +37,8 @@ typedef struct {
 
 static ring rings[] = {[CT_ARENA_BUFFERS] = {.protection_when_freed = PROT_READ},
                        [CT_ARENA_ELEMENTS] = {.protection_when_freed = PROT_NONE}};
+
+_Atomic uint64_t ct_arena_fresh;
 
 static size_t round_up(size_t number, size_t step)
 {
@@ -153,6 +153,15 @@ static size_t end_of_block(const chunk *shared, size_t granule)
     return granule + (size_t)__builtin_ctzll(clear);
 }
 
+static void extend_fresh(const char *block, size_t bytes)
+{
+    uintptr_t start = ct_arena_fresh / CT_ARENA_FRESH_LIMIT;
+    if (start / SLOT_BYTES != (uintptr_t)block / SLOT_BYTES)
+        start = (uintptr_t)block;
+    ct_arena_fresh =
+        start * CT_ARENA_FRESH_LIMIT + ((uintptr_t)block + bytes - start) / GRANULE_BYTES;
+}
+
 static char *allocate_shared(ring *self, size_t bytes, size_t alignment, int depth)
 {
     chunk *shared = self->filling[depth];
@@ -170,7 +179,10 @@ static char *allocate_shared(ring *self, size_t bytes, size_t alignment, int dep
     flip(shared, offset / GRANULE_BYTES, (offset + bytes) / GRANULE_BYTES);
     shared->used_bytes = offset + bytes + GRANULE_BYTES;
     shared->live_blocks += 1;
-    return self->start + shared->first_slot * SLOT_BYTES + offset;
+    char *block = self->start + shared->first_slot * SLOT_BYTES + offset;
+    if (self == &rings[CT_ARENA_ELEMENTS])
+        extend_fresh(block, bytes);
+    return block;
 }
 
 static char *allocate_alone(ring *self, size_t bytes)
@@ -212,6 +224,7 @@ void ct_arena_free(void *block)
         free(block);
         return;
     }
+    ct_arena_fresh = 0;
     chunk *holder = self->slots[offset / SLOT_BYTES];
     const size_t granule = offset % SLOT_BYTES / GRANULE_BYTES;
     if (holder->is_shared)

@@ -4,8 +4,10 @@
 #ifndef CT_BUFFERS_ARENA_H
 #define CT_BUFFERS_ARENA_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum {
     /* Freed memory keeps its contents for a while, and then reads as zeros. */
@@ -23,5 +25,17 @@ void ct_arena_free(void *block);
 
 /* Whether an address lies in CT_ARENA_ELEMENTS, and in no block that is in use. */
 bool ct_arena_element_is_freed(const void *address);
+
+/* The latest run of neighbouring elements, made since one was last freed. Threads read it as one
+ * word: its address times CT_ARENA_FRESH_LIMIT, plus its length in units of 16 bytes. */
+extern _Atomic uint64_t ct_arena_fresh;
+enum { CT_ARENA_FRESH_LIMIT = 1 << 16 };
+
+/* A reference asks several times for each element, and this spares it the search. */
+static inline bool ct_arena_element_is_fresh(const void *address)
+{
+    const uint64_t fresh = atomic_load_explicit(&ct_arena_fresh, memory_order_relaxed);
+    return ((uintptr_t)address - fresh / CT_ARENA_FRESH_LIMIT) / 16 < fresh % CT_ARENA_FRESH_LIMIT;
+}
 
 #endif

@@ -175,8 +175,16 @@ static ct_value element_at(ct_storage *storage, size_t index)
     return element;
 }
 
-/* `first` and `count` are the lanes that the test reads. A reference calls this for each element,
- * so the usual case makes no further call. */
+/* `first` and `count` are the lanes that the test reads. */
+__attribute__((noinline)) static ct_value checked_element_at(ct_storage *storage, size_t index,
+                                                             size_t first, size_t count)
+{
+    const ct_value element = element_at(storage, index);
+    ct_undefined_before_read(storage, first, count);
+    return element;
+}
+
+/* A reference calls this for each element, so the usual case makes no further call. */
 static inline ct_value defined_element_at(ct_storage *storage, size_t index, size_t first,
                                           size_t count)
 {
@@ -184,9 +192,7 @@ static inline ct_value defined_element_at(ct_storage *storage, size_t index, siz
     if (whole->host_is_current && !whole->undefined.may_have_any)
         return (ct_value){storage->buffer.type,
                           whole->host + storage->offset + offset_of(storage, index)};
-    const ct_value element = element_at(storage, index);
-    ct_undefined_before_read(storage, first, count);
-    return element;
+    return checked_element_at(storage, index, first, count);
 }
 
 ct_value ct_get(ct_buffer *buffer, size_t index)
@@ -196,20 +202,33 @@ ct_value ct_get(ct_buffer *buffer, size_t index)
     return defined_element_at(storage, index, index * lanes, lanes);
 }
 
+__attribute__((noinline)) static void set_element(ct_storage *storage, size_t index, ct_value value)
+{
+    const ct_type *type = storage->buffer.type;
+    const size_t offset = offset_of(storage, index);
+    ct_value_required(value);
+    if (storage->whole->host_is_only_copy || !begin_single_transfer(storage->whole)) {
+        ct_value_assign((ct_value){type, writable(storage) + offset}, value);
+        ct_undefined_after_store(storage, index * type->lane_count, type->lane_count);
+        return;
+    }
+    const ct_value element = ct_convert(type, value);
+    ct_memory_upload(ct_storage_on_device(storage) + offset, element.bytes, type->size);
+    ct_storage_device_changed(storage->whole);
+    ct_storage_unlock();
+}
+
+/* As for reading, the usual case only copies. */
 void ct_set(ct_buffer *buffer, size_t index, ct_value value)
 {
     ct_storage *storage = ct_storage_of(buffer);
-    const size_t offset = offset_of(storage, index), lanes = buffer->type->lane_count;
-    ct_value_required(value);
-    if (storage->whole->host_is_only_copy || !begin_single_transfer(storage->whole)) {
-        ct_value_assign((ct_value){buffer->type, writable(storage) + offset}, value);
-        ct_undefined_after_store(storage, index * lanes, lanes);
-        return;
-    }
-    const ct_value element = ct_convert(buffer->type, value);
-    ct_memory_upload(ct_storage_on_device(storage) + offset, element.bytes, buffer->type->size);
-    ct_storage_device_changed(storage->whole);
-    ct_storage_unlock();
+    const ct_storage *whole = storage->whole;
+    if (whole->host_is_only_copy && !whole->undefined.may_have_any && value.type == buffer->type &&
+        ct_arena_element_is_fresh(value.bytes))
+        memmove(whole->host + storage->offset + offset_of(storage, index), value.bytes,
+                value.type->size);
+    else
+        set_element(storage, index, value);
 }
 
 double ct_load(ct_buffer *buffer, size_t index)

@@ -35,9 +35,14 @@ ct_value ct_value_allocate(const ct_type *type)
     return (ct_value){type, memset(bytes, 0, type->size)};
 }
 
+static bool is_operator(ct_operator op)
+{
+    return op == CT_SUM || op == CT_MIN || op == CT_MAX;
+}
+
 static void require_operator(ct_operator op)
 {
-    if (op != CT_SUM && op != CT_MIN && op != CT_MAX)
+    if (!is_operator(op))
         ct_misuse("%d is not CT_SUM, CT_MIN or CT_MAX", (int)op);
 }
 
@@ -91,13 +96,23 @@ __attribute__((noinline)) static void fold_converted(ct_value total, ct_operator
     total.type->fold_[op](total.bytes, converted);
 }
 
-void ct_fold(ct_value total, ct_operator op, ct_value value)
+__attribute__((noinline)) static void fold_checked(ct_value total, ct_operator op, ct_value value)
 {
     require_operator(op);
     if (ct_value_required(total).type == ct_value_required(value).type)
         total.type->fold_[op](total.bytes, value.bytes);
     else
         fold_converted(total, op, value);
+}
+
+/* A reference calls this for each element, so the usual case only folds. */
+void ct_fold(ct_value total, ct_operator op, ct_value value)
+{
+    if (is_operator(op) && total.type && total.type == value.type &&
+        ct_arena_element_is_fresh(total.bytes) && ct_arena_element_is_fresh(value.bytes))
+        total.type->fold_[op](total.bytes, value.bytes);
+    else
+        fold_checked(total, op, value);
 }
 
 ct_value ct_lane_of(ct_value value, size_t lane)

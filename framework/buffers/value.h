@@ -14,7 +14,8 @@ CT_NORETURN_ void ct_value_refuse(ct_value value);
 /* Returns `value`, and fails the case if that has no type or no bytes, or its iteration is over. */
 static inline ct_value ct_value_required(ct_value value)
 {
-    if (!value.type || !value.bytes || ct_arena_element_is_freed(value.bytes))
+    if (!value.type || !value.bytes ||
+        (!ct_arena_element_is_fresh(value.bytes) && ct_arena_element_is_freed(value.bytes)))
         ct_value_refuse(value);
     return value;
 }
