@@ -39,6 +39,17 @@ foreach folder : ['datadir', 'includedir', 'libdir']
   package += {folder: fs.relative_to(prefix / get_option(folder), prefix)}
 endforeach
 
+# In a prefix that its users cannot write to, each command would compile the tools anew.
+meson.add_install_script(
+  python,
+  '-c',
+  '''import compileall, os, sys
+folder = os.path.join(os.environ["MESON_INSTALL_DESTDIR_PREFIX"], sys.argv[1])
+compileall.compile_dir(folder, ddir=sys.argv[2], quiet=1)''',
+  package['datadir'] / 'cuterion',
+  prefix / tools_folder,
+)
+
 # Each has a template, a name, a folder and values of its own.
 package_files = [
   ['CuterionConfig.cmake.in', 'CuterionConfig.cmake', cmake_folder, {}],
