@@ -193,6 +193,8 @@ def main() -> None:
     if min(options.repeat, options.build_repeat) < 1:
         parser.error("a median needs at least one run")
 
+    # The tools are timed as they are installed, with their bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     bench = Bench(options)
     offered = [part for part, backends in PARTS.items() if bench.backend in backends]
     if not set(options.parts) <= set(offered):

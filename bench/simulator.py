@@ -71,7 +71,7 @@ def measure(program: Path, repeat: int) -> None:
         checked = _simulate(program, name, size, "", repeat)[0]
         row(f"{name}, every check", checked, "s", plain)
         if name != "sgemm":
-            larger = _simulate(program, name, 10 * size, "", 1)[0]
+            larger = _simulate(program, name, 10 * size, "", repeat)[0]
             row(f"{name}, every check, ten times the size", larger, "s", 10 * checked)
             peaks = [_memory(program, name, 10 * size, off) for off in ("", "all")]
             row(f"{name}, every check, memory at that size", peaks[0], "GB", peaks[1])
