@@ -73,5 +73,13 @@ def _divide(variants: dict[str, Any], wanted: set[str]) -> list[Batch]:
             if missing:
                 share = math.ceil(tasks.CORES * len(missing) / len(wanted))
                 count = max(1, min(share, len(missing) // _SMALLEST_BATCH))
-                batches += (Batch(name, index, dict(missing[i::count])) for i in range(count))
+                batches += (Batch(name, index, hand) for hand in _deal(missing, count))
     return batches
+
+
+def _deal(instances: list[tuple[str, str]], count: int) -> list[dict[str, str]]:
+    """Each round starts one hand on, or one hand would get all of the last axis's costly value."""
+    hands: list[dict[str, str]] = [{} for _ in range(count)]
+    for number, (instance, digest) in enumerate(instances):
+        hands[(number + number // count) % count][instance] = digest
+    return hands
