@@ -100,6 +100,24 @@ STALE(folded, ct_fold(ct_number(p->T, 1), CT_SUM, stale))
 STALE(constant, ct_constant(stale, 4))
 STALE(argument, ct_launch(fill, ct_grid(1, 1), ct_alloc(p->T, 1), stale))
 
+/* Here nothing is made between the end of the iteration and the call. */
+#undef STALE
+#define STALE(name, ...)                   \
+    CT_TEST(stale_at_once, name, "", INTS) \
+    {                                      \
+        ct_buffer *kept = ones(4);         \
+        ct_write(kept);                    \
+        ct_value stale = {NULL, NULL};     \
+        CT_FOR_SIZE_RANGE(turn, 1, 2, 1) { \
+            stale = ct_number(p->T, 1);    \
+        }                                  \
+        __VA_ARGS__;                       \
+    }
+
+STALE(stored_at_once, ct_set(kept, 0, stale))
+STALE(folded_at_once, ct_fold(stale, CT_SUM, stale))
+STALE(converted_at_once, ct_convert(p->T, stale))
+
 /* The second case finds the first's buffer. */
 CT_TEST(stale, cached, "", CT_AXIS(TURN, 1, 2))
 {

@@ -55,6 +55,12 @@ class Init(unittest.TestCase):
         succeed("sh", "-c", output.splitlines()[-1], **self.options)
         self.assertIn("4 passed, 0 failed", succeed("build/tests/reverse", **self.options))
 
+    def test_the_tools_come_with_their_bytecode(self):
+        sources = list((moved() / "share/cuterion").rglob("*.py"))
+        self.assertIn("run.py", [path.name for path in sources])
+        for path in sources:
+            self.assertTrue(list(path.parent.glob(f"__pycache__/{path.stem}.*.pyc")), path)
+
     def test_an_unknown_flag_writes_nothing(self):
         result = harness.run(moved() / "bin/cuterion", "init", "--bazel", **self.options)
         self.assertEqual((result.returncode, list(self.project.iterdir())), (1, []))
