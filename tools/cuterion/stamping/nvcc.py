@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -91,6 +92,9 @@ def seal(toolchain: Toolchain, unit: Path, shared: list[str], output: Path) -> l
     if not kept:
         # The linker refuses to drop everything.
         _run([*toolchain.cc, "-xc", "-c", "-", "-o", str(output)], "typedef int nothing;")
+        return hidden
+    if set(kept) == set(defined):
+        shutil.copyfile(unit, output)
         return hidden
     roots = [f"-Wl,-u,{name}" for name in kept]
     options = ["-r", "-nostdlib", "-Wl,--gc-sections,--force-group-allocation", *roots]
