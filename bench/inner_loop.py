@@ -28,8 +28,11 @@ def measure(
     command = [str(word) for word in (tree / "build/bin/cuterion", "run", *sources)]
     command += ["--backend", backend, "--filter"]
 
-    shutil.rmtree(cache, ignore_errors=True)
-    cold = run([*command, "impl=cub"])
+    def from_nothing() -> Cost:
+        shutil.rmtree(cache, ignore_errors=True)
+        return run([*command, "impl=cub"])
+
+    cold = median(repeat, from_nothing)
     row("`cuterion run`, cold", cold.cpu_seconds, "CPU-s")
     row("`cuterion run`, cold, cores busy", cold.cpu_seconds / cold.seconds, "cores")
     program = max(cache.glob("*/program-*/matrix"), key=lambda path: path.stat().st_size)
