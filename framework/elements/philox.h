@@ -19,7 +19,9 @@ CT_INLINE ct_uint128 ct_philox(uint64_t seed, uint64_t subsequence, uint64_t blo
     const uint4 words = curand_Philox4x32_10(make_uint4(x, y, z, w), make_uint2(key_low, key_high));
     x = words.x, y = words.y, z = words.z, w = words.w;
 #else
+#ifndef __CUDACC__
 #pragma GCC unroll 10
+#endif
     for (int round = 0; round < 10; ++round) {
         const uint64_t first = UINT64_C(0xd2511f53) * x, second = UINT64_C(0xcd9e8d57) * z;
         x = (uint32_t)(second >> 32) ^ y ^ key_low;
