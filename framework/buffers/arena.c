@@ -6,7 +6,8 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { GRANULE_BYTES = 16, SLOT_BYTES = 256 * 1024, SLOT_GRANULES = SLOT_BYTES / GRANULE_BYTES };
+enum { GRANULE_BYTES = CT_ARENA_GRANULE_BYTES };
+enum { SLOT_BYTES = 256 * 1024, SLOT_GRANULES = SLOT_BYTES / GRANULE_BYTES };
 
 /* The kernel frees a page table only when all that it maps goes at once. */
 enum { PAGE_TABLE_BYTES = 2 << 20, PAGE_TABLE_SLOTS = PAGE_TABLE_BYTES / SLOT_BYTES };

@@ -26,16 +26,17 @@ void ct_arena_free(void *block);
 /* Whether an address lies in CT_ARENA_ELEMENTS, and in no block that is in use. */
 bool ct_arena_element_is_freed(const void *address);
 
-/* The latest run of neighbouring elements, made since one was last freed. Threads read it as one
- * word: its address times CT_ARENA_FRESH_LIMIT, plus its length in units of 16 bytes. */
+/* The latest run of neighbouring elements, made since a block was last freed. Threads read it as
+ * one word: its address times CT_ARENA_FRESH_LIMIT, plus its length in granules. */
 extern _Atomic uint64_t ct_arena_fresh;
-enum { CT_ARENA_FRESH_LIMIT = 1 << 16 };
+enum { CT_ARENA_GRANULE_BYTES = 16, CT_ARENA_FRESH_LIMIT = 1 << 16 };
 
 /* A reference asks several times for each element, and this spares it the search. */
 static inline bool ct_arena_element_is_fresh(const void *address)
 {
     const uint64_t fresh = atomic_load_explicit(&ct_arena_fresh, memory_order_relaxed);
-    return ((uintptr_t)address - fresh / CT_ARENA_FRESH_LIMIT) / 16 < fresh % CT_ARENA_FRESH_LIMIT;
+    return ((uintptr_t)address - fresh / CT_ARENA_FRESH_LIMIT) / CT_ARENA_GRANULE_BYTES <
+           fresh % CT_ARENA_FRESH_LIMIT;
 }
 
 #endif
