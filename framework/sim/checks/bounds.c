@@ -28,9 +28,9 @@ static void on_stray(const ct_sim_stray *stray)
     ct_text_printf(&text, "\n  ");
     ct_sim_name_step(&text, &stray->step);
     ct_text_printf(&text, " %s %u byte%s",
-                   stray->motion == CT_SIM_READ     ? "reads"
-                   : stray->motion == CT_SIM_UPDATE ? "updates"
-                                                    : "writes",
+                   stray->kind == CT_SIM_READ     ? "reads"
+                   : stray->kind == CT_SIM_UPDATE ? "updates"
+                                                  : "writes",
                    stray->bytes, stray->bytes == 1 ? "" : "s");
     ct_sim_quote_place(&text, place);
     ct_sim_report(CT_SIM_CHECK_BOUNDS, "%s", text.data);

@@ -16,7 +16,7 @@ static bool is_same_source(const ct_sim_place *one, const ct_sim_place *other)
     return one == other;
 }
 
-static void describe(ct_text *text, ct_sim_misstep kind, const ct_sim_step *step, uint32_t mask)
+static void describe(ct_text *text, ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask)
 {
     ct_text_printf(text, "\n  ");
     ct_sim_name_step(text, step);
@@ -27,8 +27,8 @@ static void describe(ct_text *text, ct_sim_misstep kind, const ct_sim_step *step
     ct_sim_quote_place(text, step->instruction->site.place);
 }
 
-static void on_misstep(ct_sim_misstep kind, const ct_sim_step *step, uint32_t mask,
-                       const ct_sim_step *other, uint32_t other_mask)
+static void on_sync_error(ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask,
+                          const ct_sim_step *other, uint32_t other_mask)
 {
     static const char *const remedies[] = {
         [CT_SIM_OUTSIDE_MASK] = "Each thread that makes the call must be in its own mask.",
@@ -51,4 +51,4 @@ static void on_misstep(ct_sim_misstep kind, const ct_sim_step *step, uint32_t ma
     ct_text_free(&text);
 }
 
-const ct_sim_observer ct_sim_sync_observer = {.misstep = on_misstep};
+const ct_sim_observer ct_sim_sync_observer = {.sync_error = on_sync_error};

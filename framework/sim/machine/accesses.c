@@ -1,17 +1,17 @@
 /* From addresses to storage. A warp's threads are taken together if they all stay within one
  * buffer, variable or array, and otherwise one by one. */
-#include "sim/machine/habits.h"
+#include "sim/machine/access_cache.h"
 
 #include <inttypes.h>
 
 /* A GPU maps memory in pages of this size, so it may let a nearer access through. */
 enum { PAGE_BYTES = 2 << 20 };
 
-static bool holds(const ct_sim_window *found, const ct_sim_access *access, uint64_t address)
+static bool holds(const ct_sim_region *found, const ct_sim_access *access, uint64_t address)
 {
     return address - found->start < found->bytes &&
            address - found->start + access->bytes <= found->bytes &&
-           (access->motion == CT_SIM_READ || !found->is_read_only);
+           (access->kind == CT_SIM_READ || !found->is_read_only);
 }
 
 /* Where a byte of a thread's stack lies among the rows. */
@@ -41,17 +41,17 @@ static void move_on_stack(ct_sim_warp *warp, ct_sim_access *access)
     }
 }
 
-CT_SIM_INLINE void set_window(const ct_sim_warp *warp, ct_sim_access *access,
-                              const ct_sim_window *found)
+CT_SIM_INLINE void set_region(const ct_sim_warp *warp, ct_sim_access *access,
+                              const ct_sim_region *found)
 {
     access->space = found->space;
     access->allocation = found->allocation;
     access->storage = ct_sim_storage_of(warp, found);
 }
 
-static void move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_window *found)
+static void move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_region *found)
 {
-    set_window(warp, access, found);
+    set_region(warp, access, found);
     if (found->space == CT_SIM_LOCAL)
         move_on_stack(warp, access);
     else
@@ -60,9 +60,9 @@ static void move_within(ct_sim_warp *warp, ct_sim_access *access, const ct_sim_w
 
 static const char *verb_of(const ct_sim_access *access)
 {
-    return access->motion == CT_SIM_READ     ? "read"
-           : access->motion == CT_SIM_UPDATE ? "atomic"
-                                             : "write";
+    return access->kind == CT_SIM_READ     ? "read"
+           : access->kind == CT_SIM_UPDATE ? "atomic"
+                                           : "write";
 }
 
 static bool stop_at_wild(ct_sim_warp *warp, const ct_sim_access *access, uint64_t address)
@@ -94,14 +94,14 @@ static bool stop_within(ct_sim_warp *warp, const ct_sim_stray *stray, ct_sim_sta
 /* For an access by one thread. */
 static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t address)
 {
-    ct_sim_window found;
-    if (!ct_sim_find_window(warp, address, &found))
+    ct_sim_region found;
+    if (!ct_sim_find_region(warp, address, &found))
         return stop_at_wild(warp, &access, address);
     const uint64_t base = found.allocation ? found.origin : found.start;
     const ct_sim_stray stray = {
-        access.step,  access.motion,    found.space, found.bytes,
+        access.step,  access.kind,      found.space, found.bytes,
         access.bytes, found.allocation, found.span,  (int64_t)(address - base)};
-    if (!ct_sim_is_right_space(access.motion, access.space, &found))
+    if (!ct_sim_is_right_space(access.kind, access.space, &found))
         return stop_within(warp, &stray, CT_SIM_WRONG_SPACE,
                            "the instruction cannot use that address space");
     if (address % access.bytes)
@@ -117,7 +117,7 @@ static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t addre
         2 * (uint64_t)PAGE_BYTES + (found.allocation ? found.allocation->bytes : 0))
         return stop_within(warp, &stray, CT_SIM_ILLEGAL_ADDRESS, "far out of bounds");
     CT_SIM_ANNOUNCE(warp->machine, stray, &stray);
-    const bool gives_value = access.motion == CT_SIM_READ || access.motion == CT_SIM_UPDATE;
+    const bool gives_value = access.kind == CT_SIM_READ || access.kind == CT_SIM_UPDATE;
     for (uint32_t row = 0; gives_value && access.rows && row < ct_sim_rows_in_access(&access);
          ++row)
         ct_sim_put(warp, &access.step, access.rows[row], warp->machine->poison * 0x01010101U);
@@ -140,22 +140,22 @@ static bool access_one_by_one(ct_sim_warp *warp, ct_sim_access *access, const ui
 }
 
 CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *access,
-                                          ct_sim_habit *habit, const uint32_t *low,
+                                          ct_sim_access_cache *cache, const uint32_t *low,
                                           const uint32_t *high, int64_t offset)
 {
     const uint32_t threads = access->step.threads;
     const bool is_shared = access->space == CT_SIM_SHARED;
-    if (!ct_sim_has_shape(habit, threads, is_shared, low, high) &&
-        !ct_sim_learn_shape(habit, access, low, high))
+    if (!ct_sim_has_shape(cache, threads, is_shared, low, high) &&
+        !ct_sim_learn_shape(cache, access, low, high))
         return access_one_by_one(warp, access, low, high, offset);
     const uint64_t lowest =
-        ct_sim_lowest_address(habit, threads, is_shared, low, high) + (uint64_t)offset;
-    if (!ct_sim_has_room(habit, lowest, access->bytes) &&
-        !ct_sim_learn_window(habit, warp, access, lowest))
+        ct_sim_lowest_address(cache, threads, is_shared, low, high) + (uint64_t)offset;
+    if (!ct_sim_has_room(cache, lowest, access->bytes) &&
+        !ct_sim_learn_region(cache, warp, access, lowest))
         return access_one_by_one(warp, access, low, high, offset);
     uint64_t offsets[CT_SIM_WARP];
-    ct_sim_place_access(access, habit, lowest, offsets);
-    move_within(warp, access, &habit->window);
+    ct_sim_place_access(access, cache, lowest, offsets);
+    move_within(warp, access, &cache->region);
     access->offsets = NULL;
     return true;
 }
@@ -163,7 +163,7 @@ CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *acce
 bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t low[CT_SIM_WARP],
                         const uint32_t high[CT_SIM_WARP], int64_t offset)
 {
-    ct_sim_habit none = {0};
+    ct_sim_access_cache none = {0};
     return make_access(warp, access, &none, low, high, offset);
 }
 
@@ -172,7 +172,7 @@ CT_SIM_INLINE void begin_access(ct_sim_access *access, ct_sim_step step)
 {
     const ct_sim_instruction *now = step.instruction;
     access->step = step;
-    access->motion = ct_sim_motion_of(now);
+    access->kind = ct_sim_access_kind_of(now);
     access->space = now->space;
     access->bytes = now->bytes;
     access->rows = now->kind == CT_SIM_STORE ? now->rows + now->destination_count + 2 : now->rows;
@@ -189,7 +189,7 @@ bool ct_sim_access_memory(ct_sim_warp *warp, const ct_sim_step *step)
         warp->polls += ((uint64_t)step->threads << 32 | low[__builtin_ctz(step->threads)]) | 1;
     ct_sim_access access;
     begin_access(&access, ct_sim_step_of(warp, now, step->threads));
-    return make_access(warp, &access, &warp->machine->habits[now->target], low,
+    return make_access(warp, &access, &warp->machine->access_caches[now->target], low,
                        warp->registers.file[address[1]].of, now->offset);
 }
 
@@ -197,12 +197,12 @@ CT_SIM_VECTORISED static void announce_words(ct_sim_warp *warp, const ct_sim_ins
                                              uint64_t lowest, const ct_sim_row *packed)
 {
     const ct_sim_machine *machine = warp->machine;
-    const ct_sim_habit *habit = &machine->habits[now->target];
+    const ct_sim_access_cache *cache = &machine->access_caches[now->target];
     uint64_t offsets[CT_SIM_WARP];
     ct_sim_access access;
     begin_access(&access, ct_sim_step_of(warp, now, CT_SIM_ALL_THREADS));
-    ct_sim_place_access(&access, habit, lowest, offsets);
-    set_window(warp, &access, &habit->window);
+    ct_sim_place_access(&access, cache, lowest, offsets);
+    set_region(warp, &access, &cache->region);
     access.values = (const char *)packed;
     access.is_descending = machine->is_descending;
     CT_SIM_ANNOUNCE(machine, access, &access);
@@ -216,8 +216,8 @@ void ct_sim_announce_words(ct_sim_warp *warp, const ct_sim_instruction *now, uin
 
 bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte)
 {
-    ct_sim_window found;
-    if (!ct_sim_find_window(warp, address, &found) || address - found.start >= found.bytes)
+    ct_sim_region found;
+    if (!ct_sim_find_region(warp, address, &found) || address - found.start >= found.bytes)
         return false;
     const uint64_t offset = address - found.origin;
     *byte = found.storage[found.space == CT_SIM_LOCAL ? stack_offset(offset, thread) : offset];

@@ -26,33 +26,33 @@ static void give_results(ct_sim_warp *warp, const ct_sim_barrier *barrier)
     }
 }
 
-static void try_to_open(ct_sim_seat *seat, unsigned number)
+static void try_to_open(ct_sim_block_slot *slot, unsigned number)
 {
-    ct_sim_barrier *barrier = &seat->barriers[number];
-    if (barrier->warp_count < (barrier->expected ? barrier->expected : seat->live_warp_count))
+    ct_sim_barrier *barrier = &slot->barriers[number];
+    if (barrier->warp_count < (barrier->expected ? barrier->expected : slot->live_warp_count))
         return;
-    const uint32_t warp_count = seat->block.grid->warp_count;
-    ct_sim_meeting meeting = {&seat->block, barrier->arrived, barrier->waited, true};
+    const uint32_t warp_count = slot->block.grid->warp_count;
+    ct_sim_barrier_pass pass = {&slot->block, barrier->arrived, barrier->waited, true};
     for (uint32_t index = 0; index < warp_count; ++index)
-        meeting.is_whole &= barrier->waited[index] == seat->warps[index].live;
-    CT_SIM_ANNOUNCE(seat->warps->machine, meet, &meeting, number);
+        pass.is_whole &= barrier->waited[index] == slot->warps[index].live;
+    CT_SIM_ANNOUNCE(slot->warps->machine, pass_barrier, &pass, number);
     for (uint32_t index = 0; index < warp_count; ++index) {
-        ct_sim_warp *warp = &seat->warps[index];
+        ct_sim_warp *warp = &slot->warps[index];
         if (barrier->waited[index]) {
             give_results(warp, barrier);
-            ct_sim_release(warp, warp->live);
+            ct_sim_resume(warp, warp->live);
             warp->has_arrived = false;
         }
         barrier->arrived[index] = barrier->waited[index] = 0;
     }
     barrier->warp_count = barrier->thread_count = barrier->true_count = 0;
-    seat->busy_barriers &= ~(1U << number);
+    slot->busy_barriers &= ~(1U << number);
 }
 
-void ct_sim_settle_barriers(ct_sim_seat *seat)
+void ct_sim_settle_barriers(ct_sim_block_slot *slot)
 {
-    for (uint32_t rest = seat->busy_barriers; rest;)
-        try_to_open(seat, ct_sim_next_thread(&rest));
+    for (uint32_t rest = slot->busy_barriers; rest;)
+        try_to_open(slot, ct_sim_next_thread(&rest));
 }
 
 static void count_in(ct_sim_warp *warp, ct_sim_barrier *barrier, const ct_sim_step *step)
@@ -62,7 +62,7 @@ static void count_in(ct_sim_warp *warp, ct_sim_barrier *barrier, const ct_sim_st
         barrier->first = *step;
     if (now != barrier->first.instruction && now->is_aligned &&
         barrier->first.instruction->is_aligned) {
-        CT_SIM_ANNOUNCE(warp->machine, misstep, CT_SIM_BARRIERS_DIFFER, step, 0, &barrier->first,
+        CT_SIM_ANNOUNCE(warp->machine, sync_error, CT_SIM_BARRIERS_DIFFER, step, 0, &barrier->first,
                         0);
     }
     barrier->thread_count += (uint32_t)__builtin_popcount(step->threads);
@@ -91,22 +91,22 @@ void ct_sim_try_barrier(ct_sim_warp *warp)
                     number, expected, CT_SIM_BARRIERS);
         return;
     }
-    ct_sim_barrier *barrier = &warp->seat->barriers[number];
+    ct_sim_barrier *barrier = &warp->slot->barriers[number];
     for (uint32_t index = 0; index < warp->group_count; ++index) {
         const ct_sim_step step = ct_sim_step_of_group(warp, &warp->groups[index]);
         count_in(warp, barrier, &step);
     }
     barrier->expected = expected / CT_SIM_WARP;
     barrier->warp_count += 1;
-    warp->seat->busy_barriers |= 1U << number;
+    warp->slot->busy_barriers |= 1U << number;
     barrier->arrived[warp->number] = warp->live;
     if (first.instruction->detail == CT_SIM_BARRIER_ARRIVE) {
         const ct_sim_step all = ct_sim_step_of(warp, first.instruction, warp->live);
         CT_SIM_ANNOUNCE(warp->machine, arrive, &all, number);
-        ct_sim_release(warp, warp->live);
+        ct_sim_resume(warp, warp->live);
     } else {
         barrier->waited[warp->number] = warp->live;
         warp->has_arrived = true;
     }
-    try_to_open(warp->seat, number);
+    try_to_open(warp->slot, number);
 }

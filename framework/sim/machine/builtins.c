@@ -139,7 +139,7 @@ static void release(request *call)
     if (allocation && allocation->kind == CT_SIM_DEVICE &&
         allocation->address == call->arguments[0]) {
         ct_sim_free(allocation);
-        ct_sim_forget_habits(call->warp->machine);
+        ct_sim_clear_access_caches(call->warp->machine);
     } else if (call->arguments[0]) {
         ct_sim_stop(call->warp, &call->step, CT_SIM_ILLEGAL_ADDRESS,
                     "free is given a pointer that is not allocated");

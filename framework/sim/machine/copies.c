@@ -5,12 +5,12 @@ enum { TO, FROM = 2, READ_BYTES = 4, OPERAND_COUNT };
 
 /* Bytes of a copy, at an offset in its source or its destination. */
 static bool touch(ct_sim_warp *warp, const ct_sim_pending_copy *copy, uint32_t threads,
-                  ct_sim_motion motion, const uint32_t *rows, uint32_t at, uint32_t bytes)
+                  ct_sim_access_kind kind, const uint32_t *rows, uint32_t at, uint32_t bytes)
 {
-    const bool is_source = motion == CT_SIM_READ;
+    const bool is_source = kind == CT_SIM_READ;
     const int address = is_source ? FROM : TO;
     ct_sim_access access = {.step = ct_sim_step_of(warp, copy->instruction, threads),
-                            .motion = motion,
+                            .kind = kind,
                             .space = is_source ? CT_SIM_GLOBAL : CT_SIM_SHARED,
                             .bytes = bytes,
                             .rows = rows,

@@ -25,7 +25,7 @@ typedef struct {
     /* x counts fastest. */
     uint64_t number;
     /* Small, and different for each of the blocks that are running. */
-    uint32_t seat;
+    uint32_t slot;
 } ct_sim_block;
 
 /* A warp's rows: its registers, then its threads' stacks with one word of each to a row. */
@@ -59,13 +59,13 @@ static inline unsigned ct_sim_next_thread(uint32_t *threads)
 
 /* A cp.async is a READ of its source and a PENDING write when it starts, and a WRITE when the
  * thread has waited for it. A stack is accessed a word at a time, or less. */
-typedef enum { CT_SIM_READ, CT_SIM_WRITE, CT_SIM_UPDATE, CT_SIM_PENDING } ct_sim_motion;
+typedef enum { CT_SIM_READ, CT_SIM_WRITE, CT_SIM_UPDATE, CT_SIM_PENDING } ct_sim_access_kind;
 
 /* What threads do to one allocation, to shared memory or to their stacks. It is within bounds, and
  * aligned to `bytes`, which is a power of two. */
 typedef struct {
     ct_sim_step step;
-    ct_sim_motion motion;
+    ct_sim_access_kind kind;
     /* CT_SIM_GLOBAL, CT_SIM_SHARED or CT_SIM_LOCAL. */
     ct_sim_space space;
     /* For global memory, which takes in constants. */
@@ -104,12 +104,12 @@ typedef struct {
     const uint32_t *arrived, *waited;
     /* Every thread of the block that has not exited waited here. */
     bool is_whole;
-} ct_sim_meeting;
+} ct_sim_barrier_pass;
 
 /* One thread's access that was not made. A read gives poison. */
 typedef struct {
     ct_sim_step step;
-    ct_sim_motion motion;
+    ct_sim_access_kind kind;
     ct_sim_space space;
     /* How many bytes it might have used. */
     uint64_t room;
@@ -140,7 +140,7 @@ typedef enum {
     CT_SIM_MASKS_DIFFER,
     /* They met threads at another barrier instruction, where all must use the same one. */
     CT_SIM_BARRIERS_DIFFER
-} ct_sim_misstep;
+} ct_sim_sync_error;
 
 /* Any of these may be NULL. */
 typedef struct {
@@ -175,9 +175,9 @@ typedef struct {
     void (*sync_warp)(const ct_sim_step *step);
     /* Threads come to a barrier with bar.arrive, and go on before it lets the others go. */
     void (*arrive)(const ct_sim_step *step, unsigned barrier);
-    void (*meet)(const ct_sim_meeting *meeting, unsigned barrier);
-    void (*misstep)(ct_sim_misstep kind, const ct_sim_step *step, uint32_t mask,
-                    const ct_sim_step *other, uint32_t other_mask);
+    void (*pass_barrier)(const ct_sim_barrier_pass *pass, unsigned barrier);
+    void (*sync_error)(ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask,
+                       const ct_sim_step *other, uint32_t other_mask);
 } ct_sim_observer;
 
 /* Appends "thread 5 of block 2", with (x, y, z) where the launch has more than one axis. */

@@ -148,7 +148,7 @@ static uint32_t settle(ct_sim_warp *warp, uint32_t waiting, unsigned thread)
             return alike;
     }
     make_exchange(warp, parts, count, needed);
-    ct_sim_release(warp, needed);
+    ct_sim_resume(warp, needed);
     return alike;
 }
 
@@ -172,7 +172,7 @@ static void take_masks(ct_sim_warp *warp, const ct_sim_step *step, const ct_sim_
         some.threads &= ~ct_sim_other_than(given, mask);
         others.threads &= mask & ~some.threads;
         if (others.threads) {
-            CT_SIM_ANNOUNCE(warp->machine, misstep, CT_SIM_MASKS_DIFFER, &some, mask, &others,
+            CT_SIM_ANNOUNCE(warp->machine, sync_error, CT_SIM_MASKS_DIFFER, &some, mask, &others,
                             given->of[__builtin_ctz(others.threads)]);
             for (uint32_t all = step->threads; all;)
                 warp->masks[ct_sim_next_thread(&all)] = step->threads;
@@ -183,7 +183,7 @@ static void take_masks(ct_sim_warp *warp, const ct_sim_step *step, const ct_sim_
         rest &= ~some.threads;
         some.threads &= ~mask;
         if (some.threads) {
-            CT_SIM_ANNOUNCE(warp->machine, misstep, CT_SIM_OUTSIDE_MASK, &some, mask, NULL, 0);
+            CT_SIM_ANNOUNCE(warp->machine, sync_error, CT_SIM_OUTSIDE_MASK, &some, mask, NULL, 0);
         }
     }
 }

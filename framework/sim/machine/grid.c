@@ -2,15 +2,15 @@
  *
  * Blocks start in order, as on a GPU, and only a few run at once so that they stay in the cache.
  * More start if those that are running seem to wait for them. */
-#include "sim/machine/habits.h"
+#include "sim/machine/access_cache.h"
 #include "support/hash.h"
 
 #include <fenv.h>
 
 enum {
     /* The seeded schedule starts more, as a block may look back over a warp's worth of others. */
-    FIRST_WINDOW = 8,
-    SEEDED_WINDOW = 96,
+    FIRST_RESIDENT = 8,
+    SEEDED_RESIDENT = 96,
     /* What a large GPU holds at once. */
     MULTIPROCESSORS = 132,
     BLOCKS_EACH = 32,
@@ -28,8 +28,8 @@ enum {
 typedef struct {
     ct_sim_machine machine;
     /* The running ones come first. */
-    CT_SIM_LIST(ct_sim_seat *) seats;
-    size_t running_count, window, capacity;
+    CT_SIM_LIST(ct_sim_block_slot *) slots;
+    size_t running_count, resident_limit, capacity;
     uint64_t next_block, draw_count;
     /* Since memory last changed: rounds, warps' turns, and a state that may come again. */
     uint64_t quiet_rounds, quiet_turns, remembered;
@@ -37,13 +37,13 @@ typedef struct {
 
 static void admit_blocks(scheduler *self)
 {
-    while (self->running_count < self->window &&
+    while (self->running_count < self->resident_limit &&
            self->next_block < self->machine.grid.block_count) {
-        if (self->running_count == self->seats.count) {
-            ct_sim_seat *seat = ct_sim_make_seat(&self->machine, (uint32_t)self->seats.count);
-            *CT_SIM_ADD(self->seats) = seat;
+        if (self->running_count == self->slots.count) {
+            ct_sim_block_slot *slot = ct_sim_make_slot(&self->machine, (uint32_t)self->slots.count);
+            *CT_SIM_ADD(self->slots) = slot;
         }
-        ct_sim_start_block(&self->machine, self->seats.items[self->running_count++],
+        ct_sim_start_block(&self->machine, self->slots.items[self->running_count++],
                            self->next_block++);
     }
 }
@@ -84,14 +84,14 @@ static bool can_run(const ct_sim_warp *warp)
     return false;
 }
 
-static void run_block(scheduler *self, ct_sim_seat *seat)
+static void run_block(scheduler *self, ct_sim_block_slot *slot)
 {
     ct_sim_machine *machine = &self->machine;
     const size_t count = machine->grid.warp_count;
     order turns = order_for(self, count);
     bool has_run = false;
     for (size_t turn = 0; turn < count && !machine->problem->status; ++turn) {
-        ct_sim_warp *warp = &seat->warps[take_next(&turns, count)];
+        ct_sim_warp *warp = &slot->warps[take_next(&turns, count)];
         if (can_run(warp)) {
             ct_sim_run_warp(warp);
             has_run = true;
@@ -99,19 +99,19 @@ static void run_block(scheduler *self, ct_sim_seat *seat)
         }
     }
     if (!has_run)
-        ct_sim_report_stuck(machine, &seat, 1, "the threads of a block wait for each other");
+        ct_sim_report_stuck(machine, &slot, 1, "the threads of a block wait for each other");
 }
 
 static void retire_blocks(scheduler *self)
 {
     size_t kept = 0;
     for (size_t index = 0; index < self->running_count; ++index) {
-        ct_sim_seat *seat = self->seats.items[index];
-        if (seat->live_warp_count) {
-            self->seats.items[index] = self->seats.items[kept];
-            self->seats.items[kept++] = seat;
+        ct_sim_block_slot *slot = self->slots.items[index];
+        if (slot->live_warp_count) {
+            self->slots.items[index] = self->slots.items[kept];
+            self->slots.items[kept++] = slot;
         } else {
-            CT_SIM_ANNOUNCE(&self->machine, end_block, &seat->block);
+            CT_SIM_ANNOUNCE(&self->machine, end_block, &slot->block);
         }
     }
     self->running_count = kept;
@@ -121,7 +121,7 @@ static void note_line(const scheduler *self)
 {
     const ct_sim_grid *grid = &self->machine.grid;
     for (uint32_t index = 0; grid->launch->note_line && index < grid->warp_count; ++index) {
-        const ct_sim_warp *warp = &self->seats.items[0]->warps[index];
+        const ct_sim_warp *warp = &self->slots.items[0]->warps[index];
         if (!warp->group_count)
             continue;
         const ct_sim_place *place =
@@ -139,11 +139,11 @@ static void look_for_cycle(scheduler *self)
     ct_sim_machine *machine = &self->machine;
     uint64_t state = 0;
     for (size_t index = 0; index < self->running_count; ++index)
-        state += ct_sim_hash_seat(machine, self->seats.items[index]);
+        state += ct_sim_hash_slot(machine, self->slots.items[index]);
     const bool are_all_running = self->next_block == machine->grid.block_count;
     if ((self->quiet_rounds && state == self->remembered) ||
-        (!machine->has_tired && self->quiet_turns > MOST_QUIET_TURNS))
-        ct_sim_report_stuck(machine, self->seats.items, self->running_count,
+        (!machine->has_used_whole_turn && self->quiet_turns > MOST_QUIET_TURNS))
+        ct_sim_report_stuck(machine, self->slots.items, self->running_count,
                             are_all_running
                                 ? "it loops, and nothing changes"
                                 : "it loops, and a GPU has no room for more of its blocks");
@@ -157,13 +157,15 @@ static void judge_round(scheduler *self)
     ct_sim_machine *machine = &self->machine;
     if (machine->has_exited) {
         machine->stale_rounds = 0;
-    } else if (machine->has_spun || machine->has_tired) {
+    } else if (machine->has_spun || machine->has_used_whole_turn) {
         machine->stale_rounds += 1;
         const bool can_widen =
-            self->window < self->capacity && self->next_block < machine->grid.block_count;
+            self->resident_limit < self->capacity && self->next_block < machine->grid.block_count;
         if (can_widen &&
             machine->stale_rounds % (machine->has_spun ? SPIN_PATIENCE : LOOP_PATIENCE) == 0)
-            self->window = 2 * self->window < self->capacity ? 2 * self->window : self->capacity;
+            self->resident_limit = 2 * self->resident_limit < self->capacity
+                                       ? 2 * self->resident_limit
+                                       : self->capacity;
         if (machine->stale_rounds % NOTE_INTERVAL == 0)
             note_line(self);
         if (machine->is_suspicious && !machine->has_changed && !can_widen)
@@ -173,7 +175,7 @@ static void judge_round(scheduler *self)
         machine->has_changed = false;
     }
     machine->is_suspicious = machine->stale_rounds >= SUSPICION;
-    machine->has_spun = machine->has_tired = machine->has_exited = false;
+    machine->has_spun = machine->has_used_whole_turn = machine->has_exited = false;
 }
 
 static void run_rounds(scheduler *self)
@@ -182,7 +184,7 @@ static void run_rounds(scheduler *self)
     for (admit_blocks(self); self->running_count && !problem->status; admit_blocks(self)) {
         order turns = order_for(self, self->running_count);
         for (size_t turn = 0; turn < self->running_count && !problem->status; ++turn)
-            run_block(self, self->seats.items[take_next(&turns, self->running_count)]);
+            run_block(self, self->slots.items[take_next(&turns, self->running_count)]);
         if (problem->status)
             return;
         retire_blocks(self);
@@ -221,7 +223,7 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     grid->shared_bytes = kernel->shared.items[0].offset + launch->dynamic_shared_bytes;
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
-    machine->habits = ct_sim_zeros(kernel->habit_count * sizeof *machine->habits);
+    machine->access_caches = ct_sim_zeros(kernel->habit_count * sizeof *machine->access_caches);
     for (size_t index = 0; index < machine->audience.count; ++index) {
         if (machine->audience.observers[index]->needs_counts && !grid->visits) {
             grid->visits = ct_sim_zeros(2 * kernel->code.count * sizeof *grid->visits);
@@ -230,10 +232,10 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     }
     const size_t each = WARPS_EACH / grid->warp_count;
     self->capacity = MULTIPROCESSORS * (each < BLOCKS_EACH ? each : BLOCKS_EACH);
-    self->window = launch->is_cooperative                    ? self->capacity
-                   : launch->schedule == CT_SCHEDULE_FORWARD ? 1
-                   : launch->schedule == CT_SCHEDULE_SEEDED  ? SEEDED_WINDOW
-                                                             : FIRST_WINDOW;
+    self->resident_limit = launch->is_cooperative                    ? self->capacity
+                           : launch->schedule == CT_SCHEDULE_FORWARD ? 1
+                           : launch->schedule == CT_SCHEDULE_SEEDED  ? SEEDED_RESIDENT
+                                                                     : FIRST_RESIDENT;
 }
 
 bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
@@ -253,15 +255,15 @@ bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
         CT_SIM_ANNOUNCE(machine, end_launch, &machine->grid);
         fesetenv(&hosts);
     }
-    for (size_t index = 0; index < self.seats.count; ++index)
-        ct_sim_free_seat(machine, self.seats.items[index]);
+    for (size_t index = 0; index < self.slots.count; ++index)
+        ct_sim_free_slot(machine, self.slots.items[index]);
     if (machine->arguments)
         ct_sim_free(machine->arguments);
     if (machine->workspace)
         ct_sim_free(machine->workspace);
-    free(self.seats.items);
+    free(self.slots.items);
     free(machine->presets);
-    free(machine->habits);
+    free(machine->access_caches);
     free(machine->block_index_rows.items);
     free(machine->grid.visits);
     return !problem->status;

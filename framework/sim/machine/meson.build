@@ -1,4 +1,5 @@
 sim_sources += files(
+  'access_cache.c',
   'accesses.c',
   'barriers.c',
   'builtins.c',
@@ -6,11 +7,12 @@ sim_sources += files(
   'copies.c',
   'exchanges.c',
   'grid.c',
-  'habits.c',
-  'lanes.c',
-  'motions.c',
+  'groups.c',
+  'moves.c',
   'names.c',
-  'seats.c',
+  'rows.c',
+  'slots.c',
+  'steps.c',
   'stuck.c',
   'warps.c',
 )

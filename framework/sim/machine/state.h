@@ -2,8 +2,8 @@
 #ifndef CT_SIM_MACHINE_STATE_H
 #define CT_SIM_MACHINE_STATE_H
 
-#include "sim/machine/lanes.h"
 #include "sim/machine/machine.h"
+#include "sim/machine/rows.h"
 
 enum { CT_SIM_BARRIERS = 16 };
 
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     ct_sim_registers registers;
-    struct ct_sim_seat *seat;
+    struct ct_sim_block_slot *slot;
     struct ct_sim_machine *machine;
     uint32_t number, live;
     uint32_t group_count;
@@ -67,7 +67,7 @@ typedef struct {
 } ct_sim_barrier;
 
 /* Room for a block, which serves one after another. */
-typedef struct ct_sim_seat {
+typedef struct ct_sim_block_slot {
     ct_sim_block block;
     char *shared;
     uint32_t live_warp_count;
@@ -75,7 +75,7 @@ typedef struct ct_sim_seat {
     /* Bit N is set while barrier N has counted a warp. */
     uint32_t busy_barriers;
     ct_sim_barrier barriers[CT_SIM_BARRIERS];
-} ct_sim_seat;
+} ct_sim_block_slot;
 
 typedef struct ct_sim_machine {
     ct_sim_grid grid;
@@ -86,7 +86,7 @@ typedef struct ct_sim_machine {
     uint8_t poison;
     /* Which of the threads that write one address comes last. */
     bool is_descending;
-    struct ct_sim_habit *habits;
+    struct ct_sim_access_cache *access_caches;
     /* Memory for the arguments and for a grid's barrier, where the kernel needs them. */
     ct_sim_allocation *arguments, *workspace;
     /* The preset rows that are the same in every warp. */
@@ -94,22 +94,22 @@ typedef struct ct_sim_machine {
     CT_SIM_LIST(uint32_t) block_index_rows;
 
     /* In this round: a group gave way in a spin; a turn ran out; a thread exited. */
-    bool has_spun, has_tired, has_exited;
+    bool has_spun, has_used_whole_turn, has_exited;
     /* Rounds with either of the first two, since the last with the third. */
     uint64_t stale_rounds;
     /* Whether to find out if anything changes; and whether memory or the clock did. */
     bool is_suspicious, has_changed;
 } ct_sim_machine;
 
-#define CT_SIM_ANNOUNCE(machine, event, ...)                              \
-    for (size_t hearer = 0; hearer < (machine)->audience.count; ++hearer) \
-        if ((machine)->audience.observers[hearer]->event)                 \
-    (machine)->audience.observers[hearer]->event(__VA_ARGS__)
+#define CT_SIM_ANNOUNCE(machine, event, ...)                                    \
+    for (size_t observer = 0; observer < (machine)->audience.count; ++observer) \
+        if ((machine)->audience.observers[observer]->event)                     \
+    (machine)->audience.observers[observer]->event(__VA_ARGS__)
 
 static inline ct_sim_step ct_sim_step_of(ct_sim_warp *warp, const ct_sim_instruction *instruction,
                                          uint32_t threads)
 {
-    return (ct_sim_step){&warp->seat->block, &warp->registers, warp->number, threads, instruction};
+    return (ct_sim_step){&warp->slot->block, &warp->registers, warp->number, threads, instruction};
 }
 
 static inline ct_sim_step ct_sim_step_of_group(ct_sim_warp *warp, const ct_sim_group *group)
@@ -128,19 +128,24 @@ CT_SIM_INLINE bool ct_sim_is_watched(const ct_sim_warp *warp)
     return warp->registers.followed_count || warp->machine->grid.visits;
 }
 
-CT_SIM_INLINE ct_sim_motion ct_sim_motion_of(const ct_sim_instruction *instruction)
+CT_SIM_INLINE ct_sim_access_kind ct_sim_access_kind_of(const ct_sim_instruction *instruction)
 {
     return instruction->kind == CT_SIM_LOAD    ? CT_SIM_READ
            : instruction->kind == CT_SIM_STORE ? CT_SIM_WRITE
                                                : CT_SIM_UPDATE;
 }
 
-/* warps.c */
-void ct_sim_run_warp(ct_sim_warp *warp);
+/* Each file calls only those that come before it here. */
+
+/* groups.c */
 /* Adds a group, or joins one that is the same but for its threads. It may have none. */
 void ct_sim_park(ct_sim_warp *warp, ct_sim_group group);
 /* Takes threads out of their groups, and makes them ready at the next instruction. */
-void ct_sim_release(ct_sim_warp *warp, uint32_t threads);
+void ct_sim_resume(ct_sim_warp *warp, uint32_t threads);
+/* Makes the resting groups ready. */
+void ct_sim_wake(ct_sim_warp *warp);
+
+/* steps.c */
 void ct_sim_move_row(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, uint32_t from);
 /* Gives threads a value that is defined, though it came from no row. */
 void ct_sim_put(ct_sim_warp *warp, const ct_sim_step *step, uint32_t row, uint32_t value);
@@ -149,7 +154,13 @@ CT_PRINTF_(4)
 bool ct_sim_stop(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_status status,
                  const char *format, ...);
 
-/* accesses.c. `access` has its step, motion, space, widths and rows, and is changed. */
+/* access_cache.c: once memory has been freed. */
+void ct_sim_clear_access_caches(ct_sim_machine *machine);
+
+/* moves.c: for an access whose storage and offsets are known. */
+void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access);
+
+/* accesses.c. `access` has its step, kind, space, widths and rows, and is changed. */
 bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t low[CT_SIM_WARP],
                         const uint32_t high[CT_SIM_WARP], int64_t offset);
 /* Makes the step's load, store or atomic. */
@@ -159,12 +170,6 @@ void ct_sim_announce_words(ct_sim_warp *warp, const ct_sim_instruction *now, uin
                            const ct_sim_row *packed);
 /* Reads one byte for a thread, unseen by the checks. False if there is none at that address. */
 bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byte);
-
-/* habits.c: once memory has been freed. */
-void ct_sim_forget_habits(ct_sim_machine *machine);
-
-/* motions.c: for an access whose storage and offsets are known. */
-void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access);
 
 /* copies.c */
 bool ct_sim_start_copy(ct_sim_warp *warp, const ct_sim_step *step);
@@ -177,7 +182,11 @@ void ct_sim_settle_exchanges(ct_sim_warp *warp);
 
 /* barriers.c: once no group of the warp can run; and once a warp has ended. */
 void ct_sim_try_barrier(ct_sim_warp *warp);
-void ct_sim_settle_barriers(ct_sim_seat *seat);
+void ct_sim_settle_barriers(ct_sim_block_slot *slot);
+
+/* builtins.c: a function that the driver provides, for a caller whose frame starts there. */
+bool ct_sim_call_builtin(ct_sim_warp *warp, const ct_sim_step *step, const ct_sim_routine *routine,
+                         uint32_t frame);
 
 /* calls.c. They park the threads where they go next. */
 void ct_sim_call_routine(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
@@ -185,19 +194,18 @@ void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
 /* Makes room for a frame, and forgets what the step's threads had there. */
 void ct_sim_open_frame(ct_sim_warp *warp, const ct_sim_step *step, uint32_t start, uint32_t bytes);
 
-/* builtins.c: a function that the driver provides, for a caller whose frame starts there. */
-bool ct_sim_call_builtin(ct_sim_warp *warp, const ct_sim_step *step, const ct_sim_routine *routine,
-                         uint32_t frame);
-
-/* seats.c */
+/* slots.c */
 void ct_sim_prepare_presets(ct_sim_machine *machine);
-ct_sim_seat *ct_sim_make_seat(ct_sim_machine *machine, uint32_t number);
-void ct_sim_start_block(ct_sim_machine *machine, ct_sim_seat *seat, uint64_t number);
-void ct_sim_free_seat(const ct_sim_machine *machine, ct_sim_seat *seat);
+ct_sim_block_slot *ct_sim_make_slot(ct_sim_machine *machine, uint32_t number);
+void ct_sim_start_block(ct_sim_machine *machine, ct_sim_block_slot *slot, uint64_t number);
+void ct_sim_free_slot(const ct_sim_machine *machine, ct_sim_block_slot *slot);
+
+/* warps.c */
+void ct_sim_run_warp(ct_sim_warp *warp);
 
 /* stuck.c */
-uint64_t ct_sim_hash_seat(const ct_sim_machine *machine, const ct_sim_seat *seat);
-void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_seat *const *seats, size_t count,
+uint64_t ct_sim_hash_slot(const ct_sim_machine *machine, const ct_sim_block_slot *slot);
+void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_block_slot *const *slots, size_t count,
                          const char *what);
 
 #endif

@@ -4,10 +4,10 @@
 
 enum { MOST_PLACES_SHOWN = 4 };
 
-uint64_t ct_sim_hash_seat(const ct_sim_machine *machine, const ct_sim_seat *seat)
+uint64_t ct_sim_hash_slot(const ct_sim_machine *machine, const ct_sim_block_slot *slot)
 {
-    uint64_t hash = seat->block.number;
-    for (const ct_sim_warp *warp = seat->warps; warp < seat->warps + machine->grid.warp_count;
+    uint64_t hash = slot->block.number;
+    for (const ct_sim_warp *warp = slot->warps; warp < slot->warps + machine->grid.warp_count;
          ++warp) {
         for (const ct_sim_group *group = warp->groups; group < warp->groups + warp->group_count;
              ++group)
@@ -54,14 +54,14 @@ static void describe(ct_text *text, ct_sim_warp *warp, const ct_sim_group *group
     ct_sim_quote_place(text, now->site.place);
 }
 
-void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_seat *const *seats, size_t count,
+void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_block_slot *const *slots, size_t count,
                          const char *what)
 {
     ct_text text = {0};
     ct_sim_table shown = {0};
-    for (size_t seat = 0; seat < count; ++seat) {
+    for (size_t slot = 0; slot < count; ++slot) {
         for (uint32_t index = 0; index < machine->grid.warp_count; ++index) {
-            ct_sim_warp *warp = &seats[seat]->warps[index];
+            ct_sim_warp *warp = &slots[slot]->warps[index];
             for (uint32_t group = 0; group < warp->group_count && shown.count < MOST_PLACES_SHOWN;
                  ++group)
                 if ((*ct_sim_table_at(&shown, (ct_sim_key){.first = warp->groups[group].at}))++ ==

@@ -4,89 +4,11 @@
  * threads that part at a branch come together again. A group that spins gives way to the others. */
 #include "sim/machine/quick_accesses.h"
 
-#include <stdio.h>
-
 enum { TURN_BRANCHES = 1024, SPIN_REPEATS = 2, MOST_DESTINATIONS = 16 };
 
 uint64_t ct_sim_executed_count;
 /* What the clock has gained beyond a tick for each warp's instruction. */
 static uint64_t clock_gain;
-
-void ct_sim_park(ct_sim_warp *warp, ct_sim_group group)
-{
-    if (!group.threads)
-        return;
-    for (uint32_t index = 0; index < warp->group_count; ++index) {
-        ct_sim_group *other = &warp->groups[index];
-        if (other->at == group.at && other->depth == group.depth && other->state == group.state) {
-            other->threads |= group.threads;
-            return;
-        }
-    }
-    warp->groups[warp->group_count++] = group;
-}
-
-static void release(ct_sim_warp *warp, uint32_t threads, uint32_t distance)
-{
-    ct_sim_group old[CT_SIM_WARP];
-    const uint32_t count = warp->group_count;
-    for (uint32_t index = 0; index < count; ++index)
-        old[index] = warp->groups[index];
-    warp->group_count = 0;
-    for (uint32_t index = 0; index < count; ++index) {
-        ct_sim_group group = old[index];
-        ct_sim_park(warp, (ct_sim_group){group.at + distance, group.threads & threads, group.depth,
-                                         CT_SIM_READY});
-        group.threads &= ~threads;
-        ct_sim_park(warp, group);
-    }
-}
-
-void ct_sim_release(ct_sim_warp *warp, uint32_t threads)
-{
-    ct_sim_group *first = warp->groups;
-    if (warp->group_count == 1 && first->threads == threads) {
-        first->at += 1;
-        first->state = CT_SIM_READY;
-    } else {
-        release(warp, threads, 1);
-    }
-}
-
-void ct_sim_move_row(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, uint32_t from)
-{
-    CT_SIM_ANNOUNCE(warp->machine, move_row, step, to, from);
-    ct_sim_blend(&warp->registers.file[to], &warp->registers.file[from], step->threads);
-}
-
-void ct_sim_put(ct_sim_warp *warp, const ct_sim_step *step, uint32_t row, uint32_t value)
-{
-    CT_SIM_ANNOUNCE(warp->machine, move_row, step, row, ct_sim_own_row(warp, CT_SIM_ZERO_ROW));
-    ct_sim_set(&warp->registers.file[row], value, step->threads);
-}
-
-bool ct_sim_stop(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_status status,
-                 const char *format, ...)
-{
-    ct_text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    ct_text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    const ct_sim_place *place = step->instruction->site.place;
-    if (status == CT_SIM_LACKS) {
-        ct_text_printf(&text, ", at ");
-        ct_sim_name_place(&text, ct_sim_users_place(place));
-    } else {
-        ct_text_printf(&text, "\n  in ");
-        ct_sim_name_step(&text, step);
-        ct_text_printf(&text, " of `%s`", warp->machine->kernel->routines.items[0].name);
-        ct_sim_quote_place(&text, place);
-    }
-    ct_sim_fail(warp->machine->problem, status, "%s", ct_text_string(&text));
-    ct_text_free(&text);
-    return false;
-}
 
 CT_SIM_INLINE void compute(ct_sim_row *file, const ct_sim_instruction *now, uint32_t threads,
                            bool must_blend)
@@ -178,7 +100,7 @@ static bool gives_way(ct_sim_warp *warp, ct_sim_state *state)
     }
     if (--warp->budget)
         return false;
-    warp->machine->has_tired = true;
+    warp->machine->has_used_whole_turn = true;
     /* The loop may be waiting for other threads of this warp. */
     if (warp->machine->is_suspicious) {
         warp->budget = TURN_BRANCHES;
@@ -348,11 +270,8 @@ static bool choose(ct_sim_warp *warp, ct_sim_group *chosen, uint32_t *rival)
 
 void ct_sim_run_warp(ct_sim_warp *warp)
 {
-    uint32_t resting = 0, rival;
-    for (uint32_t index = 0; index < warp->group_count; ++index)
-        resting |= warp->groups[index].state == CT_SIM_RESTING ? warp->groups[index].threads : 0;
-    if (resting)
-        release(warp, resting, 0);
+    uint32_t rival;
+    ct_sim_wake(warp);
     if (!warp->budget)
         warp->budget = TURN_BRANCHES;
     for (ct_sim_group group;
@@ -363,7 +282,7 @@ void ct_sim_run_warp(ct_sim_warp *warp)
     if (warp->live) {
         ct_sim_try_barrier(warp);
     } else {
-        warp->seat->live_warp_count -= 1;
-        ct_sim_settle_barriers(warp->seat);
+        warp->slot->live_warp_count -= 1;
+        ct_sim_settle_barriers(warp->slot);
     }
 }

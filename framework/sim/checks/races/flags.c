@@ -89,7 +89,7 @@ static ct_sim_scope give_up_lock(const ct_sim_access *access, unsigned lane, con
     if (!(state->holders >> lane & 1))
         return scope;
     const ct_sim_lock *lock = &order->details[access->step.warp].locks[lane];
-    const void *value = access->motion == CT_SIM_UPDATE
+    const void *value = access->kind == CT_SIM_UPDATE
                             ? (const void *)&access->left[lane]
                             : access->values + (size_t)lane * access->bytes;
     if (lock->word != word || access->bytes > sizeof lock->free_value ||
@@ -108,14 +108,14 @@ void ct_sim_use_flags(const ct_sim_access *access)
 {
     ct_sim_block_order *order = ct_sim_order_of(access->step.block);
     const ct_sim_site *site = &access->step.instruction->site;
-    const bool reads = access->motion != CT_SIM_WRITE, writes = access->motion != CT_SIM_READ;
+    const bool reads = access->kind != CT_SIM_WRITE, writes = access->kind != CT_SIM_READ;
     const bool may_release = writes && (site->releases || order->has_views);
     if (!may_release && !(reads && released.count) && !site->is_compare_and_swap)
         return;
     if (writes && site->releases)
         ct_sim_tick(order);
     for (uint32_t threads = access->step.threads; threads;) {
-        const bool is_descending = access->motion == CT_SIM_UPDATE && access->is_descending;
+        const bool is_descending = access->kind == CT_SIM_UPDATE && access->is_descending;
         const unsigned lane =
             (unsigned)(is_descending ? 31 - __builtin_clz(threads) : __builtin_ctz(threads));
         threads &= ~(1U << lane);

@@ -298,7 +298,7 @@ static void on_access(const ct_sim_access *access)
 {
     const ct_sim_step *step = &access->step;
     ct_sim_allocation *allocation = access->space == CT_SIM_GLOBAL ? access->allocation : NULL;
-    const bool is_read = access->motion == CT_SIM_READ;
+    const bool is_read = access->kind == CT_SIM_READ;
     if (ct_sim_timeline.is_exhausted ||
         (is_read && allocation &&
          (allocation->extent.is_read_only || allocation->kind == CT_SIM_CONSTANT) && is_alone()))
@@ -309,7 +309,7 @@ static void on_access(const ct_sim_access *access)
                   .order = order,
                   .strength = strength_of(access),
                   .plane = is_read ? CT_SIM_READS : CT_SIM_WRITES,
-                  .supersedes = access->motion == CT_SIM_UPDATE && step->instruction->site.is_poll,
+                  .supersedes = access->kind == CT_SIM_UPDATE && step->instruction->site.is_poll,
                   .warp = step->warp,
                   .sync_time = warp->sync_time};
     self.supersedes &= self.strength == CT_SIM_WIDE;
@@ -322,8 +322,8 @@ static void on_access(const ct_sim_access *access)
         self.horizon = (ct_sim_record)order->barrier_time << CT_SIM_TIME_SHIFT;
     }
 
-    const uint32_t time = access->motion == CT_SIM_PENDING ? CT_SIM_NEVER : order->now;
-    order->has_copied |= access->motion == CT_SIM_PENDING;
+    const uint32_t time = access->kind == CT_SIM_PENDING ? CT_SIM_NEVER : order->now;
+    order->has_copied |= access->kind == CT_SIM_PENDING;
     if (self.strength != CT_SIM_PLAIN)
         ct_sim_use_flags(access);
     if (!is_read && allocation && self.strength <= CT_SIM_VOLATILE)
@@ -332,7 +332,7 @@ static void on_access(const ct_sim_access *access)
     const ct_sim_record common = (ct_sim_record)time << CT_SIM_TIME_SHIFT |
                                  (ct_sim_record)__builtin_ctz(access->bytes) << CT_SIM_WIDTH_SHIFT |
                                  (step->instruction->site_number & CT_SIM_SITE_MASK);
-    if (access->motion == CT_SIM_UPDATE)
+    if (access->kind == CT_SIM_UPDATE)
         visit_in_turns(&self, common);
     else
         visit_in_runs(&self, common);
@@ -368,4 +368,4 @@ const ct_sim_observer ct_sim_race_observer = {.begin_launch = ct_sim_begin_kerne
                                               .fence = ct_sim_order_fence,
                                               .sync_warp = ct_sim_order_sync_warp,
                                               .arrive = ct_sim_order_arrive,
-                                              .meet = ct_sim_order_meet};
+                                              .pass_barrier = ct_sim_order_meet};

@@ -6,7 +6,7 @@
 enum { FIRST_WARP_KEY = 1024, BLOCK_KEY = FIRST_WARP_KEY + CT_SIM_MOST_WARPS, KEY_BITS = 11 };
 
 ct_sim_block_order **ct_sim_block_orders;
-static CT_SIM_LIST(ct_sim_block_order *) seats;
+static CT_SIM_LIST(ct_sim_block_order *) slots;
 
 static uint64_t key_of(uint32_t block, uint32_t part)
 {
@@ -15,9 +15,9 @@ static uint64_t key_of(uint32_t block, uint32_t part)
 
 void ct_sim_order_begin_block(const ct_sim_block *block)
 {
-    while (seats.count <= block->seat)
-        *CT_SIM_ADD(seats) = ct_sim_zeros(sizeof(ct_sim_block_order));
-    ct_sim_block_orders = seats.items;
+    while (slots.count <= block->slot)
+        *CT_SIM_ADD(slots) = ct_sim_zeros(sizeof(ct_sim_block_order));
+    ct_sim_block_orders = slots.items;
     ct_sim_block_order *order = ct_sim_order_of(block);
     order->number = (uint32_t)block->number;
     order->warp_count = block->grid->warp_count;
@@ -51,7 +51,7 @@ static void clear_threads_views(ct_sim_block_order *order)
 void ct_sim_order_end_block(const ct_sim_block *block)
 {
     ct_sim_block_order *order = ct_sim_order_of(block);
-    /* The next block in the seat can inherit the records, which are all earlier than its own,
+    /* The next block in the slot can inherit the records, which are all earlier than its own,
      * unless a copy that was never waited for may be among them. */
     if (order->has_copied) {
         ct_sim_free_shadow(order->shared);
@@ -68,8 +68,8 @@ void ct_sim_order_end_block(const ct_sim_block *block)
 
 void ct_sim_order_end_launch(void)
 {
-    while (seats.count) {
-        ct_sim_block_order *order = seats.items[--seats.count];
+    while (slots.count) {
+        ct_sim_block_order *order = slots.items[--slots.count];
         ct_sim_free_shadow(order->shared);
         free(order->details);
         free(order);
@@ -311,11 +311,11 @@ void ct_sim_order_arrive(const ct_sim_step *step, unsigned barrier)
     leave_at_barrier(order, step->warp, step->threads, barrier);
 }
 
-void ct_sim_order_meet(const ct_sim_meeting *meeting, unsigned barrier)
+void ct_sim_order_meet(const ct_sim_barrier_pass *pass, unsigned barrier)
 {
-    ct_sim_block_order *order = ct_sim_order_of(meeting->block);
+    ct_sim_block_order *order = ct_sim_order_of(pass->block);
     ct_sim_tick(order);
-    if (meeting->is_whole) {
+    if (pass->is_whole) {
         for (uint32_t warp = 0; order->has_views && warp < order->warp_count; ++warp)
             gather(&order->view, order, warp, UINT32_MAX);
         if (order->has_views)
@@ -323,10 +323,10 @@ void ct_sim_order_meet(const ct_sim_meeting *meeting, unsigned barrier)
         order->barrier_time = order->now;
     } else {
         for (uint32_t warp = 0; warp < order->warp_count; ++warp)
-            if (meeting->waited[warp])
-                leave_at_barrier(order, warp, meeting->waited[warp], barrier);
+            if (pass->waited[warp])
+                leave_at_barrier(order, warp, pass->waited[warp], barrier);
         for (uint32_t warp = 0; warp < order->warp_count; ++warp)
-            spread(&order->arrivals[barrier], order, warp, meeting->waited[warp]);
+            spread(&order->arrivals[barrier], order, warp, pass->waited[warp]);
     }
     if (order->has_views)
         clear_view(&order->arrivals[barrier]);

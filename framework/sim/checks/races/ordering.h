@@ -70,12 +70,12 @@ typedef struct {
     ct_sim_view arrivals[CT_SIM_BARRIER_COUNT_IN_BLOCK];
 } ct_sim_block_order;
 
-/* By seat. */
+/* By slot. */
 extern ct_sim_block_order **ct_sim_block_orders;
 
 static inline ct_sim_block_order *ct_sim_order_of(const ct_sim_block *block)
 {
-    return ct_sim_block_orders[block->seat];
+    return ct_sim_block_orders[block->slot];
 }
 
 void ct_sim_order_begin_block(const ct_sim_block *block);
@@ -84,7 +84,7 @@ void ct_sim_order_end_launch(void);
 void ct_sim_order_fence(const ct_sim_step *step);
 void ct_sim_order_sync_warp(const ct_sim_step *step);
 void ct_sim_order_arrive(const ct_sim_step *step, unsigned barrier);
-void ct_sim_order_meet(const ct_sim_meeting *meeting, unsigned barrier);
+void ct_sim_order_meet(const ct_sim_barrier_pass *pass, unsigned barrier);
 
 /* Sets later accesses apart from those so far. */
 void ct_sim_tick(ct_sim_block_order *order);

@@ -86,7 +86,7 @@ static bool write_same_value(const ct_sim_conflict *conflict)
 {
     const ct_sim_access *access = conflict->access;
     const ct_sim_record earlier = conflict->earlier.record, later = conflict->later.record;
-    if (!access || access->motion != CT_SIM_WRITE || !conflict->earlier.is_write ||
+    if (!access || access->kind != CT_SIM_WRITE || !conflict->earlier.is_write ||
         ct_sim_time_of(earlier) == CT_SIM_NEVER)
         return false;
     const uint64_t offset = conflict->offset;
@@ -108,7 +108,7 @@ static bool are_both_copying(const ct_sim_conflict *conflict)
 {
     return conflict->access && ct_sim_time_of(conflict->earlier.record) == CT_SIM_NEVER &&
            conflict->later.is_write && conflict->access->step.instruction->kind != CT_SIM_STORE &&
-           conflict->access->motion != CT_SIM_UPDATE;
+           conflict->access->kind != CT_SIM_UPDATE;
 }
 
 static const ct_sim_place *place_of(uint32_t site)

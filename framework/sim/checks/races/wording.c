@@ -90,7 +90,7 @@ static const char *remedy(const ct_sim_conflict *conflict, bool is_across)
                "cudaStreamWaitEvent.";
     if (conflict->earlier.is_write && conflict->later.is_write &&
         ct_sim_site_number_of(earlier) == ct_sim_site_number_of(later) &&
-        conflict->later.strength <= CT_SIM_VOLATILE && conflict->access->motion == CT_SIM_WRITE &&
+        conflict->later.strength <= CT_SIM_VOLATILE && conflict->access->kind == CT_SIM_WRITE &&
         block_of(conflict, &conflict->earlier) == block_of(conflict, &conflict->later) &&
         ct_sim_time_of(earlier) == ct_sim_time_of(later) &&
         ct_sim_thread_of(earlier, conflict->offset) / CT_SIM_WARP == conflict->access->step.warp)

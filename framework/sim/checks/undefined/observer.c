@@ -5,19 +5,19 @@
 typedef struct {
     ct_sim_marks *shared;
     ct_sim_trace warps[CT_SIM_MOST_WARPS];
-} seat_trace;
+} slot_trace;
 
-static CT_SIM_LIST(seat_trace *) seats;
+static CT_SIM_LIST(slot_trace *) slots;
 
 static void on_begin_block(const ct_sim_block *block)
 {
     const size_t bytes = block->grid->shared_bytes;
-    if (block->seat == seats.count) {
-        seat_trace *seat = *CT_SIM_ADD(seats) = ct_sim_zeros(sizeof *seat);
-        seat->shared = ct_sim_make_marks(bytes, false);
+    if (block->slot == slots.count) {
+        slot_trace *slot = *CT_SIM_ADD(slots) = ct_sim_zeros(sizeof *slot);
+        slot->shared = ct_sim_make_marks(bytes, false);
         return;
     }
-    ct_sim_marks *marks = seats.items[block->seat]->shared;
+    ct_sim_marks *marks = slots.items[block->slot]->shared;
     memset(marks->bits, 0xff, bytes);
     if (marks->has_origins)
         memset(marks->origins, 0, (bytes / 4 + 1) * 4);
@@ -26,22 +26,22 @@ static void on_begin_block(const ct_sim_block *block)
 
 static void on_end_launch(const ct_sim_grid *grid)
 {
-    while (seats.count) {
-        seat_trace *seat = seats.items[--seats.count];
-        for (ct_sim_trace *trace = seat->warps; trace < seat->warps + grid->warp_count; ++trace) {
+    while (slots.count) {
+        slot_trace *slot = slots.items[--slots.count];
+        for (ct_sim_trace *trace = slot->warps; trace < slot->warps + grid->warp_count; ++trace) {
             free(trace->bits);
             free(trace->origins);
             free(trace->followed);
         }
-        free(seat->shared);
-        free(seat);
+        free(slot->shared);
+        free(slot);
     }
 }
 
 static void on_begin_warp(const ct_sim_step *step)
 {
     ct_sim_registers *registers = step->registers;
-    registers->trace = &seats.items[step->block->seat]->warps[step->warp];
+    registers->trace = &slots.items[step->block->slot]->warps[step->warp];
     for (uint32_t row = 0; registers->followed_count; ++row)
         ct_sim_define_row(registers, row, CT_SIM_ALL_THREADS);
 }
@@ -226,20 +226,20 @@ static bool brings_undefined(const ct_sim_access *access)
 {
     const uint32_t count = ct_sim_rows_in_access(access);
     const ct_sim_step *step = &access->step;
-    if (access->motion == CT_SIM_WRITE)
+    if (access->kind == CT_SIM_WRITE)
         return followed_among(step->registers, access->rows, count) & step->threads;
-    return access->motion == CT_SIM_UPDATE &&
+    return access->kind == CT_SIM_UPDATE &&
            followed_among(step->registers, access->rows + count + 2, 2 * count) & step->threads;
 }
 
 static void follow_access(const ct_sim_access *access, ct_sim_marks *marks, bool is_undefined)
 {
-    if (access->motion == CT_SIM_WRITE) {
+    if (access->kind == CT_SIM_WRITE) {
         if (marks && marks->bits)
             write_marks(access, marks, is_undefined);
-    } else if (access->motion == CT_SIM_READ || !marks || !marks->bits ||
+    } else if (access->kind == CT_SIM_READ || !marks || !marks->bits ||
                (!is_undefined && !meets_undefined(access, marks->bits))) {
-        read_marks(access, access->motion == CT_SIM_READ ? marks : NULL);
+        read_marks(access, access->kind == CT_SIM_READ ? marks : NULL);
     } else {
         for (unsigned turn = 0; turn < CT_SIM_WARP; ++turn) {
             const unsigned thread = access->is_descending ? CT_SIM_WARP - 1 - turn : turn;
@@ -256,7 +256,7 @@ static void on_access(const ct_sim_access *access)
     const bool is_undefined = brings_undefined(access);
     follow_access(access,
                   access->space == CT_SIM_SHARED
-                      ? seats.items[access->step.block->seat]->shared
+                      ? slots.items[access->step.block->slot]->shared
                       : ct_sim_marks_of(access->allocation, is_undefined),
                   is_undefined);
 }

@@ -4,7 +4,7 @@
 #define CT_SIM_CHECKS_UNDEFINED_TRACE_H
 
 #include "sim/checks/reports.h"
-#include "sim/machine/lanes.h"
+#include "sim/machine/rows.h"
 
 /* An origin is a number from ct_sim_keep_origin, or 0 for memory that no kernel wrote. This bit
  * says that the value was more than copied since then. */

@@ -88,7 +88,8 @@ static void synchronise(bool in_parts)
     } else {
         masks[step.warp] = step.threads;
         const bool is_whole = step.threads == whole_warp(step.warp);
-        ct_sim_race_observer.meet(&(ct_sim_meeting){step.block, masks, masks, is_whole}, 1);
+        ct_sim_race_observer.pass_barrier(
+            &(ct_sim_barrier_pass){step.block, masks, masks, is_whole}, 1);
     }
     bring_together(step.block, masks);
 }
@@ -100,7 +101,7 @@ static void use_flag(void)
     ct_sim_step step = draw_step(releases ? &release : &acquire);
     step.threads = 1U << lane;
     ct_sim_race_observer.access(&(ct_sim_access){.step = step,
-                                                 .motion = releases ? CT_SIM_WRITE : CT_SIM_READ,
+                                                 .kind = releases ? CT_SIM_WRITE : CT_SIM_READ,
                                                  .space = CT_SIM_GLOBAL,
                                                  .allocation = flags,
                                                  .storage = flags->storage,
@@ -126,7 +127,7 @@ static bool consult_oracle(const ct_sim_access *access)
         const uint32_t thread = thread_of(&access->step, lane);
         const past_access now = {thread, clocks[thread].of[thread], access->bytes,
                                  base + ct_sim_offset_of(access, lane),
-                                 access->motion == CT_SIM_WRITE};
+                                 access->kind == CT_SIM_WRITE};
         for (const past_access *old = past.items; old != past.items + past.count; ++old)
             races |= (old->is_write || now.is_write) && old->address < now.address + now.bytes &&
                      now.address < old->address + old->bytes &&
@@ -148,7 +149,7 @@ static bool touch_memory(bool may_race)
         offsets[lane] =
             spread ? (first + lane / group * spread * bytes) % BYTES : draw(BYTES / bytes) * bytes;
     const ct_sim_access access = {.step = draw_step(is_write ? &store : &load),
-                                  .motion = is_write ? CT_SIM_WRITE : CT_SIM_READ,
+                                  .kind = is_write ? CT_SIM_WRITE : CT_SIM_READ,
                                   .space = is_global ? CT_SIM_GLOBAL : CT_SIM_SHARED,
                                   .allocation = is_global ? data : NULL,
                                   .storage = data->storage,
@@ -210,7 +211,7 @@ static outcome run_program(bool has_flags_and_masks)
     ct_sim_reset_checks();
     ct_sim_race_observer.begin_launch(&grid);
     for (uint32_t block = 0; block < BLOCKS; ++block) {
-        blocks[block] = (ct_sim_block){.grid = &grid, .number = block, .seat = block};
+        blocks[block] = (ct_sim_block){.grid = &grid, .number = block, .slot = block};
         ct_sim_race_observer.begin_block(&blocks[block]);
     }
 

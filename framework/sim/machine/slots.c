@@ -78,46 +78,47 @@ static void make_warp(ct_sim_machine *machine, ct_sim_warp *warp)
     }
 }
 
-ct_sim_seat *ct_sim_make_seat(ct_sim_machine *machine, uint32_t number)
+ct_sim_block_slot *ct_sim_make_slot(ct_sim_machine *machine, uint32_t number)
 {
-    ct_sim_seat *seat = ct_sim_zeros(sizeof *seat);
-    seat->block = (ct_sim_block){.grid = &machine->grid, .seat = number};
-    seat->shared = ct_sim_zeros(machine->grid.shared_bytes + 1);
-    seat->warps = ct_sim_zeros(machine->grid.warp_count * sizeof *seat->warps);
+    ct_sim_block_slot *slot = ct_sim_zeros(sizeof *slot);
+    slot->block = (ct_sim_block){.grid = &machine->grid, .slot = number};
+    slot->shared = ct_sim_zeros(machine->grid.shared_bytes + 1);
+    slot->warps = ct_sim_zeros(machine->grid.warp_count * sizeof *slot->warps);
     for (uint32_t index = 0; index < machine->grid.warp_count; ++index) {
-        ct_sim_warp *warp = &seat->warps[index];
-        warp->seat = seat;
+        ct_sim_warp *warp = &slot->warps[index];
+        warp->slot = slot;
         warp->machine = machine;
         warp->number = index;
         make_warp(machine, warp);
     }
-    return seat;
+    return slot;
 }
 
-CT_SIM_VECTORISED static void give_block_index(const ct_sim_machine *machine, ct_sim_seat *seat)
+CT_SIM_VECTORISED static void give_block_index(const ct_sim_machine *machine,
+                                               ct_sim_block_slot *slot)
 {
     for (size_t index = 0; index < machine->block_index_rows.count; ++index) {
         const uint32_t row = machine->block_index_rows.items[index];
-        const uint32_t value = index_along(machine->grid.launch->grid, seat->block.number,
+        const uint32_t value = index_along(machine->grid.launch->grid, slot->block.number,
                                            machine->kernel->presets.items[row].value);
         for (uint32_t warp = 0; warp < machine->grid.warp_count; ++warp)
-            ct_sim_set(&seat->warps[warp].registers.file[row], value, CT_SIM_ALL_THREADS);
+            ct_sim_set(&slot->warps[warp].registers.file[row], value, CT_SIM_ALL_THREADS);
     }
 }
 
-void ct_sim_start_block(ct_sim_machine *machine, ct_sim_seat *seat, uint64_t number)
+void ct_sim_start_block(ct_sim_machine *machine, ct_sim_block_slot *slot, uint64_t number)
 {
     const ct_sim_kernel *kernel = machine->kernel;
     const ct_sim_grid *grid = &machine->grid;
-    seat->block.number = number;
-    seat->live_warp_count = grid->warp_count;
-    memset(seat->shared, machine->poison, grid->shared_bytes);
+    slot->block.number = number;
+    slot->live_warp_count = grid->warp_count;
+    memset(slot->shared, machine->poison, grid->shared_bytes);
     /* bar.arrive may have left some warps counted. */
-    while (seat->busy_barriers)
-        seat->barriers[ct_sim_next_thread(&seat->busy_barriers)] = (ct_sim_barrier){0};
-    give_block_index(machine, seat);
-    CT_SIM_ANNOUNCE(machine, begin_block, &seat->block);
-    for (ct_sim_warp *warp = seat->warps; warp < seat->warps + grid->warp_count; ++warp) {
+    while (slot->busy_barriers)
+        slot->barriers[ct_sim_next_thread(&slot->busy_barriers)] = (ct_sim_barrier){0};
+    give_block_index(machine, slot);
+    CT_SIM_ANNOUNCE(machine, begin_block, &slot->block);
+    for (ct_sim_warp *warp = slot->warps; warp < slot->warps + grid->warp_count; ++warp) {
         const uint32_t rest = grid->thread_count - warp->number * CT_SIM_WARP;
         warp->live = rest < CT_SIM_WARP ? (1U << rest) - 1 : CT_SIM_ALL_THREADS;
         warp->groups[0] = (ct_sim_group){.threads = warp->live};
@@ -131,14 +132,14 @@ void ct_sim_start_block(ct_sim_machine *machine, ct_sim_seat *seat, uint64_t num
     }
 }
 
-void ct_sim_free_seat(const ct_sim_machine *machine, ct_sim_seat *seat)
+void ct_sim_free_slot(const ct_sim_machine *machine, ct_sim_block_slot *slot)
 {
-    for (ct_sim_warp *warp = seat->warps; warp < seat->warps + machine->grid.warp_count; ++warp) {
+    for (ct_sim_warp *warp = slot->warps; warp < slot->warps + machine->grid.warp_count; ++warp) {
         free(warp->registers.file);
         free(warp->frames.items);
         free(warp->copies.items);
     }
-    free(seat->warps);
-    free(seat->shared);
-    free(seat);
+    free(slot->warps);
+    free(slot->shared);
+    free(slot);
 }

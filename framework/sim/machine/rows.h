@@ -1,6 +1,6 @@
 /* Moves values between rows and memory, for all of a warp's threads at once. */
-#ifndef CT_SIM_MACHINE_LANES_H
-#define CT_SIM_MACHINE_LANES_H
+#ifndef CT_SIM_MACHINE_ROWS_H
+#define CT_SIM_MACHINE_ROWS_H
 
 #include "sim/machine/events.h"
 

@@ -1,6 +1,6 @@
 /* From an address to the buffer, variable or array that it belongs to. */
-#ifndef CT_SIM_MACHINE_WINDOWS_H
-#define CT_SIM_MACHINE_WINDOWS_H
+#ifndef CT_SIM_MACHINE_REGIONS_H
+#define CT_SIM_MACHINE_REGIONS_H
 
 #include "sim/machine/state.h"
 
@@ -13,10 +13,10 @@ typedef struct {
     /* The addresses that may be used, and what turns one into an offset in the storage. */
     uint64_t start, bytes, origin;
     bool is_read_only;
-} ct_sim_window;
+} ct_sim_region;
 
 CT_SIM_INLINE bool ct_sim_find_shared(const ct_sim_warp *warp, uint64_t address,
-                                      ct_sim_window *found)
+                                      ct_sim_region *found)
 {
     const ct_sim_machine *machine = warp->machine;
     const size_t variable = ((uint32_t)address >> CT_SIM_SHARED_SLOT_BITS) - 1;
@@ -25,7 +25,7 @@ CT_SIM_INLINE bool ct_sim_find_shared(const ct_sim_warp *warp, uint64_t address,
     const ct_sim_span *span = &machine->kernel->shared.items[variable];
     const uint64_t start = (uint64_t)CT_SIM_SHARED_HIGH << 32 | ct_sim_shared_address(variable);
     *found =
-        (ct_sim_window){CT_SIM_SHARED,        NULL, span, warp->seat->shared, start, span->bytes,
+        (ct_sim_region){CT_SIM_SHARED,        NULL, span, warp->slot->shared, start, span->bytes,
                         start - span->offset, false};
     if (!machine->audience.is_strict) {
         found->start = found->origin;
@@ -37,7 +37,7 @@ CT_SIM_INLINE bool ct_sim_find_shared(const ct_sim_warp *warp, uint64_t address,
 }
 
 CT_SIM_INLINE bool ct_sim_find_local(const ct_sim_warp *warp, uint64_t address,
-                                     ct_sim_window *found)
+                                     ct_sim_region *found)
 {
     const ct_sim_machine *machine = warp->machine;
     const ct_sim_registers *registers = &warp->registers;
@@ -49,7 +49,7 @@ CT_SIM_INLINE bool ct_sim_find_local(const ct_sim_warp *warp, uint64_t address,
         return false;
     const ct_sim_span *span = &machine->kernel->objects.items[object];
     const uint64_t origin = ((uint64_t)high << 32) + CT_SIM_LOCAL_BIAS - frame;
-    *found = (ct_sim_window){
+    *found = (ct_sim_region){
         CT_SIM_LOCAL, NULL,        span,   (char *)&registers->file[registers->first_stack_row],
         origin,       stack_bytes, origin, false};
     if (machine->audience.is_strict && object &&
@@ -61,12 +61,12 @@ CT_SIM_INLINE bool ct_sim_find_local(const ct_sim_warp *warp, uint64_t address,
 }
 
 CT_SIM_INLINE bool ct_sim_find_global(const ct_sim_warp *warp, uint64_t address,
-                                      ct_sim_window *found)
+                                      ct_sim_region *found)
 {
     ct_sim_allocation *allocation = ct_sim_allocation_near(address);
     if (!allocation)
         return false;
-    *found = (ct_sim_window){
+    *found = (ct_sim_region){
         CT_SIM_GLOBAL,     allocation,          NULL, allocation->storage, allocation->address,
         allocation->bytes, allocation->address, false};
     if (warp->machine->audience.is_strict) {
@@ -79,8 +79,8 @@ CT_SIM_INLINE bool ct_sim_find_global(const ct_sim_warp *warp, uint64_t address,
     return true;
 }
 
-CT_SIM_INLINE bool ct_sim_find_window(const ct_sim_warp *warp, uint64_t address,
-                                      ct_sim_window *found)
+CT_SIM_INLINE bool ct_sim_find_region(const ct_sim_warp *warp, uint64_t address,
+                                      ct_sim_region *found)
 {
     const uint32_t high = (uint32_t)(address >> 32);
     return high == CT_SIM_SHARED_HIGH  ? ct_sim_find_shared(warp, address, found)
@@ -88,19 +88,19 @@ CT_SIM_INLINE bool ct_sim_find_window(const ct_sim_warp *warp, uint64_t address,
                                        : ct_sim_find_global(warp, address, found);
 }
 
-CT_SIM_INLINE bool ct_sim_is_right_space(ct_sim_motion motion, ct_sim_space space,
-                                         const ct_sim_window *found)
+CT_SIM_INLINE bool ct_sim_is_right_space(ct_sim_access_kind kind, ct_sim_space space,
+                                         const ct_sim_region *found)
 {
-    if (found->space == CT_SIM_LOCAL && motion == CT_SIM_UPDATE)
+    if (found->space == CT_SIM_LOCAL && kind == CT_SIM_UPDATE)
         return false;
     return space == found->space || space == CT_SIM_GENERIC || space == CT_SIM_PARAM ||
            (space == CT_SIM_CONST && found->space == CT_SIM_GLOBAL);
 }
 
-/* A window that another block found has that block's shared memory. */
-CT_SIM_INLINE char *ct_sim_storage_of(const ct_sim_warp *warp, const ct_sim_window *found)
+/* A region that another block found has that block's shared memory. */
+CT_SIM_INLINE char *ct_sim_storage_of(const ct_sim_warp *warp, const ct_sim_region *found)
 {
-    return found->space == CT_SIM_SHARED ? warp->seat->shared : found->storage;
+    return found->space == CT_SIM_SHARED ? warp->slot->shared : found->storage;
 }
 
 #endif

@@ -78,9 +78,9 @@ CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t byt
 void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access)
 {
     access->is_descending = warp->machine->is_descending;
-    if (access->motion == CT_SIM_WRITE) {
+    if (access->kind == CT_SIM_WRITE) {
         store(warp, access);
-    } else if (access->motion != CT_SIM_UPDATE) {
+    } else if (access->kind != CT_SIM_UPDATE) {
         announce(warp->machine, access);
         if (access->rows)
             ct_sim_read_rows(access, access->storage, warp->registers.file);

@@ -1,5 +1,5 @@
 /* Each function here is compiled for each width, so that its loops have constant bounds. */
-#include "sim/machine/lanes.h"
+#include "sim/machine/rows.h"
 
 #define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
 const ct_sim_row ct_sim_own_bits = {{FOUR_BITS(0), FOUR_BITS(4), FOUR_BITS(8), FOUR_BITS(12),

@@ -1,0 +1,74 @@
+#include "sim/machine/access_cache.h"
+
+CT_SIM_INLINE ct_sim_shape shape_of_half(const uint32_t distances[CT_SIM_HALF], unsigned width)
+{
+    uint32_t apart = 0, out_of_turn = 0;
+    for (uint32_t thread = 0; thread < CT_SIM_HALF; ++thread) {
+        apart |= distances[thread] - distances[0];
+        out_of_turn |= distances[thread] - distances[0] - (thread << width);
+    }
+    return !apart ? CT_SIM_SAME : !out_of_turn ? CT_SIM_IN_TURN : CT_SIM_SCATTERED;
+}
+
+CT_SIM_VECTORISED static bool learn_shape(ct_sim_access_cache *restrict cache,
+                                          const ct_sim_access *access, const uint32_t *low,
+                                          const uint32_t *high)
+{
+    const uint32_t threads = access->step.threads, bytes = access->bytes;
+    const unsigned lead = (unsigned)__builtin_ctz(threads), width = (unsigned)__builtin_ctz(bytes);
+    const uint32_t first = low[lead], first_high = high[lead], zeroth = first - lead * bytes;
+    const uint32_t high_bits = access->space == CT_SIM_SHARED ? 0 : UINT32_MAX;
+    uint32_t least = first, most = first, faults = 0, out_of_turn = 0;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
+        const uint32_t takes_part = ct_sim_spread(threads, thread);
+        const uint32_t own = first ^ ((low[thread] ^ first) & takes_part);
+        least = own < least ? own : least;
+        most = own > most ? own : most;
+        faults |=
+            ((high[thread] ^ first_high) & high_bits & takes_part) | ((own ^ first) & (bytes - 1));
+        out_of_turn |= (own - zeroth - ((uint32_t)thread << width)) & takes_part;
+    }
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        cache->distances.of[thread] = (low[thread] - least) & ct_sim_spread(threads, thread);
+    cache->threads = faults ? 0 : threads;
+    cache->lead = first - least;
+    cache->spread = most - least;
+    cache->room = 0;
+    cache->shape = !cache->spread               ? CT_SIM_SAME
+                   : out_of_turn || cache->lead ? CT_SIM_SCATTERED
+                                                : CT_SIM_IN_TURN;
+    for (size_t half = 0; half < 2; ++half)
+        cache->halves[half] = cache->shape == CT_SIM_SCATTERED
+                                  ? shape_of_half(cache->distances.of + half * CT_SIM_HALF, width)
+                                  : cache->shape;
+    return !faults;
+}
+
+bool ct_sim_learn_shape(ct_sim_access_cache *cache, const ct_sim_access *access,
+                        const uint32_t *low, const uint32_t *high)
+{
+    return learn_shape(cache, access, low, high);
+}
+
+bool ct_sim_learn_region(ct_sim_access_cache *cache, const ct_sim_warp *warp,
+                         const ct_sim_access *access, uint64_t lowest)
+{
+    const ct_sim_region *region = &cache->region;
+    const uint64_t needed = (uint64_t)cache->spread + access->bytes;
+    const bool allows = ct_sim_find_region(warp, lowest, &cache->region) &&
+                        ct_sim_is_right_space(access->kind, access->space, region) &&
+                        (access->kind == CT_SIM_READ || !region->is_read_only) &&
+                        region->bytes >= needed;
+    cache->room = allows ? region->bytes - needed + 1 : 0;
+    const bool holds = ct_sim_has_room(cache, lowest, access->bytes);
+    /* Each warp has stacks of its own, which move and grow. */
+    if (holds && region->space == CT_SIM_LOCAL)
+        cache->room = 0;
+    return holds;
+}
+
+void ct_sim_clear_access_caches(ct_sim_machine *machine)
+{
+    for (uint32_t index = 0; index < machine->kernel->habit_count; ++index)
+        machine->access_caches[index].room = 0;
+}

@@ -1,0 +1,80 @@
+/* An instruction's threads mostly lie as they did the last time that any warp ran it, and in the
+ * same buffer. To confirm that costs far less than to find it out. */
+#ifndef CT_SIM_MACHINE_ACCESS_CACHE_H
+#define CT_SIM_MACHINE_ACCESS_CACHE_H
+
+#include "sim/machine/regions.h"
+
+/* In turn, each thread's bytes follow those of the thread before it. */
+typedef enum { CT_SIM_SAME, CT_SIM_IN_TURN, CT_SIM_SCATTERED } ct_sim_shape;
+
+typedef struct ct_sim_access_cache {
+    /* From the lowest address; 0 for a thread that takes no part. */
+    ct_sim_row distances;
+    /* 0 until the threads have been measured. */
+    uint32_t threads;
+    /* The distance of the first thread, and the greatest. */
+    uint32_t lead, spread;
+    /* Of the warp, and of each half, which is a row in a block that is 16 wide. */
+    uint8_t shape, halves[2];
+    /* For this many lowest addresses from the region's start, it holds every thread. */
+    uint64_t room;
+    ct_sim_region region;
+    uint64_t last_base;
+} ct_sim_access_cache;
+
+/* False unless the threads share a high word, and are aligned if the lowest is. */
+bool ct_sim_learn_shape(ct_sim_access_cache *cache, const ct_sim_access *access,
+                        const uint32_t *low, const uint32_t *high);
+
+/* False unless one region holds all threads, and allows the access. */
+bool ct_sim_learn_region(ct_sim_access_cache *cache, const ct_sim_warp *warp,
+                         const ct_sim_access *access, uint64_t lowest);
+
+/* Whether the cache has these threads, at these distances. */
+CT_SIM_INLINE bool ct_sim_has_shape(const ct_sim_access_cache *cache, uint32_t threads,
+                                    bool is_shared, const uint32_t *low, const uint32_t *high)
+{
+    const unsigned first = (unsigned)__builtin_ctz(threads);
+    const uint32_t lowest = low[first] - cache->lead, high_bits = is_shared ? 0 : UINT32_MAX;
+    uint32_t differences = 0;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        differences |=
+            (((low[thread] - lowest) ^ cache->distances.of[thread]) |
+             ((high[thread] ^ high[first]) & high_bits)) &
+            (threads == CT_SIM_ALL_THREADS ? UINT32_MAX : ct_sim_spread(threads, thread));
+    return !differences && threads == cache->threads && lowest <= UINT32_MAX - cache->spread;
+}
+
+/* Without the instruction's offset. */
+CT_SIM_INLINE uint64_t ct_sim_lowest_address(const ct_sim_access_cache *cache, uint32_t threads,
+                                             bool is_shared, const uint32_t *low,
+                                             const uint32_t *high)
+{
+    const unsigned first = (unsigned)__builtin_ctz(threads);
+    return (uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : high[first]) << 32 |
+           (low[first] - cache->lead);
+}
+
+CT_SIM_INLINE bool ct_sim_has_room(const ct_sim_access_cache *cache, uint64_t lowest,
+                                   uint32_t bytes)
+{
+    return lowest - cache->region.start < cache->room && !(lowest & (bytes - 1));
+}
+
+/* Sets where an access is in the storage of the cache's region. */
+CT_SIM_INLINE void ct_sim_place_access(ct_sim_access *access, const ct_sim_access_cache *cache,
+                                       uint64_t lowest, uint64_t offsets[restrict CT_SIM_WARP])
+{
+    const uint64_t offset = lowest - cache->region.origin;
+    access->stride = cache->shape == CT_SIM_SAME ? 0 : access->bytes;
+    access->first = offset - (uint64_t)__builtin_ctz(access->step.threads) * access->stride;
+    access->offsets = NULL;
+    if (cache->shape != CT_SIM_SCATTERED)
+        return;
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        offsets[thread] = offset + cache->distances.of[thread];
+    access->offsets = offsets;
+}
+
+#endif
