@@ -128,20 +128,6 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def choose_backend(options: argparse.Namespace, present: list[str]) -> tuple[str, str]:
-    """Also gives the reason."""
-    found = f"found sm_{', sm_'.join(present)}"
-    if options.backend == "cuda":
-        return "cuda", found if present else "as asked; no GPU is usable"
-    if options.backend != "auto":
-        return options.backend, "as asked"
-    if not present:
-        return "host", "no usable GPU was found"
-    if not find_toolkit(options.build / "nvcc-path"):
-        return "host", "there is a GPU, but no nvcc"
-    return "cuda", found
-
-
 def set_up_cuda(options: argparse.Namespace, present: list[str]) -> dict[str, str]:
     toolkit = find_toolkit(options.build / "nvcc-path")
     if not toolkit:
@@ -151,8 +137,10 @@ def set_up_cuda(options: argparse.Namespace, present: list[str]) -> dict[str, st
 
 
 def set_up_sim(options: argparse.Namespace) -> dict[str, str]:
-    """-Dgpu_arch is for the backend, so beside another one the simulator takes its default."""
-    asked = options.architecture if options.backend == "sim" else []
+    """Where sim was not asked for by name, -Dgpu_arch may be meant for GPUs that it lacks."""
+    asked = options.architecture
+    if options.backend != "sim":
+        asked = [name for name in asked if name in SIM_ARCHITECTURES][:1]
     architecture = ",".join(asked) or SIM_ARCHITECTURES[0]
     if architecture not in SIM_ARCHITECTURES:
         known = ", ".join(SIM_ARCHITECTURES)
@@ -164,8 +152,29 @@ def set_up_sim(options: argparse.Namespace) -> dict[str, str]:
     return {
         "sim_nvcc": "\t".join(nvcc_command(toolkit, flags, options)),
         "sim_nvcc_flags": "\t".join(flags),
+        "sim_architecture": architecture,
         **toolkit.folders(),
     }
+
+
+def set_up_default(options: argparse.Namespace, present: list[str]) -> dict[str, str]:
+    """The backend that a suite gets if it asks for none. `auto` is cuda, else sim, else host."""
+    found = f"found sm_{', sm_'.join(present)}"
+    if options.backend == "host":
+        return {"backend": "host", "reason": "as asked"}
+    if options.backend == "sim":
+        return {"backend": "sim", "reason": "as asked", **set_up_sim(options)}
+    if options.backend == "cuda":
+        reason = found if present else "as asked; no GPU is usable"
+        return {"backend": "cuda", "reason": reason, **set_up_cuda(options, present)}
+    try:
+        if not find_toolkit(options.build / "nvcc-path"):
+            raise Unusable("no nvcc was found")
+        if present:
+            return {"backend": "cuda", "reason": found, **set_up_cuda(options, present)}
+        return {"backend": "sim", "reason": "no usable GPU was found", **set_up_sim(options)}
+    except Unusable as error:
+        return {"backend": "host", "reason": str(error)}
 
 
 def settle(options: argparse.Namespace) -> dict[str, str]:
@@ -174,10 +183,8 @@ def settle(options: argparse.Namespace) -> dict[str, str]:
             raise Unusable(f"-Dgpu_arch takes numbers such as 80,90a, not '{name}'")
     asks_gpu = options.offer_others or options.backend in ("auto", "cuda")
     present = gpu_architectures() if asks_gpu else []
-    backend, reason = choose_backend(options, present)
-    settled = {"backend": backend, "reason": reason}
-    if backend != "host":
-        settled.update(set_up_sim(options) if backend == "sim" else set_up_cuda(options, present))
+    settled = set_up_default(options, present)
+    backend = settled["backend"]
     offered = [backend]
     if options.offer_others:
         offered.append("host")

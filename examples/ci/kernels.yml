@@ -18,7 +18,7 @@ jobs:
             -Dother_backends=disabled --prefix ~/.local
           meson install -C ~/build
       - name: Test
-        run: ~/.local/bin/cuterion run tests/*.c --strict --json=results.json --coverage kernels.info
+        run: ~/.local/bin/cuterion run tests/*.c --json=results.json --coverage kernels.info
       - name: Report
         if: always()
         run: ~/.local/bin/cuterion report -o report.html results.json kernels.info

@@ -15,6 +15,9 @@ CT_BEGIN_C_
 /* `cuterion stamp` refuses more. */
 enum { CT_MOST_ARGUMENTS = 32 };
 
+/* The simulator's name is this and its architecture. */
+#define CT_SIMULATOR_NAME "simulator of sm_"
+
 typedef struct {
     /* Such as "NVIDIA H100 80GB HBM3". */
     char name[256];

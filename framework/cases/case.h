@@ -61,11 +61,21 @@ typedef struct {
     char last_launch[160];
 } ct_position;
 
+typedef enum {
+    /* An assertion or a comparison. CT_KNOWN_FAILURE expects this kind. */
+    CT_FAILURE_RESULT,
+    /* A launch went wrong: a stray access, a race or an error. */
+    CT_FAILURE_FAULT,
+    /* The test itself is wrong. */
+    CT_FAILURE_MISUSE
+} ct_failure_kind;
+
 /* Where a case's verdicts go. Any of the case's threads may call these. */
 typedef struct {
-    void (*fail)(ct_site_ site, const char *message, bool is_misuse);
+    void (*fail)(ct_site_ site, const char *message, ct_failure_kind kind);
     void (*skip)(const char *reason, bool is_unsupported);
     void (*check)(void);
+    void (*use_bound)(ct_site_ site, const char *subject, double share);
     void (*excuse_races)(size_t count);
     void (*time)(const ct_timing *timing);
     /* Follows a failure or a skip, and does not return. */

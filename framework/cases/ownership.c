@@ -2,6 +2,7 @@
 
 #include "cases/current.h"
 #include "cases/verdict.h"
+#include "support/host_memory.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ void *ct_own_memory(size_t bytes, size_t alignment)
 {
     void *memory = NULL;
     if (posix_memalign(&memory, alignment < 16 ? 16 : alignment, bytes ? bytes : 1) != 0)
-        ct_skip("%zu bytes do not fit in host memory", bytes);
+        ct_out_of_memory(bytes, "host", ct_host_memory_available());
     ct_own(memory, free);
     return memory;
 }

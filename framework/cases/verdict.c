@@ -7,6 +7,7 @@
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 __thread ct_site_ ct_call_site_;
 
@@ -23,13 +24,13 @@ CT_NORETURN_ static void leave(ct_text *message)
     abort();
 }
 
-CT_NORETURN_ static void fail(ct_site_ site, ct_text *message, bool is_misuse)
+CT_NORETURN_ static void fail(ct_site_ site, ct_text *message, ct_failure_kind kind)
 {
     if (ct_current.sink)
-        ct_current.sink->fail(site, ct_text_string(message), is_misuse);
+        ct_current.sink->fail(site, ct_text_string(message), kind);
     else
         fprintf(stderr, "cuterion: outside any case: %s\n", ct_text_string(message));
-    if (after_attempt && ct_current.sink && !is_misuse) {
+    if (after_attempt && ct_current.sink && kind != CT_FAILURE_MISUSE) {
         ct_text_free(message);
         longjmp(*after_attempt, 1);
     }
@@ -39,14 +40,19 @@ CT_NORETURN_ static void fail(ct_site_ site, ct_text *message, bool is_misuse)
 CT_NORETURN_ static void skip(ct_text *reason, bool is_unsupported)
 {
     if (!ct_current.sink)
-        fail(ct_call_site_, reason, true);
+        fail(ct_call_site_, reason, CT_FAILURE_MISUSE);
     ct_current.sink->skip(ct_text_string(reason), is_unsupported);
     leave(reason);
 }
 
 void ct_fail_with(ct_site_ site, ct_text *message)
 {
-    fail(site, message, false);
+    fail(site, message, CT_FAILURE_RESULT);
+}
+
+void ct_fail_with_fault(ct_site_ site, ct_text *message)
+{
+    fail(site, message, CT_FAILURE_FAULT);
 }
 
 void ct_fail(ct_site_ site, const char *format, ...)
@@ -56,7 +62,7 @@ void ct_fail(ct_site_ site, const char *format, ...)
     va_start(arguments, format);
     ct_text_vprintf(&message, format, arguments);
     va_end(arguments);
-    fail(site, &message, false);
+    fail(site, &message, CT_FAILURE_RESULT);
 }
 
 void ct_misuse_at(ct_site_ site, const char *format, ...)
@@ -66,7 +72,7 @@ void ct_misuse_at(ct_site_ site, const char *format, ...)
     va_start(arguments, format);
     ct_text_vprintf(&message, format, arguments);
     va_end(arguments);
-    fail(site, &message, true);
+    fail(site, &message, CT_FAILURE_MISUSE);
 }
 
 void ct_misuse(const char *format, ...)
@@ -76,7 +82,7 @@ void ct_misuse(const char *format, ...)
     va_start(arguments, format);
     ct_text_vprintf(&message, format, arguments);
     va_end(arguments);
-    fail(ct_call_site_.file ? ct_call_site_ : ct_current.site, &message, true);
+    fail(ct_call_site_.file ? ct_call_site_ : ct_current.site, &message, CT_FAILURE_MISUSE);
 }
 
 void ct_skip(const char *format, ...)
@@ -99,6 +105,18 @@ void ct_skip_unsupported(const char *format, ...)
     skip(&reason, true);
 }
 
+void ct_out_of_memory(size_t bytes, const char *where, size_t available)
+{
+    struct rlimit addresses;
+    if (bytes <= available && !getrlimit(RLIMIT_AS, &addresses) &&
+        addresses.rlim_cur != RLIM_INFINITY)
+        ct_skip_unsupported("%zu bytes do not fit in what is left of the address space, which "
+                            "`ulimit -v` limits to %zu bytes",
+                            bytes, (size_t)addresses.rlim_cur);
+    ct_skip_unsupported("%zu bytes do not fit in %s memory, of which %zu are free", bytes, where,
+                        available);
+}
+
 bool ct_attempt(void (*step)(void *context), void *context)
 {
     const ct_site_ call_site = ct_call_site_;
@@ -118,6 +136,12 @@ void ct_pass(void)
 {
     if (ct_current.sink)
         ct_current.sink->check();
+}
+
+void ct_report_share(ct_site_ site, const char *subject, double share)
+{
+    if (ct_current.sink)
+        ct_current.sink->use_bound(site, subject, share);
 }
 
 void ct_count_excused_races(size_t count)

@@ -103,7 +103,7 @@ static void judge_buffers(ct_launch_state *launch)
     if (complaint.length) {
         complaint.data[--complaint.length] = '\0';
         ct_dump(NULL, NULL, &complaint);
-        ct_fail_with(launch->site, &complaint);
+        ct_fail_with_fault(launch->site, &complaint);
     }
 }
 

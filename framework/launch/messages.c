@@ -98,7 +98,7 @@ void ct_launch_fail(const ct_launch_state *launch, const ct_fault *fault)
     if (launch->expected_error)
         ct_text_printf(&message, "\n  it should have failed with %s", launch->expected_error);
     ct_dump(NULL, NULL, &message);
-    ct_fail_with(launch->site, &message);
+    ct_fail_with_fault(launch->site, &message);
 }
 
 /* A comparison may follow several launches, so the line names as many of the latest as fit. */

@@ -33,7 +33,8 @@ static void **save_outputs(const ct_launch_state *launch)
             continue;
         copies[index] = ct_memory_allocate(storage->span);
         if (!copies[index])
-            ct_skip("--bench has no room for a copy of `%s`", launch->audits[index].name);
+            ct_skip_unsupported("--bench has no room for a copy of `%s`",
+                                launch->audits[index].name);
         ct_own(copies[index], ct_memory_free);
         ct_memory_copy(copies[index], storage->device, storage->span);
     }

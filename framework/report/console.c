@@ -25,6 +25,15 @@ void ct_console_progress(const ct_console *console, const ct_results *results)
     fflush(console->file);
 }
 
+static void write_bound(FILE *file, const ct_bound_share *bound)
+{
+    ct_text line = {0};
+    ct_text_printf(&line, "%s:%d: %s used %.*g%% of its bound", bound->file, bound->line,
+                   bound->subject, bound->share < 0.99 ? 2 : 3, 100 * bound->share);
+    ct_write_lines(file, "  ", line.data);
+    ct_text_free(&line);
+}
+
 void ct_console_case(const ct_console *console, const ct_result *result)
 {
     if (!console->verbose)
@@ -36,6 +45,8 @@ void ct_console_case(const ct_console *console, const ct_result *result)
     ct_write_lines(console->file, "  ", ct_text_string(&details->message));
     for (const char *note = NULL; (note = ct_next_string(&details->notes, note));)
         ct_write_lines(console->file, "  note: ", note);
+    for (size_t i = 0; i < details->bound_count; ++i)
+        write_bound(console->file, &details->bounds[i]);
     ct_write_lines(console->file, "  | ", ct_text_string(&details->output));
     fflush(console->file);
 }
@@ -81,9 +92,8 @@ static void write_closing_lines(FILE *file, const ct_results *results)
     size_t not_run = results->count - ct_results_finished(results);
     if (not_run)
         fprintf(file, "%zu of %zu cases did not run\n", not_run, results->count);
-    if (!ct_results_any_ran(results))
+    if (!ct_results_any_ran(results) && !results->problems.length)
         fputs("no case ran\n", file);
-    ct_summarise_unchecked(file, results);
     if (results->excused_races)
         fprintf(file, "%zu %s excused\n", results->excused_races,
                 results->excused_races == 1 ? "race was" : "races were");

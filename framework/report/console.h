@@ -29,7 +29,4 @@ void ct_summarise_failures(FILE *file, const ct_results *results);
 /* Groups skips and known failures by reason. */
 void ct_summarise_skips(FILE *file, const ct_results *results);
 
-/* Counts the cases that passed and checked nothing, and names the first few. */
-void ct_summarise_unchecked(FILE *file, const ct_results *results);
-
 #endif

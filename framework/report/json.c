@@ -5,7 +5,9 @@
 
 #include <cuterion/version.h>
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static void write_string(FILE *file, const char *bytes, size_t count)
@@ -46,6 +48,20 @@ static void write_excused_races(FILE *file, size_t count)
         fprintf(file, "\"excused_races\": %zu, ", count);
 }
 
+static void write_bounds(FILE *file, const ct_details *details)
+{
+    for (size_t i = 0; i < details->bound_count; ++i) {
+        const ct_bound_share *bound = &details->bounds[i];
+        fputs(i ? ", {" : "\"bounds\": [{", file);
+        write_member(file, "file", bound->file);
+        write_member(file, "subject", bound->subject);
+        /* JSON has no infinity and no NaN. */
+        fprintf(file, "\"line\": %d, \"share\": %.4g}", bound->line, fmin(bound->share, FLT_MAX));
+    }
+    if (details->bound_count)
+        fputs("], ", file);
+}
+
 static void write_case(FILE *file, const ct_result *result)
 {
     const ct_details *details = ct_result_details(result);
@@ -60,10 +76,9 @@ static void write_case(FILE *file, const ct_result *result)
     fprintf(file, "\"line\": %d, ", result->site.line);
     write_member(file, "verdict", ct_verdict_name(result->verdict));
     fprintf(file, "\"seconds\": %.6f, ", result->seconds);
-    if (result->checked_nothing)
-        fputs("\"checked_nothing\": true, ", file);
     write_excused_races(file, result->excused_races);
     ct_write_timings_json(file, details);
+    write_bounds(file, details);
     write_member(file, "message", ct_text_string(&message));
     write_member(file, "replay", ct_text_string(&details->replay));
     fputs("\"notes\": [", file);

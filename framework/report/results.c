@@ -28,6 +28,7 @@ static void free_details(ct_details *details)
     ct_text_free(&details->later_replays);
     ct_text_free(&details->notes);
     free(details->timings);
+    free(details->bounds);
     free(details);
 }
 

@@ -2,6 +2,7 @@
 #ifndef CT_REPORT_RESULTS_H
 #define CT_REPORT_RESULTS_H
 
+#include "support/bound_share.h"
 #include "support/text.h"
 #include "support/timing.h"
 
@@ -34,6 +35,8 @@ typedef struct {
     ct_text notes;
     ct_timed_launch *timings;
     size_t timing_count;
+    ct_bound_share *bounds;
+    size_t bound_count;
 } ct_details;
 
 typedef struct {
@@ -42,8 +45,6 @@ typedef struct {
     /* CT_VERDICT_NONE if the run ended first. Reports leave such a case out. */
     ct_verdict verdict;
     double seconds;
-    /* It passed without one check, assertion or launch. */
-    bool checked_nothing;
     size_t excused_races;
     /* NULL until ct_result_edit is called. */
     ct_details *details;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_GROUPS = 6, MAX_NAMES = 8, MAX_UNCHECKED_NAMES = 3 };
+enum { MAX_GROUPS = 6, MAX_NAMES = 8 };
 
 /* Results that an order holds equal. */
 typedef struct {
@@ -155,18 +155,4 @@ void ct_summarise_skips(FILE *file, const ct_results *results)
     write_groups(file, skipped, by_reason, write_reason,
                  "skipped %zu for other reasons, which --verbose gives\n");
     free(skipped.members);
-}
-
-void ct_summarise_unchecked(FILE *file, const ct_results *results)
-{
-    ct_text names = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < results->count; ++i)
-        if (results->cases[i].checked_nothing && count++ < MAX_UNCHECKED_NAMES)
-            ct_text_printf(&names, "%s%s", count > 1 ? "; " : "", results->cases[i].name);
-    if (count > MAX_UNCHECKED_NAMES)
-        ct_text_printf(&names, " and %zu more", count - MAX_UNCHECKED_NAMES);
-    if (count)
-        fprintf(file, "%zu case%s checked nothing: %s\n", count, count > 1 ? "s" : "", names.data);
-    ct_text_free(&names);
 }

@@ -42,3 +42,8 @@ framework_sources += files(
 entry_sources = files('criterion/wraps.c', 'program/main.c')
 
 subdir('criterion/probe')
+
+configure_file(
+  output: 'fallback.h',
+  configuration: {'CT_HOST_IS_FALLBACK': (backend == 'host' and get_option('ct_backend') == 'auto').to_int()},
+)

@@ -50,6 +50,8 @@ typedef struct {
     char dump_directory[4096];
     /* The simulator's checks that are off: names from --no-check with commas between, each once. */
     char unchecked[128];
+    /* What --arch gave, such as "90a"; "" for the architecture that Cuterion was set up with. */
+    char architecture[4];
     /* Whether two writes of one value are a race too. */
     bool reports_same_value;
     /* The absolute path that --coverage gave; "" for no coverage. */

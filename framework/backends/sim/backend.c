@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static ct_device device = {
-    .name = "simulator", .architecture = CT_SIM_BUILT_FOR, .device_count = 1};
+static ct_device device = {.device_count = 1};
 
 /* It does not wait for the default stream, so work that strays there is seen. */
 static cudaStream_t other_stream;
@@ -60,6 +59,10 @@ bool ct_backend_open(int device_index, ct_fault *fault)
                  settings->unchecked);
         return false;
     }
+    const char *architecture =
+        settings->architecture[0] ? settings->architecture : CT_SIM_BUILT_FOR;
+    snprintf(device.name, sizeof device.name, CT_SIMULATOR_NAME "%.3s", architecture);
+    device.architecture = (int)strtol(architecture, NULL, 10);
     ct_sim_own_name_length = own_name_length;
     ct_sim_take_over(ct_sim_hear, device.architecture);
     ct_sim_watch_lines(ct_sim_hear_line);
@@ -106,8 +109,18 @@ void ct_backend_begin_case(const char *name)
     ct_sim_set_schedule(ct_run_settings.schedule, ct_run_settings.seed);
 }
 
+/* The simulator rises to the architecture of the code that it loads. */
+static void follow_architecture(void)
+{
+    int major, minor;
+    if (!cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0) &&
+        !cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, 0))
+        device.architecture = 10 * major + minor;
+}
+
 void ct_backend_end_case(void)
 {
+    follow_architecture();
     ct_sim_announce_to(NULL);
     /* A skip may have left a launch half way. */
     enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;

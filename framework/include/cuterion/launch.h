@@ -42,7 +42,7 @@ typedef struct ct_dim3 {
 } ct_dim3;
 
 /** The ways to get work to the device. `CT_AXIS(ROUTE, CT_ROUTES)` tests the three from the host.
- * CT_ROUTE_DEVICE launches from a kernel, and is skipped without a GPU; a CT_FUNCTION needs
+ * CT_ROUTE_DEVICE launches from a kernel, and fails without a GPU; a CT_FUNCTION needs
  * CT_FROM_DEVICE for it. `CT_AXIS(ROUTE, CT_ROUTES, CT_ROUTE_DEVICE)` tests all four. */
 typedef enum ct_route {
     CT_ROUTE_DEFAULT_STREAM,

@@ -54,11 +54,15 @@ typedef struct ct_axes ct_axes;
 /** Names the kernels and functions that the test launches: `CT_RUNS(reverse)`. */
 #define CT_RUNS(...) ct_runs_(__VA_ARGS__)
 
-/** Expects the combinations that meet a condition to fail, and fails them if they pass.
+/** Expects the combinations that meet a condition to give a wrong result, and fails them if they
+ * pass. A stray access, a race, an error or a crash still fails them, unless its report holds the
+ * text of a third argument. `|` separates several such texts, for backends that word it
+ * differently.
  *
  *     CT_KNOWN_FAILURE(BLOCK % 32 != 0, "partial warps are not handled")
+ *     CT_KNOWN_FAILURE(BLOCK > 32, "a barrier is missing", "race in")
  */
-#define CT_KNOWN_FAILURE(condition, reason) ct_known_failure_(condition, reason)
+#define CT_KNOWN_FAILURE(condition, ...) CT_KNOWN_FAILURE_(condition, __VA_ARGS__, "", )
 
 /** The kernels of the combinations that meet a condition must not compile. Such a case does not run
  * its body. It passes if the compiler's first error has `text` in it.
@@ -82,6 +86,10 @@ typedef struct ct_axes ct_axes;
 
 /** In a template, gives a name that belongs to this instantiation: `void CT(reverse)(T *data)`. */
 #define CT(name) CT_PASTE_(name##_, CT_INSTANCE_)
+
+/* The runner finds the fault behind the reason's NUL. */
+#define CT_KNOWN_FAILURE_(condition, reason, fault, ...) \
+    ct_known_failure_(condition, reason "\0" fault)
 
 #define CT_ITEM_(...) ct_item_(__VA_ARGS__)
 

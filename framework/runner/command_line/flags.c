@@ -232,6 +232,15 @@ static const char *parse_check(ct_options *options, const char *value)
     return strcmp(value, "same-value") ? "same-value" : NULL;
 }
 
+static const char *parse_arch(ct_options *options, const char *value)
+{
+    (void)options;
+    snprintf(ct_run_settings.architecture, sizeof ct_run_settings.architecture, "%s", value);
+    return find_word(value, (const char *[]){"80", "86", "87", "89", "90", "90a", NULL}) < 0
+               ? "80, 86, 87, 89, 90 or 90a"
+               : NULL;
+}
+
 /* The path is made absolute because a case may change the working directory. */
 static const char *parse_coverage(ct_options *options, const char *value)
 {
@@ -290,13 +299,19 @@ const ct_flag ct_flags[] = {
     {"--dump", "DIR", "save a failed check's arrays as .npy files", .parse = parse_dump},
     {"--shrink", "SECONDS", "time to look for smaller failing sizes (2; 0 for none)",
      .parse = parse_shrink},
+    {"--allow-skips", NULL,
+     "skip a case that needs an instruction, a call or more memory than there is here, and do not "
+     "fail it",
+     MEMBER(allow_skips), .is_replayed = true},
     {"--strict", NULL,
-     "fail a case that checks nothing or that this backend cannot run, and a run in which no "
-     "case ran",
+     "fail cases of CUDA C++ on the host backend, and under --harness a run in which no case ran",
      MEMBER(strict), .is_replayed = true},
     {"--jobs", "N", "executors (one for each GPU, or for each core with none)",
      .heading = "Running", .letter = "-j", .parse = parse_jobs},
     {"--device", "N", "use only this GPU", .parse = parse_device, .is_replayed = true},
+    {"--arch", "80|90|90a",
+     "the GPU that the sim backend stands for; it does not recompile kernels", .parse = parse_arch,
+     .is_replayed = true},
     {"--timeout", "SECONDS",
      "for a case with no limit of its own (60, or 3600 with --sanitizer; 0 for none)",
      .parse = parse_timeout, .is_replayed = true},

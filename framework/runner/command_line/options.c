@@ -136,16 +136,28 @@ static void prepare_rerun(ct_options *options, uint64_t given, ct_text *error)
                                                           ct_text_string(&options->earlier.flags)));
 }
 
+/* suites/meson.build and cuterion_add_suite set these. A ? stands for tags that they cannot see. */
+static void learn_of_project(ct_options *options)
+{
+    const char *tags = getenv("CUTERION_PROJECT_TAGS"), *tests = getenv("CUTERION_PROJECT_TESTS");
+    options->project_tags = tags && !strchr(tags, '?') ? tags : NULL;
+    options->is_only_test = tests && !strcmp(tests, "1");
+}
+
 static const char *find_conflict(const ct_options *options)
 {
     if (options->isolate && options->no_fork)
         return "--isolate and --no-fork exclude each other";
+    if (options->strict && options->allow_skips)
+        return "--strict and --allow-skips exclude each other";
     if (options->no_fork && options->jobs > 1)
         return "--no-fork runs one case at a time, so it takes no --jobs";
     if (options->bench && strcmp(ct_backend_name(), "cuda") != 0)
         return "--bench times kernels on a GPU, so it needs the cuda backend";
     if (options->bench && (options->jobs > 1 || options->sanitizer))
         return "--bench needs each GPU to itself, so it takes no --jobs and no --sanitizer";
+    if (ct_run_settings.architecture[0] && strcmp(ct_backend_name(), "sim") != 0)
+        return "--arch chooses the simulated GPU, so it needs the sim backend";
     bool covers = ct_run_settings.coverage_path[0];
     if ((covers || options->coverage_libraries) && strcmp(ct_backend_name(), "sim") != 0)
         return "--coverage and --coverage-libraries need the sim backend";
@@ -182,6 +194,8 @@ bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error
         prepare_rerun(options, given, error);
     else
         record_flags(options);
+    if (options->harness)
+        learn_of_project(options);
     ct_run_settings.bench = options->bench;
     ct_run_settings.no_fork = options->no_fork;
     ct_run_settings.covers_libraries = options->coverage_libraries;

@@ -17,7 +17,11 @@ typedef struct {
     /* The shell words that start this program, from CUTERION_COMMAND or else `executable`. */
     ct_text command;
     bool help, version, list, harness, verbose, quiet, fail_fast, isolate, no_fork;
-    bool strict, bench, coverage_libraries;
+    bool strict, allow_skips, bench, coverage_libraries;
+    /* Under --harness, what the build knows of the whole project: all its tags, or NULL, and
+     * whether this is its only test. */
+    const char *project_tags;
+    bool is_only_test;
     /* Each value ends in a NUL. */
     ct_text filters, tags;
     const char *rerun_failed;

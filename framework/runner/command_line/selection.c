@@ -80,27 +80,35 @@ static void mark_filter(const chooser *choice, const char *filter)
     ct_text_free(&name);
 }
 
-static void list_tags(const ct_catalog *catalog, ct_text *known)
+static void add_tags(ct_text *known, const char *tags)
 {
-    for (size_t i = 0; i < catalog->count; ++i) {
-        const char *tags = catalog->entries[i].tags;
-        if (i && tags == catalog->entries[i - 1].tags)
-            continue;
-        size_t length;
-        for (const char *tag; (tag = ct_next_tag(&tags, &length));)
-            if (!ct_tags_contain(ct_text_string(known), tag, length))
-                ct_text_printf(known, "[%.*s]", (int)length, tag);
-    }
+    size_t length;
+    for (const char *tag; (tag = ct_next_tag(&tags, &length));)
+        if (!ct_tags_contain(ct_text_string(known), tag, length))
+            ct_text_printf(known, "[%.*s]", (int)length, tag);
 }
 
+static void list_tags(const ct_catalog *catalog, ct_text *known)
+{
+    for (size_t i = 0; i < catalog->count; ++i)
+        if (!i || catalog->entries[i].tags != catalog->entries[i - 1].tags)
+            add_tags(known, catalog->entries[i].tags);
+}
+
+/* Under a harness a tag may be another executable's, unless the build says that it is none's. */
 static void check_expression(const chooser *choice, const char *expression, ct_text *error)
 {
+    const char *of_project = choice->options->project_tags;
     ct_text known = {0};
+    add_tags(&known, of_project ? of_project : "");
     list_tags(choice->catalog, &known);
     ct_tags_match(expression, "", error);
     size_t length;
     const char *missing = ct_tags_first_missing(expression, ct_text_string(&known), &length);
-    if (missing && !choice->idle->length)
+    if (missing && of_project && !error->length)
+        ct_text_printf(error, "unknown tag '%.*s'; this project has %s", (int)length, missing,
+                       known.length ? known.data : "no tags");
+    else if (missing && !choice->idle->length)
         ct_text_printf(choice->idle, "unknown tag '%.*s'; this executable has %s", (int)length,
                        missing, known.length ? known.data : "no tags");
     ct_text_free(&known);

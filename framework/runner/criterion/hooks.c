@@ -34,7 +34,7 @@ void ct_hooks_enter_sandbox(void *parameter)
     current.parameter = parameter;
 }
 
-static void report_failure(ct_site_ site, const char *message, bool is_misuse)
+static void report_failure(ct_site_ site, const char *message, ct_failure_kind kind)
 {
     if (!current.record) {
         fprintf(stderr, "%s:%d: an assertion failed outside any case: %s\n", site.file, site.line,
@@ -44,14 +44,17 @@ static void report_failure(ct_site_ site, const char *message, bool is_misuse)
     if (ct_sections_are_sought())
         return;
     pthread_mutex_lock(&record_lock);
-    current.record->was_misused |= is_misuse;
+    current.record->was_misused |= kind == CT_FAILURE_MISUSE;
+    current.record->wrong_results += kind == CT_FAILURE_RESULT;
+    current.record->expected_faults +=
+        kind == CT_FAILURE_FAULT && ct_entry_expects_fault(current.entry, message);
     ct_record_fail(current.record, site, *message ? message : "an assertion failed");
     pthread_mutex_unlock(&record_lock);
 }
 
 static void fail(ct_site_ site, const char *message)
 {
-    report_failure(site, message, false);
+    report_failure(site, message, CT_FAILURE_RESULT);
 }
 
 static void report_skip(const char *reason, bool is_unsupported)
@@ -59,8 +62,10 @@ static void report_skip(const char *reason, bool is_unsupported)
     if (!current.record || ct_sections_are_sought())
         return;
     pthread_mutex_lock(&record_lock);
-    current.record->is_unsupported |= is_unsupported;
-    ct_record_skip(current.record, reason);
+    if (is_unsupported)
+        ct_record_unsupported(current.record, reason);
+    else
+        ct_record_skip(current.record, reason);
     pthread_mutex_unlock(&record_lock);
 }
 
@@ -68,6 +73,14 @@ void ct_hook_check(void)
 {
     if (current.record && !current.record->has_checked)
         current.record->has_checked = true;
+}
+
+static void report_bound(ct_site_ site, const char *subject, double share)
+{
+    pthread_mutex_lock(&record_lock);
+    if (current.record && !ct_sections_are_sought())
+        ct_record_bound(current.record, site, subject, share);
+    pthread_mutex_unlock(&record_lock);
 }
 
 static void report_excused_races(size_t count)
@@ -97,6 +110,7 @@ static void leave_step(void)
 const ct_sink ct_step_sink = {.fail = report_failure,
                               .skip = report_skip,
                               .check = ct_hook_check,
+                              .use_bound = report_bound,
                               .excuse_races = report_excused_races,
                               .time = report_timing,
                               .leave = leave_step};

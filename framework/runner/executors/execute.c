@@ -136,7 +136,9 @@ static void judge_process(const ct_entry *entry, ct_record *record)
 {
     if (ct_backend_broken()) {
         record->ends_executor = true;
-        if (record->failure_count || record->is_unsupported)
+        /* A known wrong result must not hide what else went wrong. */
+        const size_t excused = entry->known_failure ? record->wrong_results : 0;
+        if (record->failure_count > excused || record->is_unsupported)
             return;
         if (!ct_case_expected_loss())
             ct_record_fail(record, entry->site, "the case left the device unusable");
@@ -199,6 +201,7 @@ void ct_execute(const ct_entry *entry, ct_record *record)
     ct_sections_forget();
     ct_run_settings.schedule = schedule;
     judge_process(entry, record);
+    record->architecture = ct_backend_device()->architecture;
     fflush(stdout);
     fflush(stderr);
     ct_record_stop(record);

@@ -24,6 +24,8 @@ typedef struct {
     /* A bit for each pin of --at that some case took, and whether one case took them all. */
     unsigned pins_used;
     bool all_pins_met;
+    /* The highest that any case ran on. */
+    int architecture;
     /* One for each selected case. */
     case_state *states;
     /* The selected case of each job in the current batch. */
@@ -84,6 +86,8 @@ static bool finish_job(void *context, size_t job, const ct_record *record)
                                        record->failure_identity, state->in_sandbox};
         state->failure->request.schedule = record->first.schedule;
     }
+    if (record->architecture > run->architecture)
+        run->architecture = record->architecture;
     run->pins_used |= record->position.pins_used;
     run->all_pins_met |= record->position.pins_used == all_pins(&run->crew.options->pins);
     announce(run, result);
@@ -169,16 +173,32 @@ static void require_pins_met(const run_state *run)
     ct_text_printf(&results->problems, "--at: no one chosen case has all of these loops\n");
 }
 
+/* Kernels that were compiled for a later architecture have raised the simulator to that. */
+static void name_device(const run_state *run)
+{
+    ct_results *results = run->results;
+    snprintf(results->device, sizeof results->device, "%s", run->crew.device.name);
+    if (strcmp(results->backend, "sim") != 0 || run->architecture <= run->crew.device.architecture)
+        return;
+    snprintf(results->device, sizeof results->device, CT_SIMULATOR_NAME "%d", run->architecture);
+    if (ct_run_settings.architecture[0])
+        ct_text_printf(&results->problems, "--arch %s cannot run kernels compiled for sm_%d\n",
+                       ct_run_settings.architecture, run->architecture);
+}
+
 static void note_problems(const run_state *run)
 {
     ct_results *results = run->results;
     if (ct_interruption())
         ct_text_printf(&results->problems, "the run was stopped by a signal (%s)%s\n",
                        strsignal(ct_interruption()), ct_text_string(&run->crew.interrupted));
+    /* Other shards, or a harness's other tests, may have the cases that run. */
+    const ct_options *options = run->crew.options;
     const bool is_spare_shard = !results->count && results->selected;
-    if (run->crew.options->strict && !ct_results_any_ran(results) && !is_spare_shard &&
-        !results->problems.length)
-        ct_text_printf(&results->problems, "--strict fails a run in which no case ran\n");
+    const bool may_be_idle =
+        is_spare_shard || (options->harness && !options->is_only_test && !options->strict);
+    if (!ct_results_any_ran(results) && !may_be_idle && !results->problems.length)
+        ct_text_printf(&results->problems, "no case ran, and so the run fails\n");
 }
 
 void ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_options *options,
@@ -200,9 +220,9 @@ void ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_o
         shrink_failures(&run);
     ct_crew_close(&run.crew);
 
+    name_device(&run);
     require_pins_met(&run);
     note_problems(&run);
-    snprintf(results->device, sizeof results->device, "%s", run.crew.device.name);
     for (size_t i = 0; i < results->count; ++i)
         free(run.states[i].failure);
     free(run.states);

@@ -78,3 +78,15 @@ void ct_catalog_free(ct_catalog *catalog)
     free(catalog->entries);
     free(catalog->table);
 }
+
+bool ct_entry_expects_fault(const ct_entry *entry, const char *message)
+{
+    const char *texts = entry->known_failure ? strchr(entry->known_failure, '\0') + 1 : "";
+    while (*(texts += strspn(texts, "|"))) {
+        const size_t length = strcspn(texts, "|");
+        if (memmem(message, strlen(message), texts, length))
+            return true;
+        texts += length;
+    }
+    return false;
+}

@@ -12,6 +12,7 @@ typedef struct {
     ct_site_ site;
     /* Why the case cannot run, or NULL. */
     const char *skip;
+    /* CT_KNOWN_FAILURE's reason, or NULL. After its NUL comes the fault that it names, or "". */
     const char *known_failure;
     /* In seconds; 0 leaves it to --timeout. */
     double timeout;
@@ -39,5 +40,8 @@ void ct_catalog_add(ct_catalog *catalog, ct_entry entry, const char *suite, cons
                     const char *suffix);
 const ct_entry *ct_catalog_find(const ct_catalog *catalog, const char *name);
 void ct_catalog_free(ct_catalog *catalog);
+
+/* Whether the case's CT_KNOWN_FAILURE names the fault or crash that this message tells of. */
+bool ct_entry_expects_fault(const ct_entry *entry, const char *message);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "support/hash.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -115,6 +116,14 @@ void ct_record_skip(ct_record *record, const char *reason)
         snprintf(record->reason, sizeof record->reason, "%s", *reason ? reason : "no reason given");
 }
 
+void ct_record_unsupported(ct_record *record, const char *reason)
+{
+    ++record->skips;
+    if (!record->is_unsupported)
+        snprintf(record->reason, sizeof record->reason, "%s", reason);
+    record->is_unsupported = true;
+}
+
 void ct_record_note(ct_record *record, const char *note)
 {
     if (record->is_running_again)
@@ -127,6 +136,25 @@ void ct_record_note(ct_record *record, const char *note)
     memcpy(record->notes + record->notes_length, note, length);
     record->notes_length += length;
     record->notes[record->notes_length++] = '\0';
+}
+
+void ct_record_bound(ct_record *record, ct_site_ site, const char *subject, double share)
+{
+    ct_bound_share *place = record->bounds, *end = record->bounds + record->bound_count;
+    for (ct_bound_share *each = record->bounds; each < end; ++each) {
+        if (each->line == site.line && !strncmp(each->file, site.file, sizeof each->file - 1)) {
+            each->share = fmax(each->share, share);
+            return;
+        }
+        place = each->share < place->share ? each : place;
+    }
+    if (record->bound_count < CT_MAX_BOUNDS)
+        place = &record->bounds[record->bound_count++];
+    else if (share <= place->share)
+        return;
+    *place = (ct_bound_share){.line = site.line, .share = share};
+    snprintf(place->file, sizeof place->file, "%s", site.file);
+    snprintf(place->subject, sizeof place->subject, "%s", subject);
 }
 
 void ct_record_timing(ct_record *record, const ct_timing *timing)
@@ -177,6 +205,7 @@ void ct_record_death(ct_record *record, const ct_entry *entry, const char *cause
     ct_text_printf(&message, "%s%s%.*s", cause, position->activity[0] ? " " : "",
                    (int)sizeof position->activity, position->activity);
     describe_failure(&text, record, entry->site, message.data);
+    record->expected_faults += ct_entry_expects_fault(entry, message.data);
     message.data[strcspn(message.data, "\n")] = '\0';
     count_failure(record, ct_hash_string(0, message.data));
     if (!record->death[0])
@@ -243,6 +272,10 @@ void ct_record_seal(ct_record *record)
         record->later_section_count = 0;
     for (size_t i = 0; i < record->later_section_count; ++i)
         seal_place(&record->later_sections[i]);
+    if (record->bound_count > CT_MAX_BOUNDS)
+        record->bound_count = 0;
+    for (ct_bound_share *each = record->bounds; each < record->bounds + record->bound_count; ++each)
+        each->file[sizeof each->file - 1] = each->subject[sizeof each->subject - 1] = '\0';
     if (record->timing_count > CT_MAX_TIMINGS)
         record->timing_count = 0;
     for (size_t i = 0; i < record->timing_count; ++i) {

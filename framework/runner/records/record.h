@@ -5,9 +5,10 @@
 
 #include "cases/case.h"
 #include "runner/records/catalog.h"
+#include "support/bound_share.h"
 
 enum { CT_FAILURE_SIZE = 16384, CT_MAX_FAILURES_KEPT = 10, CT_OUTPUT_SIZE = 16384 };
-enum { CT_MAX_TIMINGS = 1000 };
+enum { CT_MAX_TIMINGS = 1000, CT_MAX_BOUNDS = 64 };
 
 typedef struct {
     /* A position in the catalog. */
@@ -48,7 +49,7 @@ typedef struct {
     bool left_from_thread;
     /* Some check or assertion was made. */
     _Atomic bool has_checked;
-    /* A failure lay in the test's own calls, and a skip was for want of a backend. */
+    /* A failure lay in the test's own calls, and a skip was one that nobody asked for. */
     bool was_misused, is_unsupported;
     /* The case has passed once, so its notes and its excused races are already here. */
     bool is_running_again;
@@ -56,15 +57,19 @@ typedef struct {
     bool is_timed;
     /* Not CT_SCHEDULE_MIXED while the case runs again for a schedule that it had missed. */
     ct_schedule forced_schedule;
+    /* That of the device after the case. The simulator's rises to that of the code it loads. */
+    int architecture;
     size_t excused_races;
     size_t failure_count, failures_kept;
+    /* How many of the failures CT_KNOWN_FAILURE can excuse. */
+    size_t wrong_results, expected_faults;
     /* Equal in two runs whose first failure is on one line, or that died in one way. */
     uint64_t failure_identity;
     /* Where the first failure was, and how much of `failures` it takes. */
     ct_failure_place first;
     size_t first_length;
     size_t notes_length, notes_dropped;
-    size_t timing_count, later_section_count;
+    size_t timing_count, bound_count, later_section_count;
 
     /* The texts come last, so that a reset need not touch their pages. */
     char reason[4096];
@@ -76,6 +81,7 @@ typedef struct {
     char output[CT_OUTPUT_SIZE];
     /* The first failure of each further section. */
     ct_failure_place later_sections[CT_MAX_FAILURES_KEPT];
+    ct_bound_share bounds[CT_MAX_BOUNDS];
     ct_timed_launch timings[CT_MAX_TIMINGS];
 } ct_record;
 
@@ -91,7 +97,12 @@ void ct_record_stop(ct_record *record);
 /* Adds a failure, with the loops and captures of the moment. */
 void ct_record_fail(ct_record *record, ct_site_ site, const char *message);
 void ct_record_skip(ct_record *record, const char *reason);
+/* A skip that nobody asked for. Its reason replaces that of any other. */
+void ct_record_unsupported(ct_record *record, const char *reason);
 void ct_record_note(ct_record *record, const char *note);
+
+/* Keeps the largest share for each line. When there is no room, the least one gives way. */
+void ct_record_bound(ct_record *record, ct_site_ site, const char *subject, double share);
 
 /* Adds a timing, and renews the deadline. One too many fails the case. */
 void ct_record_timing(ct_record *record, const ct_timing *timing);

@@ -42,7 +42,8 @@ CT_TEST(process, identity, "", CT_AXIS(A, DIGITS))
     cr_assert_eq(usleep(5000), 0);
 }
 
-CT_TEST(known, failure, "", CT_AXIS(A, 0, 1, 2, 3), CT_KNOWN_FAILURE(A > 0, "carries are lost"))
+CT_TEST(known, failure, "", CT_AXIS(A, 0, 1, 2, 3),
+        CT_KNOWN_FAILURE(A > 0, "carries are lost", "SIGABRT"))
 {
     if (p->A == 2)
         abort();
@@ -233,6 +234,7 @@ CT_TEST(many, fail, "", CT_AXIS(T, uint8_t, float), CT_AXIS(A, DIGITS), CT_AXIS(
 CT_TEST(stop, hang, "", CT_AXIS(A, 0, 1, 2, 3))
 {
     const char *path = getenv("RUNNER_PID_FILE");
+    cr_assert_lt(p->A, 4);
     FILE *file = p->A == 2 && path ? fopen(path, "w") : NULL;
     if (!file)
         return;

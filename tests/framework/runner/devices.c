@@ -56,6 +56,7 @@ CT_TEST(devices, where, "", CT_AXIS(A, 0, 1, 2, 3, 4, 5), CT_TIMEOUT(20))
 {
     cr_log_info("%d %d", opened, (int)getpid());
     meet_the_others();
+    cr_assert_not(is_broken);
 }
 
 CT_TEST(devices, sticky, "", CT_AXIS(A, 0, 1, 2, 3, 4))

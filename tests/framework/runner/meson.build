@@ -8,8 +8,8 @@ script_tests += {
   'runner_criterion': {'script': files('test_criterion.py'), 'needs': ['runner_plain']},
 }
 
-# The rest starts hundreds of executors and is the same for both backends.
-if backend == 'host'
+# The rest starts hundreds of executors and is the same for every backend.
+if 'host' in backends
   fake_devices = declare_dependency(
     link_args: [
       '-Wl,--wrap=ct_backend_open',
@@ -22,31 +22,31 @@ if backend == 'host'
   )
   leak_args = meson.get_compiler('c').get_supported_link_arguments('-fsanitize=leak')
 
-  cuterion_suites += {
-    'runner_assertions': {'source': files('assertions.c'), 'args': ['-O0'], 'test': false},
+  fixtures = {
+    'runner_assertions': {'source': files('assertions.c'), 'args': ['-O0']},
     'runner_coverage': {
       'source': files('coverage.c'),
       'args': runner_internals,
       'dependencies': fake_counting,
-      'test': false,
     },
-    'runner_verdicts': {'source': files('verdicts.c'), 'args': runner_internals, 'test': false},
-    'runner_cases': {'source': files('cases.c'), 'args': runner_internals, 'test': false},
-    'runner_crowd': {'source': files('crowd.c'), 'test': false},
+    'runner_verdicts': {'source': files('verdicts.c'), 'args': runner_internals},
+    'runner_cases': {'source': files('cases.c'), 'args': runner_internals},
+    'runner_crowd': {'source': files('crowd.c')},
     'runner_devices': {
       'source': files('devices.c'),
       'args': runner_internals,
       'dependencies': fake_devices,
-      'test': false,
     },
     'runner_leak': {
       'source': files('leak.c'),
       'dependencies': declare_dependency(link_args: leak_args),
-      'test': false,
     },
-    'runner_parts': {'source': files('parts.c'), 'test': false},
-    'runner_twins': {'source': files('twins.c'), 'test': false},
+    'runner_parts': {'source': files('parts.c')},
+    'runner_twins': {'source': files('twins.c')},
   }
+  foreach name, fixture : fixtures
+    cuterion_suites += {name: fixture + {'backend': 'host', 'test': false}}
+  endforeach
   script_tests += {
     'runner_coverage_files': {'script': files('test_coverage.py'), 'needs': ['runner_coverage']},
     'runner_parts_of_a_body': {'script': files('test_parts.py'), 'needs': ['runner_parts']},

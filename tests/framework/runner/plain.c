@@ -25,6 +25,7 @@ Test(passed, with_notes)
 {
     cr_log_info("%d steps down", 350);
     cr_log_warn("close to the bound");
+    cr_assert(true);
 }
 
 Test(passed, expected_signal, .signal = SIGSEGV)

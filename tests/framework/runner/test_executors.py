@@ -94,7 +94,8 @@ class Devices(running.WithFolder):
 
     def test_listing_and_skipping_open_no_device(self):
         for flag in ("--list", "--filter=devices/disabled"):
-            self.assertEqual(run(flag, program="runner_devices", RUNNER_OPEN="crash").returncode, 0)
+            result = run(flag, "--harness", program="runner_devices", RUNNER_OPEN="crash")
+            self.assertEqual(result.returncode, 0)
 
 
 class Leaks(unittest.TestCase):

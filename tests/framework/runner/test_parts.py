@@ -168,7 +168,7 @@ class Expect(unittest.TestCase):
         self.assertEqual(subjects, ["first", "first", "second"])
 
     def test_it_counts_as_a_check(self):
-        self.assertEqual(run("expect/holds", "--strict").returncode, 0)
+        self.assertEqual(run("expect/holds").returncode, 0)
 
     def test_a_wrong_call_ends_the_case(self):
         result = run("expect/misused")

@@ -5,6 +5,7 @@ import re
 import shlex
 import unittest
 
+import harness
 import running
 
 
@@ -16,41 +17,77 @@ def run_json(*flags, **variables):
     return running.run_json(*flags, program="runner_verdicts", **variables)
 
 
-class ClosingLines(unittest.TestCase):
-    def test_cases_that_checked_nothing_are_counted(self):
+class WhatDidNotRun(unittest.TestCase):
+    def test_a_case_that_checked_nothing_fails(self):
         for mode in ("-j1", "--isolate", "--no-fork"):
             result = run_json("--filter=checks/*", mode)
-            self.assertEqual(result.returncode, 0)
-            self.assertRegex(
-                result.stdout, r"^4 cases checked nothing: checks/none,a=0; .* 1 more\n"
-            )
-            flags = [case.get("checked_nothing") for case in result.cases.values()]
-            self.assertEqual(flags, [True] * 4 + [None] * 2)
+            self.assertEqual(result.verdicts, ["failed"] * 4 + ["passed"] * 2)
+            self.assertIn("checked nothing", result.cases["checks/none,a=0"]["message"])
 
-    def test_a_run_of_skips_says_that_no_case_ran(self):
-        result = run("--filter=skips/*")
-        self.assertEqual(result.returncode, 0)
-        self.assertIn("\nno case ran\n", result.stdout)
-        self.assertNotIn("no case ran", run("--filter=@(skips|checks)/*").stdout)
+    def test_only_a_skip_that_was_asked_for_is_one(self):
+        chosen = ["--filter=skips/*", "--filter=checks/assertion"]
+        result = run_json(*chosen, RUNNER_BYTES=1 << 60)
+        self.assertEqual(result.verdicts, ["passed", "skipped", "failed", "failed", "failed"])
+        for name in ("skips/unsupported", "skips/after_one_on_request"):
+            self.assertRegex(result.cases[name]["message"], "no wgmma here\n.*--allow-skips")
+        self.assertIn("do not fit in host memory", result.cases["skips/memory"]["message"])
 
-    def test_excused_races_are_counted(self):
+        chosen.append("--allow-skips")
+        result = run_json(*chosen, RUNNER_BYTES=1 << 60)
+        self.assertEqual((result.returncode, result.verdicts), (0, ["passed", *["skipped"] * 4]))
+
+    def test_a_limit_on_addresses_is_named_as_what_ran_out(self):
+        script = 'ulimit -v 400000; exec "$0" --filter=skips/memory'
+        program = harness.fixture("runner_verdicts")
+        result = harness.run("sh", "-c", script, program, env={"RUNNER_BYTES": "500000000"})
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("`ulimit -v` limits to 409600000 bytes", result.stdout)
+
+    def test_a_run_in_which_no_case_ran_fails(self):
+        result = run("--filter=skips/on_request")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("no case ran", result.stdout)
+        self.assertEqual(run("--filter=skips/unsupported", "--allow-skips").returncode, 1)
+        self.assertEqual(run("--filter=checks/assertion", "--shard=1/2").returncode, 0)
+
+    def test_so_does_a_test_of_a_harness_if_there_is_no_other(self):
+        flags = ["--filter=skips/on_request", "--harness"]
+        self.assertEqual(run(*flags, CUTERION_PROJECT_TESTS=2).returncode, 0)
+        self.assertEqual(run(*flags, CUTERION_PROJECT_TESTS=1).returncode, 1)
+        result = run("--filter=nothing", "--strict", "--harness")
+        self.assertEqual(result.returncode, 1)
+        self.assertNotIn("SKIP", result.stdout)
+
+    def test_a_known_failure_excuses_a_wrong_result_and_the_fault_that_it_names(self):
+        known, failed = "known_failure", "failed"
+        for mode in ("-j1", "--isolate"):
+            for test, verdicts in {
+                "result": [known, failed, failed, failed],
+                "stray_write": [known, known, failed, failed],
+                "crash": [known, failed, known, failed],
+            }.items():
+                result = run_json(f"--filter=known/{test}", mode)
+                self.assertEqual(result.verdicts, verdicts, result.output)
+        self.assertIn("as a third argument", result.stdout)
+
+
+class Counts(unittest.TestCase):
+    def test_excused_races(self):
         result = run_json("--filter=races/*")
         self.assertIn("3 races were excused\n", result.stdout)
         self.assertEqual(result.report["excused_races"], 3)
         self.assertEqual([case["excused_races"] for case in result.cases.values()], [1, 2])
 
-    def test_strict_fails_what_checked_nothing_or_lacked_a_backend(self):
-        result = run_json("--filter=@(checks|skips)/*", "--strict")
-        self.assertEqual(result.verdicts, ["failed"] * 4 + ["passed"] * 2 + ["skipped", "failed"])
-        self.assertIn("there is no wgmma here", result.cases["skips/unsupported"]["message"])
-        self.assertIn("--strict", result.cases["checks/none,a=0"]["replay"])
-
-    def test_strict_fails_a_run_in_which_no_case_ran(self):
-        self.assertEqual(run("--filter=skips/on_request", "--strict").returncode, 1)
-        result = run("--filter=nothing", "--strict", "--harness")
-        self.assertEqual(result.returncode, 1)
-        self.assertNotIn("SKIP", result.stdout)
-        self.assertEqual(run("--filter=checks/assertion", "--strict", "--shard=1/2").returncode, 0)
+    def test_each_check_keeps_the_largest_share_of_its_bound(self):
+        result = run_json("--filter=bounds/shares", "--verbose")
+        self.assertIn('a.c:1: "out" used 40% of its bound\n  a.c:2: sum used 100% ', result.stdout)
+        self.assertEqual(
+            result.cases["bounds/shares"]["bounds"],
+            [
+                {"file": "a.c", "subject": '"out"', "line": 1, "share": 0.4},
+                {"file": "a.c", "subject": "sum", "line": 2, "share": 1},
+            ],
+        )
 
 
 class Misuse(unittest.TestCase):
@@ -74,7 +111,7 @@ class Misuse(unittest.TestCase):
 
 class Assertions(unittest.TestCase):
     def test_criterion_s_comparisons_and_connectives_are_right(self):
-        result = running.run_json("--strict", program="runner_assertions")
+        result = running.run_json(program="runner_assertions")
         self.assertEqual(len(result.cases), 44)
         wrong = [
             name for name, case in result.cases.items() if not name.startswith(case["verdict"])

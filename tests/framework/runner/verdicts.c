@@ -1,5 +1,6 @@
 /* Cases that could pass for what they are not, for test_verdicts.py. */
 #include "cases/current.h"
+#include "cases/ownership.h"
 #include "cases/verdict.h"
 
 #include <cuterion/cuterion.h>
@@ -31,6 +32,59 @@ CT_TEST(skips, on_request, "")
 CT_TEST(skips, unsupported, "")
 {
     ct_skip_unsupported("there is no wgmma here");
+}
+
+CT_TEST(skips, memory, "")
+{
+    ct_own_memory(strtoull(getenv("RUNNER_BYTES"), NULL, 10), 1);
+    ct_pass();
+}
+
+CT_TEST(skips, after_one_on_request, "")
+{
+    CT_SECTION(first)
+        cr_skip_test("not today");
+    CT_SECTION(second)
+        ct_skip_unsupported("there is no wgmma here");
+}
+
+CT_TEST(bounds, shares, "")
+{
+    CT_FOR_VALUES(percent, 5, 40, 12)
+        ct_report_share((ct_site_){"a.c", 1}, "\"out\"", (double)percent / 100);
+    ct_report_share((ct_site_){"a.c", 2}, "sum", 1);
+    ct_pass();
+}
+
+CT_KERNEL(store, "store.inl", int *out, int index);
+
+enum { WRONG_RESULT, STRAY_WRITE, CRASH, UNSUPPORTED };
+
+static void go_wrong(const ct_axes *p)
+{
+    cr_expect(false, "the known failure");
+    if (p->FAULT == CRASH)
+        abort();
+    if (p->FAULT == UNSUPPORTED)
+        ct_skip_unsupported("there is no wgmma here");
+    ct_launch(store, ct_grid(1, 1), ct_alloc(CT_TYPE(int), 1), p->FAULT == STRAY_WRITE);
+}
+
+#define FAULTS CT_RUNS(store), CT_AXIS(FAULT, WRONG_RESULT, STRAY_WRITE, CRASH, UNSUPPORTED)
+
+CT_TEST(known, result, "", FAULTS, CT_KNOWN_FAILURE(1, "a wrong sum"))
+{
+    go_wrong(p);
+}
+
+CT_TEST(known, stray_write, "", FAULTS, CT_KNOWN_FAILURE(1, "no guard", "out of bounds|wrote past"))
+{
+    go_wrong(p);
+}
+
+CT_TEST(known, crash, "", FAULTS, CT_KNOWN_FAILURE(1, "it asserts", "SIGABRT"))
+{
+    go_wrong(p);
 }
 
 CT_TEST(races, excused, "", CT_AXIS(A, 1, 2))

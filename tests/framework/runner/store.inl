@@ -1,0 +1,4 @@
+__global__ void CT(store)(int *out, int index)
+{
+    out[index] = 1;
+}
