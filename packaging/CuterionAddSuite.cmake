@@ -1,7 +1,8 @@
 # cuterion_add_suite(NAME SOURCE [BACKEND name] [NVCC_ARGS flag...] [LIBRARIES target...])
 #
-# Adds an executable and a test for each %PARAM% variant of SOURCE, with its tags as labels. The
-# flags that SOURCE is compiled with, wherever they come from, reach the templates too.
+# Adds an executable for each %PARAM% variant of SOURCE, and a test for each set of tags that its
+# cases have, with those as labels. The flags that SOURCE is compiled with, wherever they come from,
+# reach the templates too.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   message(FATAL_ERROR "Cuterion needs CMake 3.20 or later")
@@ -29,18 +30,46 @@ function(cuterion_add_suite name source)
   _cuterion_plan("${name}" "${source}" lines)
   foreach(line IN LISTS lines)
     string(REPLACE "\t" ";" fields "${line}")
-    list(POP_FRONT fields suite variant target tags)
+    list(POP_FRONT fields suite variant target tags written_tags)
     _cuterion_add_variant("${target}" "${source}" "${variant}" "${package}" ${suite_NVCC_ARGS})
     target_link_libraries("${target}" PRIVATE "${package}" ${suite_LIBRARIES})
+    _cuterion_add_tests("${target}" "${backend}" "${written_tags}" ${fields})
+  endforeach()
+endfunction()
 
-    add_test(NAME "${target}" COMMAND "${target}" --harness)
-    string(REPLACE "," ";" labels "${tags}")
-    set_tests_properties("${target}" PROPERTIES
+# Further arguments are the plan's TAGS=EXPRESSION, one for each test.
+function(_cuterion_add_tests target backend written_tags)
+  # What the project has is known only when all of it has been read, so a target's properties hold it.
+  if(NOT TARGET _cuterion_project)
+    add_library(_cuterion_project INTERFACE)
+    set_target_properties(_cuterion_project PROPERTIES CUTERION_TAGS "" CUTERION_TESTS 0)
+  endif()
+  get_target_property(count _cuterion_project CUTERION_TESTS)
+  list(LENGTH ARGN group_count)
+  math(EXPR count "${count} + ${group_count}")
+  set_property(TARGET _cuterion_project PROPERTY CUTERION_TESTS "${count}")
+  set_property(TARGET _cuterion_project APPEND_STRING PROPERTY CUTERION_TAGS "${written_tags}")
+  set(environment
+    "CUTERION_PROJECT_TAGS=$<TARGET_PROPERTY:_cuterion_project,CUTERION_TAGS>"
+    "CUTERION_PROJECT_TESTS=$<TARGET_PROPERTY:_cuterion_project,CUTERION_TESTS>")
+
+  foreach(group IN LISTS ARGN)
+    string(REGEX MATCH "^(.*)=(.*)$" group "${group}")
+    string(REPLACE "," ";" labels "${CMAKE_MATCH_1}")
+    set(name "${target}")
+    set(command "${target}" --harness)
+    if(group_count GREATER 1)
+      string(JOIN "+" name "${target}" ${labels})
+      list(APPEND command --tag "${CMAKE_MATCH_2}")
+    endif()
+    add_test(NAME "${name}" COMMAND ${command})
+    set_tests_properties("${name}" PROPERTIES
       LABELS "${labels}"
+      ENVIRONMENT "${environment}"
       SKIP_REGULAR_EXPRESSION "(^|\n)(1\\.\\.0 )?# SKIP no case ran")
     if(backend STREQUAL "cuda")
       # Contexts that share a GPU take longer together than in turn.
-      set_tests_properties("${target}" PROPERTIES RESOURCE_LOCK cuterion_gpu)
+      set_tests_properties("${name}" PROPERTIES RESOURCE_LOCK cuterion_gpu)
     endif()
   endforeach()
 endfunction()

@@ -1,4 +1,5 @@
-# Turns the dictionary `cuterion_suites` into an executable and a test for each %PARAM% variant.
+# Turns the dictionary `cuterion_suites` into an executable for each %PARAM% variant, and a test for
+# each set of tags that its cases have.
 # Meson has no functions, so a project enters this folder, once, with subdir().
 #
 #   cuterion_suites = {'reverse': {'source': 'tests/reverse.c'}}
@@ -119,6 +120,8 @@ meson.add_postconf_script(ct_command, 'watch', meson.global_build_root(), ct_pla
 
 cuterion_executables = {}
 cuterion_variants = {}
+ct_tests = []
+ct_project_tags = ''
 foreach ct_line : ct_plan.stdout().splitlines()
   ct_fields = ct_line.split('\t')
   ct_suite = cuterion_suites[ct_fields[0]]
@@ -163,18 +166,35 @@ foreach ct_line : ct_plan.stdout().splitlines()
   }
 
   if ct_is_test
-    test(
-      ct_target,
-      ct_executable,
-      args: '--harness',
-      protocol: 'tap',
-      suite: ct_fields[3] == '' ? [] : ct_fields[3].split(','),
-      # The runner times each case.
-      timeout: 0,
-      # Contexts that share a GPU take longer together than in turn.
-      is_parallel: ct_dep.get_variable('backend') != 'cuda',
-    )
+    ct_project_tags += ct_project_tags.contains(ct_fields[4]) ? '' : ct_fields[4]
+    foreach ct_index : range(5, ct_fields.length())
+      ct_group = ct_fields[ct_index].split('=')
+      ct_tests += {
+        'target': ct_target,
+        'options': {
+          'args': ['--harness'] + (ct_group[1] == '' ? [] : ['--tag', ct_group[1]]),
+          'suite': ct_group[0] == '' ? [] : ct_group[0].split(','),
+          # Contexts that share a GPU take longer together than in turn.
+          'is_parallel': ct_dep.get_variable('backend') != 'cuda',
+        },
+      }
+    endforeach
   endif
+endforeach
+
+foreach ct_test : ct_tests
+  test(
+    ct_test['target'],
+    cuterion_executables[ct_test['target']],
+    env: {
+      'CUTERION_PROJECT_TAGS': ct_project_tags,
+      'CUTERION_PROJECT_TESTS': ct_tests.length().to_string(),
+    },
+    protocol: 'tap',
+    # The runner times each case.
+    timeout: 0,
+    kwargs: ct_test['options'],
+  )
 endforeach
 
 foreach ct_tool : ['memcheck', 'racecheck', 'initcheck', 'synccheck']

@@ -2,7 +2,9 @@
        cuterion watch BUILD_DIR PLAN
 
 `plan` writes what a build system must know before it can make targets: a line for each variant,
-with the suite's name, the variant's number, its target's name and its tags, between tabs.
+with the suite's name, the variant's number, its target's name and its tags, between tabs. Then come
+the tags as a test writes them, with a ? if some could not be read, and TAGS=EXPRESSION for each
+set of tags that its cases have: `--tag EXPRESSION` runs just those cases.
 
 `watch` makes Meson reconfigure when PLAN changes. Meson could watch the sources themselves, but
 would then reconfigure after every edit to a body, which takes longer than the rebuild. That is
@@ -20,7 +22,7 @@ import param_expand
 from .. import c_text
 from ..errors import BuildError
 from ..reading import tags
-from . import compile_flags, depfile
+from . import compile_flags, depfile, tag_groups
 
 _REGENERATE = "\nbuild build.ninja: REGENERATE_BUILD "
 
@@ -35,7 +37,7 @@ def main(argv: list[str]) -> int:
         variants = param_expand.expand(Path(source))
         texts = c_text.with_local_includes(Path(source), [])
         inputs += list(texts)
-        found = ",".join(sorted(tags.in_text("\n".join(texts.values()))))
+        found = _tag_fields(tags.sets_in_text("\n".join(texts.values())))
         for number, variant in enumerate(variants):
             target = f"{name}.{variant.label}" if variant.label else name
             lines.append(f"{name}\t{number}\t{target}\t{found}\n")
@@ -46,6 +48,14 @@ def main(argv: list[str]) -> int:
     if is_printed:
         print("".join(lines), end="")
     return 0
+
+
+def _tag_fields(tag_sets: set[frozenset[str]]) -> str:
+    every_tag = sorted(frozenset().union(*tag_sets))
+    fields = [",".join(tag for tag in every_tag if tag != tags.UNSEEN)]
+    fields.append("".join(tag if tag == tags.UNSEEN else f"[{tag}]" for tag in every_tag))
+    fields += [f"{','.join(each.tags)}={each.expression}" for each in tag_groups.divide(tag_sets)]
+    return "\t".join(fields)
 
 
 def _fallback_list(plan: Path) -> Path:
