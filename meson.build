@@ -33,6 +33,8 @@ if builds_tests
   linked = {}
   foreach name, prefixes : {
     'scan-tests': ['block_scan', 'device_scan'],
+    # What `./dev run` has time for on the simulator.
+    'scan-sample': ['block_scan.', 'block_scan_corners.', 'device_scan_monotonicity.'],
     'block-scan-cub': ['block_scan.impl_cub.'],
     'block-scan-c': ['block_scan.impl_c.'],
     'stamp-linked': ['stamp_'],
@@ -47,12 +49,14 @@ if builds_tests
   endforeach
   subdir('tests/scripts')
 
-  # Every template once, for a machine that can compile CUDA and has no time for every type.
+  # For a machine that can compile CUDA and has no GPU: each scan template once, the examples, and
+  # the suites that only a GPU runs. The simulator's build has compiled the rest as far as PTX.
   smoke = []
   foreach target, program : cuterion_executables
     is_scan = target.startswith('block_scan') or target.startswith('device_scan')
     is_sample = target.endswith('alg_0.mode_0') or target.contains('monotonicity')
-    if is_scan ? is_sample or target.contains('by_key') : not target.startswith('bench_empty')
+    is_other = target.split('_')[0] in ['example', 'gpu', 'kernel', 'toolkit']
+    if is_scan ? is_sample or target.contains('by_key') : is_other
       smoke += program
     endif
   endforeach

@@ -101,15 +101,16 @@ class ComputeSanitizer(Planted):
         self.check("synccheck", "Barrier error detected")
 
 
+@harness.only_if(harness.BACKEND == "host" and BUILT_WITH not in ("", "none"))
 class HostSanitizers(Planted):
     @classmethod
     def setUpClass(cls):
-        cls.tools = BUILT_WITH.split(",") if harness.BACKEND == "host" else []
+        cls.tools = BUILT_WITH.split(",")
         cls.plant(cls.tools)
 
     def check(self, tool, report):
         if tool not in self.tools:
-            self.skipTest(f"it needs the host backend, built with -Db_sanitize={tool}")
+            self.skipTest(f"it needs a build with -Db_sanitize={tool}")
         (fault,) = faults_for(tool)
         self.assert_reported(fault, report)
 

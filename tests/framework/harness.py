@@ -23,6 +23,11 @@ def settled():
     return dict(line.split("=", 1) for line in (BUILD / "settled").read_text().splitlines())
 
 
+def only_if(condition):
+    """Leaves out a test, or a class of them, that is about another kind of build than this one."""
+    return lambda test: test if condition else None
+
+
 def fixture(name):
     """The executable of a suite that is declared with `'test': false`."""
     return BUILD / "suites" / name

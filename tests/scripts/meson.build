@@ -15,7 +15,8 @@ foreach name, script : script_tests
     env: {'CT_BUILD_DIR': meson.project_build_root(), 'CT_BACKEND': backend} + script.get('env', {}),
     depends: [needs, script.get('depends', []), libraries],
     protocol: 'tap',
-    suite: ['scripts'] + script.get('suite', []),
+    # One that names its suites runs under the sanitizers too.
+    suite: script.get('suite', 'scripts'),
     timeout: 900,
     is_parallel: not is_alone,
     # Among the others, it would make the later ones wait for the slowest of the earlier.

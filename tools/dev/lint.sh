@@ -35,6 +35,10 @@ check() {
 
 task_lint() {
     (($# == 0)) || die "lint takes no arguments"
+    # Only a build for the host has kernel templates as C, which clang-tidy can read.
+    if [[ -z ${CT_BUILD_DIR:-}${backend:-} ]]; then
+        build=${root:?}/build-host backend=host
+    fi
     prepare
     install_linters
     cd "${root:?}" || exit

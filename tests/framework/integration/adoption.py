@@ -15,7 +15,7 @@ SCRATCH = Path(_scratch.name)
 # pkg-config's variables hold a backslash before each space in the path of a moved prefix.
 _plain_scratch = tempfile.TemporaryDirectory()
 
-on_host_only = unittest.skipIf(harness.BACKEND != "host", "the backend does not change this")
+not_on_gpu = unittest.skipIf(harness.BACKEND == "cuda", "the backend does not change this")
 
 
 def succeed(*command, **options):

@@ -14,6 +14,7 @@ foreach name : ['scale', 'later']
   }
 endforeach
 
-foreach area : ['examples', 'flags', 'interface', 'nvcc_flags', 'routes', 'setup', 'toolkit']
+areas = ['examples', 'flags', 'interface', 'nvcc_flags', 'routes', 'setup', 'sim_package', 'toolkit']
+foreach area : areas
   script_tests += {'integration_' + area: {'script': files(f'test_@area@.py'), 'depends': every_library}}
 endforeach

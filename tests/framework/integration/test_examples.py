@@ -6,7 +6,7 @@ import shutil
 import unittest
 
 import harness
-from adoption import SCRATCH, edit, finding, on_host_only, prefix, succeed
+from adoption import SCRATCH, edit, finding, not_on_gpu, prefix, succeed
 
 EXAMPLES = harness.ROOT / "examples"
 
@@ -93,7 +93,7 @@ class PlantedBugs(unittest.TestCase):
         result = run_with_bug("softmax", "softmax.c", "softmax.inl", "sum += expf(", bug)
         self.assert_caught(result, "0 passed, 6 failed")
 
-    @on_host_only
+    @not_on_gpu
     def test_transpose_that_does_not_turn_its_tile(self):
         result = run_with_bug("transpose", "transpose.c", "transpose.inl", "[x][y]", "[y][x]")
         self.assert_caught(result, "0 passed, 8 failed", "T=pixel")

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 import harness
-from adoption import SCRATCH, edit, finding, need, on_host_only, prefix, succeed
+from adoption import SCRATCH, edit, finding, need, not_on_gpu, prefix, succeed
 
 
 class Flags(unittest.TestCase):
@@ -30,7 +30,7 @@ class Flags(unittest.TestCase):
         succeed("cmake", "-Bbuild", "-DCMAKE_BUILD_TYPE=Release", **self.options)
         self.check("build/seen", "CMakeLists.txt", "make", "-Cbuild")
 
-    @on_host_only
+    @not_on_gpu
     def test_cmake_with_several_configurations(self):
         need("cmake")
         succeed("cmake", "-Bbuild", "-GNinja Multi-Config", **self.options)

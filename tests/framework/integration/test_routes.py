@@ -16,7 +16,7 @@ from adoption import (
     finding,
     install,
     need,
-    on_host_only,
+    not_on_gpu,
     prefix,
     repository,
     succeed,
@@ -64,7 +64,7 @@ class Route:
         self.assertNotEqual(result.returncode, 0)
         return " ".join(result.output.split())
 
-    @on_host_only
+    @not_on_gpu
     def test_a_bad_directive_stops_the_build(self):
         source = self.project / "tests/scale.c"
         output = self.refuses(source, "factor 2", "factor 9:9:2", *self.build_command)
@@ -115,20 +115,20 @@ class SubprojectFromGit(MesonRoute, unittest.TestCase):
         )
         self.assertEqual(self.introspect("installed"), {})
 
-    @on_host_only
+    @not_on_gpu
     def test_a_misspelt_key_is_named(self):
         script = self.project / "meson.build"
         output = self.refuses(script, "'dependencies'", "'deps'", *self.build_command)
         self.assertIn('suite scale has the key "deps"', output)
 
-    @on_host_only
+    @not_on_gpu
     def test_two_sources_are_refused(self):
         script, both = self.project / "meson.build", "['tests/later.c', 'tests/scale.c']"
         output = self.refuses(script, "'tests/later.c'", both, *self.build_command)
         self.assertIn('suite later needs one "source"', output)
 
 
-@on_host_only
+@not_on_gpu
 class MesonWithAnInstalledCopy(MesonRoute, unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -138,7 +138,7 @@ class MesonWithAnInstalledCopy(MesonRoute, unittest.TestCase):
         cls.configure()
 
 
-@on_host_only
+@not_on_gpu
 class MesonThatRewordsItsManifest(MesonRoute, unittest.TestCase):
     # These do not depend on how Meson learns of an edit.
     test_a_bad_directive_stops_the_build = None
@@ -180,7 +180,7 @@ class CMakeRoute(Route):
         lines = re.findall(r"Test +#\d+: (\S+) \.+[ *]+(\w+)", output)
         return {name: words[word] for name, word in lines}
 
-    @on_host_only
+    @not_on_gpu
     def test_a_header_that_is_mended_after_a_failed_stamp_is_built(self):
         header = self.project / "include/library/scale.h"
         succeed(*self.build_command, env=self.environment)
@@ -193,7 +193,7 @@ class CMakeRoute(Route):
         succeed(*self.build_command, env=self.environment)
         self.assertIn("bias=9", succeed(self.executables / "scale.factor_2", "--list"))
 
-    @on_host_only
+    @not_on_gpu
     def test_nothing_is_built_twice(self):
         for _ in range(2):
             succeed(*self.build_command, env=self.environment)
@@ -202,7 +202,7 @@ class CMakeRoute(Route):
         )
 
 
-@on_host_only
+@not_on_gpu
 class CMakeWithMake(CMakeRoute, unittest.TestCase):
     maker, tool = "Unix Makefiles", "make"
 

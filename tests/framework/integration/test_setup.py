@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 import harness
-from adoption import SCRATCH, edit, finding, need, on_host_only, stage, succeed
+from adoption import SCRATCH, edit, finding, need, not_on_gpu, stage, succeed
 
 from cuterion.errors import BuildError
 from cuterion.planning import nvcc_flags
@@ -20,7 +20,7 @@ def moved():
     return stage(SCRATCH / "a moved prefix")
 
 
-@on_host_only
+@not_on_gpu
 class Init(unittest.TestCase):
     def setUp(self):
         self.project = SCRATCH / self.id()

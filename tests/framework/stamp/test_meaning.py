@@ -54,8 +54,6 @@ class Templates(Project):
                 self.assert_refused(self.stamp(), *words)
 
     def test_an_axis_reaches_a_file_on_any_include_path(self):
-        if harness.BACKEND != "host":
-            self.skipTest("the search is the same on every backend, and nvcc is slow")
         ways = {"-I": "<lib/k.inl>", "-isystem": "<lib/k.inl>", "-iquote": '"lib/k.inl"'}
         for option, name in ways.items():
             with self.subTest(option):
