@@ -75,6 +75,9 @@ typedef struct {
 /* False for an instruction that the simulator lacks, and for the wrong number of operands. */
 bool ct_sim_find_form(const ct_sim_spelling *spelling, ct_sim_form *form);
 
+/* Whether some form has this opcode, and the spelling has more operands than any such. */
+bool ct_sim_has_too_many_operands(const ct_sim_spelling *spelling);
+
 /* What `atom` and `red` leave in memory. Only `cas` has a second operand. */
 typedef uint64_t ct_sim_atomic(uint64_t old, uint64_t first, uint64_t second, bool is_shared);
 

@@ -1,9 +1,12 @@
 #include "sim/kernel.h"
 
+#include <assert.h>
+
 static CT_SIM_LIST(ct_sim_site) sites;
 
 const ct_sim_site *ct_sim_site_at(uint32_t number)
 {
+    assert(number && number <= sites.count);
     return &sites.items[number - 1];
 }
 
@@ -15,13 +18,12 @@ uint32_t ct_sim_keep_site(ct_sim_site site)
 
 void ct_sim_free_kernel(ct_sim_kernel *kernel)
 {
-    for (size_t index = 0; index < kernel->code.count; ++index)
-        if (kernel->code.items[index].kind == CT_SIM_STOP_AT_UNKNOWN)
-            free(kernel->code.items[index].text);
+    ct_sim_arena_free(&kernel->arena);
+    free(kernel->statements.items);
     free(kernel->code.items);
     free(kernel->rows.items);
     free(kernel->presets.items);
-    free(kernel->patterns.items);
+    free(kernel->lane_values.items);
     free(kernel->routines.items);
     free(kernel->calls.items);
     free(kernel->spans.items);

@@ -2,8 +2,7 @@
 #ifndef CT_SIM_KERNEL_H
 #define CT_SIM_KERNEL_H
 
-#include "sim/ptx/module.h"
-#include "sim/source.h"
+#include "sim/ptx/body.h"
 
 /* Addresses. A global one is an allocation's own. A shared one is 32 bits: each variable starts in
  * the middle of a megabyte of its own, so a stray address still tells which it came from. A local
@@ -15,9 +14,7 @@ enum {
     CT_SIM_MOST_SHARED_VARIABLES = 4000,
     CT_SIM_LOCAL_BIAS = 1 << 30,
     CT_SIM_OBJECT_SHIFT = 16,
-    CT_SIM_MOST_OBJECTS = 4096,
-    CT_SIM_FRAME_ALIGNMENT = 16,
-    CT_SIM_MOST_STACK = 512 * 1024
+    CT_SIM_MOST_OBJECTS = 4096
 };
 
 static inline uint32_t ct_sim_shared_address(size_t variable)
@@ -97,6 +94,8 @@ typedef enum { CT_SIM_WEAK, CT_SIM_BLOCK_SCOPE, CT_SIM_DEVICE_SCOPE } ct_sim_sco
 /* An instruction, as a report or a check needs it after its module has gone. */
 typedef struct {
     const ct_sim_place *place;
+    /* Where its statement is in the module. */
+    int ptx_line;
     ct_sim_kind kind;
     ct_sim_scope scope;
     bool acquires, releases, is_volatile, is_compare_and_swap;
@@ -126,9 +125,9 @@ typedef struct {
     /* A predicate's row, or CT_SIM_NO_ROW. */
     uint32_t guard;
     /* Of a branch, an instruction; of a call, a routine, or 0 if a pointer gives it; of a load,
-     * a store or an atomic, a habit. */
+     * a store or an atomic, an access cache. */
     uint32_t target;
-    /* How many instructions of PTX come before it; some become several here. */
+    /* Its statement's position in the kernel's `statements`; some become several instructions. */
     uint32_t ordinal;
     /* Of an access: all that a thread moves, and each register's share of that. */
     uint8_t bytes, element_bytes;
@@ -138,7 +137,7 @@ typedef struct {
     union {
         ct_sim_operation *run;
         ct_sim_atomic *combine;
-        char *text;
+        const char *text;
     };
 
     /* Threads can come here from elsewhere, or wait here. */
@@ -167,8 +166,8 @@ typedef enum {
     CT_SIM_LITERAL,
     /* A register that nothing sets. */
     CT_SIM_NOTHING,
-    /* `value` is a position in the kernel's `patterns`. */
-    CT_SIM_PATTERN,
+    /* `value` is a position in the kernel's `lane_values`. */
+    CT_SIM_BY_LANE,
     /* `value` is an offset among the parameters. */
     CT_SIM_ARGUMENT,
     /* For these, `value` is 0 or 1 for a word of an address, or an axis. */
@@ -191,6 +190,11 @@ typedef struct {
     bool is_signed;
 } ct_sim_preset;
 
+/* A constant that depends on the lane alone. */
+typedef struct {
+    uint32_t of[CT_SIM_WARP];
+} ct_sim_lane_values;
+
 /* A shared variable in a block's memory, or a local array or an argument in a frame. */
 typedef struct {
     const char *name;
@@ -199,10 +203,12 @@ typedef struct {
 
 /* A function in a kernel. Its parameters lie in its frame, on each thread's stack. */
 typedef struct {
-    const ct_sim_function *function;
+    ct_sim_function *function;
     const char *name;
     uint64_t address;
     uint32_t entry, frame_bytes;
+    /* In the kernel's `statements`, which hold its body's from there on. */
+    uint32_t first_statement;
     /* In the kernel's `spans`. */
     uint32_t first_parameter;
     /* Its registers, which a recursive call saves. The first is the high word of its frame. */
@@ -230,15 +236,17 @@ typedef struct {
 
 typedef struct ct_sim_kernel {
     ct_sim_kernel_facts facts;
+    /* Those of each routine in turn, as the passes have left them. */
+    CT_SIM_LIST(ct_sim_statement) statements;
     CT_SIM_LIST(ct_sim_instruction) code;
     CT_SIM_LIST(uint32_t) rows;
     /* They are a warp's first rows. */
     CT_SIM_LIST(ct_sim_preset) presets;
-    CT_SIM_LIST(struct ct_sim_pattern { uint32_t of[CT_SIM_WARP]; }) patterns;
+    CT_SIM_LIST(ct_sim_lane_values) lane_values;
     /* Between these, rows keep their values while their threads wait. */
     uint32_t first_lasting_row, row_count;
     /* One for each load, store or atomic, with those that repeat it. */
-    uint32_t habit_count;
+    uint32_t access_cache_count;
     /* The kernel itself is the first. */
     CT_SIM_LIST(ct_sim_routine) routines;
     CT_SIM_LIST(ct_sim_call) calls;
@@ -247,7 +255,15 @@ typedef struct ct_sim_kernel {
     CT_SIM_LIST(ct_sim_span) shared, objects;
     size_t *parameter_sizes, argument_bytes;
     bool needs_arguments_address;
+    /* Holds rewritten operands, and the texts of instructions. */
+    ct_sim_arena arena;
 } ct_sim_kernel;
+
+static inline const ct_sim_statement *ct_sim_statement_of(const ct_sim_kernel *kernel,
+                                                          const ct_sim_instruction *instruction)
+{
+    return &kernel->statements.items[instruction->ordinal];
+}
 
 void ct_sim_free_kernel(ct_sim_kernel *kernel);
 

@@ -4,9 +4,6 @@ sim_sources = files(
   'kernel.c',
   'memory/memory.c',
   'problem.c',
-  'ptx/lexer.c',
-  'ptx/module.c',
-  'ptx/variables.c',
   'source.c',
   'table.c',
 )
@@ -25,7 +22,7 @@ sim_args = [
   '-isystem' + toolchain['cuda_include'],
 ]
 
-foreach folder : ['instructions', 'decoder', 'machine', 'checks', 'runtime']
+foreach folder : ['ptx', 'instructions', 'decoder', 'machine', 'checks', 'runtime']
   subdir(folder)
 endforeach
 

@@ -12,7 +12,7 @@ static CT_SIM_LIST(void *) kept;
 static const char *keep_text(ct_sim_word word)
 {
     static ct_sim_table texts;
-    if (!ct_sim_table_get(&texts, (ct_sim_key){.word = word}) || !word.length) {
+    if (!ct_sim_table_get(&texts, (ct_sim_key){.word = word})) {
         char *copy = ct_sim_zeros(word.length + 1);
         word.text = memcpy(copy, word.text, word.length);
         *CT_SIM_ADD(kept) = copy;
@@ -29,6 +29,21 @@ const ct_sim_place *ct_sim_keep_place(ct_sim_place place)
     if (count % AT_ONCE == 0)
         *CT_SIM_ADD(kept) = batch = ct_reallocate(NULL, AT_ONCE * sizeof place);
     return memcpy(&batch[count++ % AT_ONCE], &place, sizeof place);
+}
+
+const ct_sim_place *ct_sim_place_within(const ct_sim_place *place, const ct_sim_place *call)
+{
+    static ct_sim_table known;
+    if (!place || !place->file)
+        return call;
+    const ct_sim_key key = {.first = (uintptr_t)place, .second = (uintptr_t)call};
+    if (!ct_sim_table_get(&known, key)) {
+        ct_sim_place inlined = *place;
+        inlined.caller = ct_sim_place_within(place->caller, call);
+        inlined.twin = place->twin ? ct_sim_place_within(place->twin, call) : NULL;
+        *ct_sim_table_at(&known, key) = (uintptr_t)ct_sim_keep_place(inlined);
+    }
+    return (const ct_sim_place *)(uintptr_t)ct_sim_table_get(&known, key);
 }
 
 const char *ct_sim_keep_path(ct_sim_word quoted)

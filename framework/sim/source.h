@@ -7,7 +7,8 @@
 typedef struct ct_sim_place {
     /* Equal paths are one pointer. NULL for a line of PTX that has no line information. */
     const char *file;
-    int line;
+    /* The column counts from 1, and is 0 if it is unknown. */
+    int line, column;
     /* The compiler gave this code no line, as when it merges two; `line` is the one before. */
     bool is_near;
     /* The function that the line is in. */
@@ -21,6 +22,9 @@ typedef struct ct_sim_place {
 } ct_sim_place;
 
 const ct_sim_place *ct_sim_keep_place(ct_sim_place place);
+
+/* What a place in a function would be if the function were inlined at `call`. */
+const ct_sim_place *ct_sim_place_within(const ct_sim_place *place, const ct_sim_place *call);
 
 /* From the text between a .file directive's quotes. */
 const char *ct_sim_keep_path(ct_sim_word quoted);

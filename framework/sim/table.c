@@ -83,6 +83,35 @@ void *ct_sim_make_room(void *items, size_t count, size_t *capacity, size_t size)
     return items;
 }
 
+typedef struct ct_sim_arena_chunk {
+    struct ct_sim_arena_chunk *older;
+    uint64_t words[];
+} chunk;
+
+void *ct_sim_arena_keep(ct_sim_arena *arena, const void *bytes, size_t count)
+{
+    enum { CHUNK_WORDS = 4096 };
+    const size_t words = (count + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+    if (!arena->newest || arena->used + words > arena->capacity) {
+        const size_t capacity = words > CHUNK_WORDS ? words : CHUNK_WORDS;
+        chunk *fresh = ct_reallocate(NULL, sizeof *fresh + capacity * sizeof(uint64_t));
+        fresh->older = arena->newest;
+        *arena = (ct_sim_arena){fresh, 0, capacity};
+    }
+    void *copy = arena->newest->words + arena->used;
+    arena->used += words;
+    return count ? memcpy(copy, bytes, count) : copy;
+}
+
+void ct_sim_arena_free(ct_sim_arena *arena)
+{
+    for (chunk *each = arena->newest, *older; each; each = older) {
+        older = each->older;
+        free(each);
+    }
+    *arena = (ct_sim_arena){0};
+}
+
 void *ct_sim_zeros(size_t bytes)
 {
     void *memory = NULL;

@@ -1,4 +1,4 @@
-/* A hash table and a growing array, for the simulator's own use. */
+/* A hash table, a growing array and an arena, for the simulator's own use. */
 #ifndef CT_SIM_TABLE_H
 #define CT_SIM_TABLE_H
 
@@ -21,6 +21,11 @@ static inline bool ct_sim_is(ct_sim_word word, const char *text)
 static inline ct_sim_word ct_sim_word_of(const char *text)
 {
     return (ct_sim_word){text, strlen(text)};
+}
+
+static inline size_t ct_sim_round_up(size_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
 }
 
 /* A key is a word and two numbers; any of them may be left out. */
@@ -56,6 +61,16 @@ void ct_sim_table_free(ct_sim_table *table);
      &(list).items[(list).count++])
 
 void *ct_sim_make_room(void *items, size_t count, size_t *capacity, size_t size);
+
+/* Holds pieces that never move, and are freed together. Starts as {0}. */
+typedef struct {
+    struct ct_sim_arena_chunk *newest;
+    size_t used, capacity;
+} ct_sim_arena;
+
+/* Gives a copy of the bytes. */
+void *ct_sim_arena_keep(ct_sim_arena *arena, const void *bytes, size_t count);
+void ct_sim_arena_free(ct_sim_arena *arena);
 
 /* Zeros, aligned for a row. It does not return on failure. */
 void *ct_sim_zeros(size_t bytes);

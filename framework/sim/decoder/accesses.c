@@ -1,11 +1,20 @@
 /* Lowers loads, stores, atomics, fences and cp.async. */
-#include "sim/decoder/decoder.h"
+#include "sim/decoder/accesses.h"
+
+#include "sim/decoder/lowerings.h"
 
 enum { WIDEST_ACCESS = 16 };
 
 static unsigned vector_length(const ct_sim_decoder *decoder)
 {
     return ct_sim_has(decoder, "v4") ? 4 : ct_sim_has(decoder, "v2") ? 2 : 1;
+}
+
+/* There is no cache for a policy to steer. */
+static void ignore_cache_policy(ct_sim_decoder *decoder, size_t operand)
+{
+    if (operand < decoder->statement->operand_count && ct_sim_has(decoder, "L2::cache_hint"))
+        ct_sim_ignore_operand(decoder, operand);
 }
 
 static void set_order(const ct_sim_decoder *decoder, ct_sim_site *site, bool is_strong)
@@ -30,7 +39,7 @@ ct_sim_instruction *ct_sim_emit_access(ct_sim_decoder *decoder, ct_sim_kind kind
     memcpy(rows + (is_load ? count : 0), address.of, 2 * sizeof *rows);
     ct_sim_instruction *access =
         ct_sim_emit(decoder, kind, rows, is_load ? count : 0, is_load ? 2 : 2 + count);
-    access->space = (uint8_t)ct_sim_space_of(decoder);
+    access->space = (uint8_t)decoder->statement->opcode->space;
     access->offset = offset;
     access->bytes = (uint8_t)bytes;
     access->element_bytes = (uint8_t)(element_bytes < 4 ? element_bytes : 4);
@@ -42,7 +51,7 @@ static bool take_values(ct_sim_decoder *decoder, size_t operand, ct_sim_type typ
 {
     const unsigned length = vector_length(decoder), each = ct_sim_rows_in(type);
     if (length * type.bits / 8 > WIDEST_ACCESS) {
-        ct_sim_lack(decoder, "the instruction %s", decoder->statement.opcode);
+        ct_sim_lack_opcode(decoder);
         return false;
     }
     for (unsigned index = 0; index < length; ++index) {
@@ -57,16 +66,16 @@ static bool take_values(ct_sim_decoder *decoder, size_t operand, ct_sim_type typ
 /* A kernel's arguments are the same for every thread, so they are rows from the start. */
 static bool load_argument(ct_sim_decoder *decoder, ct_sim_type type, const uint32_t *rows)
 {
-    const ct_sim_symbol *symbol =
-        ct_sim_find_symbol(decoder, ct_sim_term_at(decoder, 1, 0)->name, &(uint32_t){0});
+    const ct_sim_term *term = ct_sim_term_at(decoder, 1, 0);
+    const ct_sim_variable *argument = term->kind == CT_SIM_TERM_VARIABLE ? term->variable : NULL;
     const uint64_t offset = (uint64_t)ct_sim_operand_at(decoder, 1)->offset;
     const unsigned bytes = vector_length(decoder) * type.bits / 8;
-    if (!symbol || !symbol->is_argument || offset > symbol->span.bytes ||
-        offset + bytes > symbol->span.bytes)
+    if (!argument || !argument->is_argument || offset > argument->bytes ||
+        offset + bytes > argument->bytes)
         return false;
     const uint8_t step = type.bits < 32 ? type.bits / 8 : 4;
     for (unsigned at = 0; at < bytes; at += step) {
-        const ct_sim_preset preset = {CT_SIM_ARGUMENT, symbol->span.offset + (uint32_t)offset + at,
+        const ct_sim_preset preset = {CT_SIM_ARGUMENT, argument->offset + (uint32_t)offset + at,
                                       step, type.kind == 's' && step < 4};
         ct_sim_emit_copy(decoder, (ct_sim_value){{rows[at / step]}},
                          (ct_sim_value){{ct_sim_preset_row(decoder, preset)}}, 1);
@@ -76,9 +85,10 @@ static bool load_argument(ct_sim_decoder *decoder, ct_sim_type type, const uint3
 
 static void lower_access(ct_sim_decoder *decoder, ct_sim_kind kind)
 {
-    const ct_sim_type type = ct_sim_type_of(decoder);
+    const ct_sim_type type = decoder->statement->opcode->type;
     const size_t place = kind == CT_SIM_LOAD;
     uint32_t rows[4];
+    ignore_cache_policy(decoder, 2);
     if (!take_values(decoder, 1 - place, type, rows) ||
         (kind == CT_SIM_LOAD && load_argument(decoder, type, rows)))
         return;
@@ -112,7 +122,7 @@ ct_sim_instruction *ct_sim_emit_atomic(ct_sim_decoder *decoder, size_t address_o
     memcpy(rows + 2 * each + 2, values[2].of, each * sizeof *rows);
     ct_sim_instruction *atomic =
         ct_sim_emit(decoder, CT_SIM_ATOMIC, rows, (unsigned)each, 2 + 2 * (unsigned)each);
-    atomic->space = (uint8_t)ct_sim_space_of(decoder);
+    atomic->space = (uint8_t)decoder->statement->opcode->space;
     atomic->offset = ct_sim_operand_at(decoder, address_operand)->offset;
     atomic->bytes = (uint8_t)bytes;
     atomic->element_bytes = (uint8_t)(bytes < 4 ? bytes : 4);
@@ -130,12 +140,13 @@ void ct_sim_lower_atomic(ct_sim_decoder *decoder)
     ct_sim_atomic *combine = ct_sim_find_atomic(operations[ct_sim_which(decoder, operations)],
                                                 types[ct_sim_which(decoder, types)]);
     if (!combine) {
-        ct_sim_lack(decoder, "the instruction %s", decoder->statement.opcode);
+        ct_sim_lack_opcode(decoder);
         return;
     }
-    const ct_sim_type type = ct_sim_type_of(decoder);
-    const size_t place = ct_sim_is(decoder->statement.stem, "atom");
+    const ct_sim_type type = decoder->statement->opcode->type;
+    const size_t place = ct_sim_is(decoder->statement->opcode->stem, "atom");
     const bool is_swap = ct_sim_has(decoder, "cas"), is_vector = vector_length(decoder) > 1;
+    ignore_cache_policy(decoder, place + 2 + is_swap);
     /* Each element of a vector is atomic by itself. A result may overwrite a later operand. */
     ct_sim_value results[4];
     for (unsigned index = 0; index < vector_length(decoder); ++index) {
@@ -179,7 +190,7 @@ void ct_sim_lower_conversion(ct_sim_decoder *decoder)
 
 void ct_sim_lower_space_test(ct_sim_decoder *decoder)
 {
-    const ct_sim_space space = ct_sim_space_of(decoder);
+    const ct_sim_space space = decoder->statement->opcode->space;
     const ct_sim_value high = {{ct_sim_source_at(decoder, 1, CT_SIM_TYPE('u', 64)).of[1]}};
     const char *test = space == CT_SIM_SHARED  ? "setp.eq.u32"
                        : space == CT_SIM_LOCAL ? "setp.ge.u32"
@@ -195,11 +206,14 @@ void ct_sim_lower_copy(ct_sim_decoder *decoder)
 {
     const uint64_t bytes = ct_sim_term_at(decoder, 2, 0)->number.bits;
     if (bytes != 4 && bytes != 8 && bytes != 16) {
-        ct_sim_malformed(&decoder->lexer, "cp.async copies 4, 8 or 16 bytes");
+        ct_sim_refuse(decoder, "cp.async copies 4, 8 or 16 bytes");
         return;
     }
     ct_sim_value to_read = ct_sim_literal(decoder, bytes);
-    if (decoder->statement.operand_count > 3U + ct_sim_has(decoder, "L2::cache_hint")) {
+    const bool has_limit =
+        decoder->statement->operand_count > 3U + ct_sim_has(decoder, "L2::cache_hint");
+    ignore_cache_policy(decoder, 3U + has_limit);
+    if (has_limit) {
         const ct_sim_value given = ct_sim_source_at(decoder, 3, CT_SIM_TYPE('u', 32));
         to_read =
             ct_sim_term_at(decoder, 3, 0)->type.kind == 'p'
@@ -231,5 +245,9 @@ void ct_sim_lower_copy_group(ct_sim_decoder *decoder)
 /* There is no cache to fill, and a kernel starts only when the one before it has ended. */
 void ct_sim_lower_hint(ct_sim_decoder *decoder)
 {
-    (void)decoder;
+    const ct_sim_word stem = decoder->statement->opcode->stem;
+    if (!ct_sim_is(stem, "griddepcontrol"))
+        ct_sim_ignore_operand(decoder, 0);
+    if (ct_sim_is(stem, "createpolicy"))
+        ct_sim_ignore_operand(decoder, 1);
 }

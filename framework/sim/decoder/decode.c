@@ -1,40 +1,50 @@
-#include "sim/decoder/decoder.h"
+#include "sim/decoder/decode.h"
+
+#include "sim/decoder/passes.h"
+
+static void run_passes(ct_sim_decoder *decoder)
+{
+    static ct_sim_pass *const passes[] = {
+        /* From the module's text to the kernel's statements. */
+        ct_sim_gather_routines,
+        /* On statements. */
+        ct_sim_lay_out_frames,
+        ct_sim_find_local_arrays,
+        ct_sim_lay_out_shared_memory,
+        /* From statements to instructions. */
+        ct_sim_lower_statements,
+        /* On instructions. */
+        ct_sim_remove_copies,
+        ct_sim_find_leaders,
+        ct_sim_measure_lives,
+        ct_sim_mark_polls,
+        ct_sim_assign_rows,
+        ct_sim_assign_access_caches,
+        ct_sim_finish_instructions,
+    };
+    for (size_t at = 0; at < sizeof passes / sizeof *passes && !decoder->problem->status; ++at)
+        passes[at](decoder);
+}
 
 static void free_decoder(ct_sim_decoder *decoder)
 {
-    free(decoder->terms.items);
-    free(decoder->widenings.items);
-    free(decoder->symbols.items);
-    free(decoder->scopes.items);
-    free(decoder->jumps.items);
-    free(decoder->jump_tables.items);
+    ct_sim_table_free(&decoder->variables);
     ct_sim_table_free(&decoder->presets);
-    ct_sim_table_free(&decoder->shared_variables);
-    ct_sim_table_free(&decoder->routines);
-    ct_sim_table_free(&decoder->intrinsics);
+    free(decoder->lives);
+    free(decoder->stretches);
+    free(decoder->widenings.items);
 }
 
-ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, const ct_sim_function *function,
+ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, ct_sim_function *function,
                                     ct_sim_problem *problem)
 {
     ct_sim_kernel *kernel = ct_sim_zeros(sizeof *kernel);
-    kernel->parameter_sizes = ct_sim_zeros((function->parameters.count + 1) * sizeof(size_t));
     kernel->facts = (ct_sim_kernel_facts){.architecture = module->architecture,
                                           .constant_bytes = module->constant_bytes,
-                                          .most_threads = function->most_threads,
-                                          .parameter_sizes = kernel->parameter_sizes};
-    CT_SIM_ADD(kernel->shared)->name = "dynamic memory";
-    *CT_SIM_ADD(kernel->objects) = (ct_sim_span){"a function", 0, CT_SIM_MOST_STACK};
-
-    ct_sim_decoder decoder = {.module = module, .kernel = kernel, .lexer.problem = problem};
-    ct_sim_add_routine(&decoder, function);
-    for (size_t routine = 0; routine < kernel->routines.count && !problem->status; ++routine)
-        if (kernel->routines.items[routine].function->has_body)
-            ct_sim_decode_routine(&decoder, routine);
-    if (!problem->status) {
-        ct_sim_assign_rows(&decoder);
-        ct_sim_assign_habits(kernel);
-    }
+                                          .most_threads = function->most_threads};
+    CT_SIM_ADD(kernel->routines)->function = function;
+    ct_sim_decoder decoder = {.module = module, .kernel = kernel, .problem = problem};
+    run_passes(&decoder);
     free_decoder(&decoder);
     if (!problem->status)
         return kernel;

@@ -1,18 +1,8 @@
 /* Lowers what threads do together: shuffles, votes, reductions and barriers. */
-#include "sim/decoder/decoder.h"
+#include "sim/decoder/lowerings.h"
 
 #define WORD CT_SIM_TYPE('b', 32)
 #define PREDICATE CT_SIM_TYPE('p', 32)
-
-static ct_sim_instruction *emit_exchange(ct_sim_decoder *decoder, ct_sim_exchange_kind kind,
-                                         const uint32_t results[2], uint32_t mask,
-                                         const uint32_t operands[3])
-{
-    const uint32_t rows[] = {results[0], results[1], mask, operands[0], operands[1], operands[2]};
-    ct_sim_instruction *exchange = ct_sim_emit(decoder, CT_SIM_EXCHANGE, rows, 2, 4);
-    exchange->detail = kind;
-    return exchange;
-}
 
 static uint32_t word_at(ct_sim_decoder *decoder, size_t operand)
 {
@@ -29,31 +19,14 @@ static ct_sim_instruction *lower(ct_sim_decoder *decoder, ct_sim_exchange_kind k
         ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), WORD).of[0];
     if (ct_sim_operand_at(decoder, 0)->length > 1)
         results.of[1] = ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 1), WORD).of[0];
-    return emit_exchange(decoder, kind, results.of, word_at(decoder, mask_operand), operands);
-}
-
-ct_sim_value ct_sim_emit_shuffle(ct_sim_decoder *decoder, ct_sim_value value, ct_sim_value from)
-{
-    const ct_sim_value results = ct_sim_new_value(decoder);
-    emit_exchange(decoder, CT_SIM_SHUFFLE_INDEX, results.of,
-                  ct_sim_literal(decoder, UINT32_MAX).of[0],
-                  (uint32_t[]){value.of[0], from.of[0], ct_sim_literal(decoder, 31).of[0]});
-    return results;
-}
-
-static void emit_wait(ct_sim_decoder *decoder, ct_sim_exchange_kind kind, uint32_t mask)
-{
-    emit_exchange(decoder, kind, ct_sim_new_value(decoder).of, mask, ct_sim_literal(decoder, 0).of);
-}
-
-void ct_sim_emit_meeting(ct_sim_decoder *decoder, ct_sim_exchange_kind kind)
-{
-    emit_wait(decoder, kind, ct_sim_literal(decoder, UINT32_MAX).of[0]);
+    return ct_sim_emit_exchange(decoder, kind, results.of, word_at(decoder, mask_operand),
+                                operands);
 }
 
 void ct_sim_lower_warp_barrier(ct_sim_decoder *decoder)
 {
-    emit_wait(decoder, CT_SIM_SYNC_WARP, word_at(decoder, 0));
+    ct_sim_emit_exchange(decoder, CT_SIM_SYNC_WARP, ct_sim_new_value(decoder).of,
+                         word_at(decoder, 0), ct_sim_literal(decoder, 0).of);
 }
 
 void ct_sim_lower_shuffle(ct_sim_decoder *decoder)
@@ -84,7 +57,7 @@ void ct_sim_lower_vote(ct_sim_decoder *decoder)
 void ct_sim_lower_match(ct_sim_decoder *decoder)
 {
     lower(decoder, ct_sim_has(decoder, "any") ? CT_SIM_MATCH_ANY : CT_SIM_MATCH_ALL, 2,
-          lone_operand(decoder, ct_sim_type_of(decoder)).of);
+          lone_operand(decoder, decoder->statement->opcode->type).of);
 }
 
 void ct_sim_lower_reduction(ct_sim_decoder *decoder)
@@ -112,7 +85,7 @@ void ct_sim_lower_barrier(ct_sim_decoder *decoder)
     static const char *const modes[] = {"sync", "arrive", "popc", "and", "or", NULL};
     const ct_sim_barrier_kind kind = CT_SIM_BARRIER_SYNC + ct_sim_which(decoder, modes);
     const size_t reduces = kind >= CT_SIM_BARRIER_COUNT;
-    const bool is_counted = decoder->statement.operand_count > 1 + 2 * reduces;
+    const bool is_counted = decoder->statement->operand_count > 1 + 2 * reduces;
     const uint32_t zero = ct_sim_literal(decoder, 0).of[0];
     const ct_sim_value unused = ct_sim_new_value(decoder);
     uint32_t rows[] = {unused.of[0], unused.of[1], word_at(decoder, reduces), zero, zero};
@@ -125,6 +98,6 @@ void ct_sim_lower_barrier(ct_sim_decoder *decoder)
     }
     ct_sim_instruction *barrier = ct_sim_emit(decoder, CT_SIM_BARRIER, rows, 2, 3);
     barrier->detail = kind;
-    barrier->is_aligned = !is_counted && (ct_sim_is(decoder->statement.stem, "bar") ||
+    barrier->is_aligned = !is_counted && (ct_sim_is(decoder->statement->opcode->stem, "bar") ||
                                           ct_sim_has(decoder, "aligned"));
 }

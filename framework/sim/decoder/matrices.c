@@ -1,6 +1,7 @@
 /* Lowers a warp's loads and stores of matrices to each thread's plain accesses, so that every check
  * sees them. The warp makes them as one, so it is synchronised before and after. */
-#include "sim/decoder/decoder.h"
+#include "sim/decoder/accesses.h"
+#include "sim/decoder/lowerings.h"
 
 #define WORD CT_SIM_TYPE('b', 32)
 
@@ -8,10 +9,19 @@
 static ct_sim_value by_quads(ct_sim_decoder *decoder, uint32_t first, uint32_t per_row,
                              uint32_t per_column)
 {
-    struct ct_sim_pattern pattern;
+    ct_sim_lane_values values;
     for (uint32_t thread = 0; thread < CT_SIM_WARP; ++thread)
-        pattern.of[thread] = first + thread / 4 * per_row + thread % 4 * per_column;
-    return ct_sim_pattern_value(decoder, &pattern);
+        values.of[thread] = first + thread / 4 * per_row + thread % 4 * per_column;
+    return ct_sim_by_lane(decoder, &values);
+}
+
+static ct_sim_value emit_shuffle(ct_sim_decoder *decoder, ct_sim_value value, ct_sim_value from)
+{
+    const ct_sim_value results = ct_sim_new_value(decoder);
+    ct_sim_emit_exchange(decoder, CT_SIM_SHUFFLE_INDEX, results.of,
+                         ct_sim_literal(decoder, UINT32_MAX).of[0],
+                         (uint32_t[]){value.of[0], from.of[0], ct_sim_literal(decoder, 31).of[0]});
+    return results;
 }
 
 static ct_sim_value whole_address(ct_sim_decoder *decoder, size_t operand)
@@ -39,20 +49,18 @@ static ct_sim_value transposed(ct_sim_decoder *decoder, ct_sim_value value)
 /* Each of eight threads has the address of a row, and each four threads hold one. */
 void ct_sim_lower_tile(ct_sim_decoder *decoder)
 {
-    const size_t place = ct_sim_is(decoder->statement.stem, "ldmatrix");
+    const size_t place = ct_sim_is(decoder->statement->opcode->stem, "ldmatrix");
     const uint32_t count = ct_sim_has(decoder, "x4") ? 4 : ct_sim_has(decoder, "x2") ? 2 : 1;
     ct_sim_emit_meeting(decoder, CT_SIM_SYNC_WARP);
     ct_sim_value rows = whole_address(decoder, place);
     rows.of[0] = demand_alignment(decoder, rows);
     for (uint32_t tile = 0; tile < count; ++tile) {
         const ct_sim_value from = by_quads(decoder, 8 * tile, 1, 0);
-        ct_sim_value address =
-            CT_SIM_COMPUTED(decoder, "add.u32", ct_sim_emit_shuffle(decoder, rows, from),
-                            by_quads(decoder, 0, 0, 4));
-        address.of[1] =
-            ct_sim_has(decoder, "shared")
-                ? address.of[0]
-                : ct_sim_emit_shuffle(decoder, (ct_sim_value){{rows.of[1]}}, from).of[0];
+        ct_sim_value address = CT_SIM_COMPUTED(
+            decoder, "add.u32", emit_shuffle(decoder, rows, from), by_quads(decoder, 0, 0, 4));
+        address.of[1] = ct_sim_has(decoder, "shared")
+                            ? address.of[0]
+                            : emit_shuffle(decoder, (ct_sim_value){{rows.of[1]}}, from).of[0];
         const ct_sim_term *term = ct_sim_term_at(decoder, 1 - place, tile);
         const ct_sim_value value = place ? ct_sim_new_value(decoder)
                                          : transposed(decoder, ct_sim_source(decoder, term, WORD));
@@ -90,17 +98,17 @@ static bool are_adjacent(const layout *matrix, int first, int count)
 static void emit_element(ct_sim_decoder *decoder, const layout *matrix, int element,
                          ct_sim_value value, unsigned bytes)
 {
-    struct ct_sim_pattern major, minor;
+    ct_sim_lane_values major, minor;
     for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
         major.of[thread] = index_of(matrix, element, thread, true);
         minor.of[thread] =
             index_of(matrix, element, thread, false) * (uint32_t)matrix->fragment.element_bits / 8;
     }
     const ct_sim_value line =
-        CT_SIM_COMPUTED(decoder, "mad.wide.u32", ct_sim_pattern_value(decoder, &major),
+        CT_SIM_COMPUTED(decoder, "mad.wide.u32", ct_sim_by_lane(decoder, &major),
                         matrix->stride_bytes, matrix->start);
     const ct_sim_value address =
-        CT_SIM_COMPUTED(decoder, "add.s64", line, ct_sim_pattern_value(decoder, &minor));
+        CT_SIM_COMPUTED(decoder, "add.s64", line, ct_sim_by_lane(decoder, &minor));
     ct_sim_emit_access(decoder, matrix->is_load ? CT_SIM_LOAD : CT_SIM_STORE, address, 0, value.of,
                        bytes, bytes);
 }
@@ -145,14 +153,14 @@ void ct_sim_lower_fragment(ct_sim_decoder *decoder)
 {
     layout matrix;
     if (!find_layout(decoder, &matrix)) {
-        ct_sim_lack(decoder, "the instruction %s", decoder->statement.opcode);
+        ct_sim_lack_opcode(decoder);
         return;
     }
     const int bits = matrix.fragment.element_bits, each = bits < 32 ? 32 / bits : 1;
     const int packed =
         matrix.is_row_major ? matrix.fragment.column_count : matrix.fragment.row_count;
     ct_sim_emit_meeting(decoder, CT_SIM_SYNC_WARP);
-    const ct_sim_value stride = decoder->statement.operand_count > 2
+    const ct_sim_value stride = decoder->statement->operand_count > 2
                                     ? ct_sim_source_at(decoder, 2, WORD)
                                     : ct_sim_literal(decoder, (uint64_t)packed);
     matrix.stride_bytes =

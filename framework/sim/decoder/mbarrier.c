@@ -1,6 +1,7 @@
 /* Lowers mbarrier, which cuda::barrier and cuda::pipeline use, to atomics on its 64 bits. The low
  * word holds the arrivals still awaited; the high one, how many each phase has, and the phase. */
-#include "sim/decoder/decoder.h"
+#include "sim/decoder/accesses.h"
+#include "sim/decoder/lowerings.h"
 
 #define WORD CT_SIM_TYPE('b', 32)
 #define STATE CT_SIM_TYPE('b', 64)
@@ -16,7 +17,7 @@ static uint64_t arrive(uint64_t old, uint64_t count, uint64_t dropped, bool is_s
 static ct_sim_value count_at(ct_sim_decoder *decoder, size_t operand)
 {
     ct_sim_value count = ct_sim_literal(decoder, 1);
-    if (operand < decoder->statement.operand_count)
+    if (operand < decoder->statement->operand_count)
         count.of[0] = ct_sim_source_at(decoder, operand, WORD).of[0];
     return count;
 }
@@ -70,7 +71,12 @@ void ct_sim_lower_mbarrier(ct_sim_decoder *decoder)
                          state, 1);
     } else if (ct_sim_has(decoder, "test_wait") || ct_sim_has(decoder, "try_wait")) {
         lower_test(decoder);
-    } else if (!ct_sim_has(decoder, "inval")) {
+        /* How long it may sleep. */
+        if (ct_sim_has(decoder, "try_wait"))
+            ct_sim_ignore_operand(decoder, 3);
+    } else if (ct_sim_has(decoder, "inval")) {
+        ct_sim_ignore_operand(decoder, 0);
+    } else {
         const ct_sim_value count = count_at(decoder, 2);
         emit_arrival(decoder, 1, ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), STATE),
                      count);

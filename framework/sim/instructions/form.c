@@ -126,6 +126,23 @@ static const ct_sim_rule *find_rule(const ct_sim_spelling *spelling)
     return NULL;
 }
 
+bool ct_sim_has_too_many_operands(const ct_sim_spelling *spelling)
+{
+    bool is_known = false;
+    for (const ct_sim_rule *const *list = ct_sim_rules; *list; list++) {
+        for (const ct_sim_rule *rule = *list; rule->pattern; rule++) {
+            if (!ct_sim_pattern_fits(rule->pattern, spelling->opcode))
+                continue;
+            ct_sim_spelling asked;
+            ct_sim_count_operands(rule, &asked);
+            if (asked.operand_count >= spelling->operand_count)
+                return false;
+            is_known = true;
+        }
+    }
+    return is_known;
+}
+
 static ct_sim_type type_of(const char *word, const ct_sim_variant *variant)
 {
     bool is_wide = *word == 'w';

@@ -15,5 +15,5 @@ sim_sources += files(
   'variant.c',
   'vectors.c',
 )
-# Without these, a loop that compares floats or takes their roots is left a lane at a time.
+# Without these, a loop that compares floats or takes their roots is left a thread at a time.
 sim_args += ['-fno-math-errno', '-fno-trapping-math']

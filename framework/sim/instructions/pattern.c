@@ -2,6 +2,7 @@
 
 #include "sim/instructions/variant.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_GROUPS = 16 };
@@ -37,8 +38,10 @@ bool ct_sim_pattern_fits(const char *pattern, const char *opcode)
 
     const char *unused[MOST_GROUPS];
     int count = 0, after_last_type = 0;
-    for (const char *group = next_group(pattern); *group; group = next_group(group))
+    for (const char *group = next_group(pattern); *group; group = next_group(group)) {
+        assert(count < MOST_GROUPS);
         unused[count++] = group;
+    }
 
     for (const char *word = opcode + length; *word; word += length) {
         length = strcspn(++word, ".");

@@ -1,19 +1,19 @@
 /* Compiles each line of vectors.inl once for each set of vector instructions. */
 #include "sim/instructions/vectors.h"
 
-#include "sim/instructions/lane.h"
+#include "sim/instructions/branchless.h"
 #include "sim/instructions/pattern.h"
 
 enum { MOST_ROWS = 8 };
 
 /* The ways to read a source, from its first row on. `none` stands where there is no source. */
-#define READ(as, type, row_count, value)                    \
-    typedef type as##_value;                                \
-    enum { as##_ROWS = row_count };                         \
-    LANE type read_##as(ct_sim_row *const *row, int thread) \
-    {                                                       \
-        (void)row, (void)thread;                            \
-        return value;                                       \
+#define READ(as, type, row_count, value)                      \
+    typedef type as##_value;                                  \
+    enum { as##_ROWS = row_count };                           \
+    INLINE type read_##as(ct_sim_row *const *row, int thread) \
+    {                                                         \
+        (void)row, (void)thread;                              \
+        return value;                                         \
     }
 #define LOW row[0]->of[thread]
 #define HIGH row[1]->of[thread]
@@ -32,11 +32,11 @@ READ(u64, uint64_t, 2, (uint64_t)HIGH << 32 | LOW)
 READ(f64, double, 2, double_of(read_u64(row, thread)))
 
 /* The ways to write a result. `two` is two registers. */
-#define WRITE(as, type, row_count, register_count, statement)             \
-    enum { as##_RESULT_ROWS = row_count, as##_RESULTS = register_count }; \
-    LANE void write_##as(ct_sim_row *const *row, int thread, type value)  \
-    {                                                                     \
-        statement;                                                        \
+#define WRITE(as, type, row_count, register_count, statement)              \
+    enum { as##_RESULT_ROWS = row_count, as##_RESULTS = register_count };  \
+    INLINE void write_##as(ct_sim_row *const *row, int thread, type value) \
+    {                                                                      \
+        statement;                                                         \
     }
 
 WRITE(pred, bool, 1, 1, LOW = value ? UINT32_MAX : 0)
@@ -81,7 +81,7 @@ WRITE(u64, uint64_t, 2, 1, (LOW = (uint32_t)value, HIGH = (uint32_t)(value >> 32
     OPERATION_4(name, pattern, to, a, b, c, none, value)
 
 #define OPERATION_4(name, pattern, to, as_a, as_b, as_c, as_d, value)            \
-    LANE void name##_warp(ct_sim_row *file, const uint32_t *rows)                \
+    INLINE void name##_warp(ct_sim_row *file, const uint32_t *rows)              \
     {                                                                            \
         enum { A = to##_RESULT_ROWS, B = A + as_a##_ROWS, C = B + as_b##_ROWS }; \
         enum { D = C + as_c##_ROWS, END = D + as_d##_ROWS };                     \

@@ -69,6 +69,6 @@ bool ct_sim_learn_region(ct_sim_access_cache *cache, const ct_sim_warp *warp,
 
 void ct_sim_clear_access_caches(ct_sim_machine *machine)
 {
-    for (uint32_t index = 0; index < machine->kernel->habit_count; ++index)
+    for (uint32_t index = 0; index < machine->kernel->access_cache_count; ++index)
         machine->access_caches[index].room = 0;
 }

@@ -223,7 +223,8 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     grid->shared_bytes = kernel->shared.items[0].offset + launch->dynamic_shared_bytes;
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
-    machine->access_caches = ct_sim_zeros(kernel->habit_count * sizeof *machine->access_caches);
+    machine->access_caches =
+        ct_sim_zeros(kernel->access_cache_count * sizeof *machine->access_caches);
     for (size_t index = 0; index < machine->audience.count; ++index) {
         if (machine->audience.observers[index]->needs_counts && !grid->visits) {
             grid->visits = ct_sim_zeros(2 * kernel->code.count * sizeof *grid->visits);

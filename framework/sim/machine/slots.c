@@ -22,8 +22,8 @@ static uint32_t preset_word(const ct_sim_machine *machine, const ct_sim_preset *
     switch (preset->kind) {
     case CT_SIM_NOTHING:
         return machine->poison * 0x01010101U;
-    case CT_SIM_PATTERN:
-        return machine->kernel->patterns.items[preset->value].of[thread];
+    case CT_SIM_BY_LANE:
+        return machine->kernel->lane_values.items[preset->value].of[thread];
     case CT_SIM_ARGUMENT:
         return argument_word(machine, preset);
     case CT_SIM_ARGUMENTS_ADDRESS:
@@ -50,7 +50,7 @@ void ct_sim_prepare_presets(ct_sim_machine *machine)
     for (uint32_t row = 0; row < kernel->presets.count; ++row) {
         const ct_sim_preset *preset = &kernel->presets.items[row];
         ct_sim_set(&machine->presets[row], preset_word(machine, preset, 0), CT_SIM_ALL_THREADS);
-        for (int thread = 1; preset->kind == CT_SIM_PATTERN && thread < CT_SIM_WARP; ++thread)
+        for (int thread = 1; preset->kind == CT_SIM_BY_LANE && thread < CT_SIM_WARP; ++thread)
             machine->presets[row].of[thread] = preset_word(machine, preset, thread);
         if (preset->kind == CT_SIM_BLOCK_INDEX)
             *CT_SIM_ADD(machine->block_index_rows) = row;

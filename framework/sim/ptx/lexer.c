@@ -5,18 +5,23 @@
 
 enum { DEEPEST_EXPRESSION = 64 };
 
-bool ct_sim_malformed(ct_sim_lexer *lexer, const char *format, ...)
+bool ct_sim_malformed_at(ct_sim_problem *problem, int line, const char *format, va_list arguments)
 {
     char cause[512];
+    vsnprintf(cause, sizeof cause, format, arguments);
+    return ct_sim_fail(problem, CT_SIM_BAD_PTX, "line %d of the PTX: %s", line, cause);
+}
+
+bool ct_sim_malformed(ct_sim_lexer *lexer, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    ct_sim_malformed_at(lexer->problem, lexer->line, format, arguments);
     va_end(arguments);
     lexer->next = lexer->end;
     lexer->token = CT_SIM_TOKEN_END;
     lexer->word = ct_sim_word_of("");
-    return ct_sim_fail(lexer->problem, CT_SIM_BAD_PTX, "line %d of the PTX: %s", lexer->line,
-                       cause);
+    return false;
 }
 
 static bool is_digit(char letter)

@@ -5,6 +5,8 @@
 #include "sim/problem.h"
 #include "sim/table.h"
 
+#include <stdarg.h>
+
 typedef enum {
     CT_SIM_TOKEN_END,
     CT_SIM_TOKEN_NAME,
@@ -60,7 +62,8 @@ uint64_t ct_sim_number_as(ct_sim_numeral number, char kind, int bits);
 /* Takes all up to and with a sign. After "{", `closing` is the "}" that matches it. */
 void ct_sim_skip_past(ct_sim_lexer *lexer, char closing);
 
-/* Always gives false. */
+/* These always give false. */
+bool ct_sim_malformed_at(ct_sim_problem *problem, int line, const char *format, va_list arguments);
 CT_PRINTF_(2) bool ct_sim_malformed(ct_sim_lexer *lexer, const char *format, ...);
 
 /* For "%.*s". */

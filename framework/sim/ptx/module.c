@@ -67,7 +67,7 @@ static void take_function(ct_sim_module *module, ct_sim_lexer *lexer, bool is_ke
     if (!ct_sim_accept(lexer, ";")) {
         ct_sim_expect(lexer, "{");
         function.has_body = true;
-        function.body = *lexer;
+        function.text = *lexer;
         ct_sim_skip_past(lexer, '}');
     }
 
@@ -200,4 +200,5 @@ void ct_sim_free_module(ct_sim_module *module)
     ct_sim_table_free(&module->variable_names);
     ct_sim_table_free(&module->files);
     ct_sim_table_free(&module->labelled_names);
+    ct_sim_arena_free(&module->arena);
 }

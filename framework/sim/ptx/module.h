@@ -2,35 +2,7 @@
 #ifndef CT_SIM_PTX_MODULE_H
 #define CT_SIM_PTX_MODULE_H
 
-#include "sim/form.h"
-#include "sim/memory/memory.h"
-#include "sim/ptx/lexer.h"
-
-typedef enum {
-    CT_SIM_GENERIC,
-    CT_SIM_GLOBAL,
-    CT_SIM_SHARED,
-    CT_SIM_LOCAL,
-    CT_SIM_CONST,
-    CT_SIM_PARAM,
-    CT_SIM_REG
-} ct_sim_space;
-
-/* A variable, a parameter or a register. */
-typedef struct {
-    ct_sim_word name;
-    ct_sim_space space;
-    ct_sim_type type;
-    /* Of the type, with its vector if it has one; and of the whole. */
-    size_t element_bytes, bytes, alignment;
-    bool is_extern, is_managed;
-    /* For `%r<9>`, 9; else 0. */
-    uint32_t register_count;
-    bool has_initialiser;
-    ct_sim_lexer initialiser;
-    /* In global or constant memory, once it is used. */
-    ct_sim_allocation *allocation;
-} ct_sim_variable;
+#include "sim/ptx/declarations.h"
 
 typedef struct {
     ct_sim_word name;
@@ -41,7 +13,9 @@ typedef struct {
     /* It can be launched only in clusters. */
     bool needs_cluster;
     /* Just after the opening brace. */
-    ct_sim_lexer body;
+    ct_sim_lexer text;
+    /* Once it has been read. */
+    const struct ct_sim_body *body;
     struct ct_sim_kernel *kernel;
 } ct_sim_function;
 
@@ -54,6 +28,8 @@ typedef struct ct_sim_module {
     /* Texts that last for ever: paths by their number, and functions' names by their label. */
     ct_sim_table files, labelled_names;
     size_t constant_bytes;
+    /* Holds the bodies. */
+    ct_sim_arena arena;
 } ct_sim_module;
 
 /* False if the text is malformed. Free the module either way. */
@@ -70,17 +46,5 @@ ct_sim_allocation *ct_sim_place_variable(ct_sim_module *module, ct_sim_variable 
 
 /* What a pointer to the function holds. */
 uint64_t ct_sim_function_address(const ct_sim_module *module, const ct_sim_function *function);
-
-/* Takes the directives before a variable's name; false if there is no state space among them. */
-bool ct_sim_take_qualifiers(ct_sim_lexer *lexer, ct_sim_variable *variable);
-
-/* Takes a name and what follows it, after ct_sim_take_qualifiers or a comma. */
-void ct_sim_take_declarator(ct_sim_lexer *lexer, ct_sim_variable *variable);
-
-/* Such as ".u32"; false for any other word. */
-bool ct_sim_parse_type(ct_sim_word word, ct_sim_type *type);
-
-/* CT_SIM_GENERIC for a word that names no state space. */
-ct_sim_space ct_sim_parse_space(ct_sim_word word);
 
 #endif

@@ -95,8 +95,13 @@ test(
   timeout: 600,
 )
 test(
+  'sim_decoder',
+  executable('sim-decoder', 'decoder.c', dependencies: [sim_dep, criterion_dep]),
+  suite: 'sim',
+)
+test(
   'sim_parser',
-  executable('sim-parser', 'parser.c', dependencies: sim_dep),
+  executable('sim-parser', 'parser.c', link_with: trials, dependencies: sim_dep),
   args: [
     custom_target(
       input: 'checks/language.cu',

@@ -1,12 +1,12 @@
 #include "vocabulary.h"
 
-#include "sim/decoder/decode.h"
+#include "sim/decoder/vocabulary.h"
 
 #include <stdio.h>
 
 enum { MOST_PATTERNS = 128, LONGEST_PATTERN = 512 };
 
-#define BETWEEN_WORDS " {}[]|"
+#define BETWEEN_WORDS " |?"
 
 /* For each pattern, the places of the words that an opcode of its own has had. */
 static bool is_tried[MOST_PATTERNS][LONGEST_PATTERN];

@@ -1,17 +1,17 @@
-/* Arithmetic for one lane of a vector. None of it branches, so that a compiler can turn a loop over
- * the lanes into vector instructions. */
-#ifndef CT_SIM_INSTRUCTIONS_LANE_H
-#define CT_SIM_INSTRUCTIONS_LANE_H
+/* Arithmetic for one thread. None of it branches, so that a compiler can turn a loop over a warp
+ * into vector instructions. */
+#ifndef CT_SIM_INSTRUCTIONS_BRANCHLESS_H
+#define CT_SIM_INSTRUCTIONS_BRANCHLESS_H
 
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 /* Inlined, it is compiled for the vector instructions of its caller. */
-#define LANE static inline __attribute__((always_inline, unused))
+#define INLINE static inline __attribute__((always_inline, unused))
 
 #define SAME_BITS(name, to, from)  \
-    LANE to name(from value)       \
+    INLINE to name(from value)     \
     {                              \
         union {                    \
             from given;            \
@@ -29,90 +29,90 @@ SAME_BITS(bits_of_double, uint64_t, double)
 #define LEAST(a, b) ((a) < (b) ? (a) : (b))
 #define MOST(a, b) ((a) > (b) ? (a) : (b))
 
-LANE uint32_t shifted_left(uint32_t a, uint32_t count)
+INLINE uint32_t shifted_left(uint32_t a, uint32_t count)
 {
     return (a << (count & 31)) & -(uint32_t)(count < 32);
 }
 
-LANE uint32_t shifted_right(uint32_t a, uint32_t count)
+INLINE uint32_t shifted_right(uint32_t a, uint32_t count)
 {
     return (a >> (count & 31)) & -(uint32_t)(count < 32);
 }
 
-LANE uint32_t low_mask(uint32_t count)
+INLINE uint32_t low_mask(uint32_t count)
 {
     return ~shifted_left(UINT32_MAX, count);
 }
 
 /* The low 32 bits of high:low >> count, for a count up to 32. */
-LANE uint32_t funnel(uint32_t low, uint32_t high, uint32_t count)
+INLINE uint32_t funnel(uint32_t low, uint32_t high, uint32_t count)
 {
     return shifted_right(low, count) | shifted_left(high, 32 - count);
 }
 
-/* Working on the two rows as they lie saves weaving them into 64-bit lanes. */
+/* Working on the two rows as they lie saves weaving them into 64-bit elements. */
 typedef struct {
     uint32_t low, high;
 } halves;
 
-LANE halves sum_64(halves a, halves b)
+INLINE halves sum_64(halves a, halves b)
 {
     uint32_t low = a.low + b.low;
     return (halves){low, a.high + b.high + (low < a.low)};
 }
 
-LANE halves difference_64(halves a, halves b)
+INLINE halves difference_64(halves a, halves b)
 {
     return (halves){a.low - b.low, a.high - b.high - (a.low < b.low)};
 }
 
-LANE halves shifted_left_64(halves a, uint32_t count)
+INLINE halves shifted_left_64(halves a, uint32_t count)
 {
     return (halves){shifted_left(a.low, count), shifted_left(a.high, count) |
                                                     shifted_right(a.low, 32 - count) |
                                                     shifted_left(a.low, count - 32)};
 }
 
-LANE halves shifted_right_64(halves a, uint32_t count, uint32_t fill)
+INLINE halves shifted_right_64(halves a, uint32_t count, uint32_t fill)
 {
     uint32_t low = a.low ^ fill, high = a.high ^ fill;
     return (halves){(funnel(low, high, count) | shifted_right(high, count - 32)) ^ fill,
                     shifted_right(high, count) ^ fill};
 }
 
-LANE uint32_t sign_fill(uint32_t a)
+INLINE uint32_t sign_fill(uint32_t a)
 {
     return (uint32_t)((int32_t)a >> 31);
 }
 
 /* `flip` is SIGN to compare with signs. */
-LANE bool is_less_64(halves a, halves b, uint32_t flip)
+INLINE bool is_less_64(halves a, halves b, uint32_t flip)
 {
     return ((a.high ^ flip) < (b.high ^ flip)) | ((a.high == b.high) & (a.low < b.low));
 }
 
-LANE halves chosen_64(bool takes_a, halves a, halves b)
+INLINE halves chosen_64(bool takes_a, halves a, halves b)
 {
     return (halves){takes_a ? a.low : b.low, takes_a ? a.high : b.high};
 }
 
 /* A double holds the quotient closely enough that its integer part is right. */
-LANE uint32_t quotient(uint32_t a, uint32_t b)
+INLINE uint32_t quotient(uint32_t a, uint32_t b)
 {
     return (uint32_t)((double)a / (double)MOST(b, 1U)) | -(uint32_t)(b == 0);
 }
 
-LANE uint32_t with_sign(uint32_t a, uint32_t sign)
+INLINE uint32_t with_sign(uint32_t a, uint32_t sign)
 {
     return (a ^ sign_fill(sign)) - sign_fill(sign);
 }
 
-LANE uint32_t signed_quotient(uint32_t a, uint32_t b)
+INLINE uint32_t signed_quotient(uint32_t a, uint32_t b)
 {
     return with_sign(quotient(with_sign(a, a), with_sign(b, b)), a ^ b) | -(uint32_t)(b == 0);
 }
 
-LANE uint32_t ones(uint32_t a)
+INLINE uint32_t ones(uint32_t a)
 {
     a -= a >> 1 & 0x55555555;
     a = (a & 0x33333333) + (a >> 2 & 0x33333333);
@@ -121,7 +121,7 @@ LANE uint32_t ones(uint32_t a)
     return (a + (a >> 16)) & 63;
 }
 
-LANE uint32_t leading_zeros(uint32_t a)
+INLINE uint32_t leading_zeros(uint32_t a)
 {
     a |= a >> 1;
     a |= a >> 2;
@@ -130,7 +130,7 @@ LANE uint32_t leading_zeros(uint32_t a)
     return ones(~(a | a >> 16));
 }
 
-LANE uint32_t reversed(uint32_t a)
+INLINE uint32_t reversed(uint32_t a)
 {
     a = (a & 0x55555555) << 1 | (a >> 1 & 0x55555555);
     a = (a & 0x33333333) << 2 | (a >> 2 & 0x33333333);
@@ -139,50 +139,50 @@ LANE uint32_t reversed(uint32_t a)
     return a << 16 | a >> 16;
 }
 
-LANE uint32_t blended(uint32_t mask, uint32_t where_set, uint32_t where_clear)
+INLINE uint32_t blended(uint32_t mask, uint32_t where_set, uint32_t where_clear)
 {
     return (where_set & mask) | (where_clear & ~mask);
 }
 
-LANE uint32_t permuted_byte(uint32_t a, uint32_t b, uint32_t selectors, int place)
+INLINE uint32_t permuted_byte(uint32_t a, uint32_t b, uint32_t selectors, int place)
 {
     uint32_t selector = selectors >> 4 * place;
     uint32_t raised = (selector & 4 ? b : a) << (24 - 8 * (selector & 3));
     return (selector & 8 ? sign_fill(raised) : raised) >> 24 << 8 * place;
 }
 
-LANE float flushed(float a)
+INLINE float flushed(float a)
 {
     uint32_t bits = bits_of_float(a);
     return float_of(bits & 0x7f800000 ? bits : bits & SIGN);
 }
 
 /* A result is flushed too if only a subnormal's coarse rounding made it normal. */
-LANE float unless_tiny(float result, float doubled)
+INLINE float unless_tiny(float result, float doubled)
 {
     return fabsf(doubled) < 0x1p-125f ? float_of(bits_of_float(result) & SIGN) : result;
 }
 
-LANE float saturated(float a)
+INLINE float saturated(float a)
 {
     float positive = a > 0 ? a : 0;
     return positive < 1 ? positive : 1;
 }
 
 /* A NaN gives way to a number, and -0 is below +0. */
-LANE float lesser(float a, float b)
+INLINE float lesser(float a, float b)
 {
     float either = (a < b) | (b != b) ? a : b;
     return a == b ? float_of(bits_of_float(a) | bits_of_float(b)) : either;
 }
 
-LANE float greater(float a, float b)
+INLINE float greater(float a, float b)
 {
     return -lesser(-a, -b);
 }
 
 /* A NaN result is the first NaN among the sources, made quiet, or else the GPU's own. */
-LANE uint64_t passing_nan(double result, double first, double second, double third)
+INLINE uint64_t passing_nan(double result, double first, double second, double third)
 {
     uint64_t nan = third != third ? bits_of_double(third) : 0xfff8000000000000;
     nan = second != second ? bits_of_double(second) : nan;
@@ -190,13 +190,13 @@ LANE uint64_t passing_nan(double result, double first, double second, double thi
     return result != result ? nan | (uint64_t)1 << 51 : bits_of_double(result);
 }
 
-LANE uint32_t truncated(float a)
+INLINE uint32_t truncated(float a)
 {
     float within = (a > -0x1p31F) & (a < 0x1p31F) ? a : 0;
     return a >= 0x1p31F ? INT32_MAX : a <= -0x1p31F ? SIGN : (uint32_t)(int32_t)within;
 }
 
-LANE float from_f16(uint32_t a)
+INLINE float from_f16(uint32_t a)
 {
     uint32_t magnitude = a & 0x7fff, raised = (magnitude << 13) + (112 << 23);
     uint32_t bits = magnitude < 0x400     ? bits_of_float((float)(int32_t)magnitude * 0x1p-24F)
@@ -205,7 +205,7 @@ LANE float from_f16(uint32_t a)
     return float_of(bits | (a << 16 & SIGN));
 }
 
-LANE uint32_t to_f16(float a)
+INLINE uint32_t to_f16(float a)
 {
     uint32_t bits = bits_of_float(a), magnitude = bits & ~SIGN;
     /* Adding a half leaves the digits of a subnormal, rounded, in the low bits. */
@@ -215,7 +215,7 @@ LANE uint32_t to_f16(float a)
     return a != a ? 0x7fff : result | (bits >> 16 & 0x8000);
 }
 
-LANE uint32_t to_bf16(float a)
+INLINE uint32_t to_bf16(float a)
 {
     uint32_t bits = bits_of_float(a);
     return a != a ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
