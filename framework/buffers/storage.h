@@ -46,8 +46,8 @@ struct ct_storage {
 
     /* From ct_pointers: what each element points at. */
     ct_buffer *const *pointees;
-    /* From ct_sums: each sum's sum of magnitudes, and its number of terms. */
-    ct_storage *magnitudes, *terms;
+    /* From ct_sums: a record for each element. */
+    struct ct_sum *sums;
 
     char *host;
     /* Threads of the test read these two without a lock, so each is set after what it promises.

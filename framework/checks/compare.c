@@ -193,7 +193,8 @@ CT_NORETURN_ static void refuse_wide_bound(ct_site_ site, const char *subject,
 }
 
 /* Gives the largest share of its bound that an element used. */
-static double require_match(ct_site_ site, const char *subject, const ct_matchup *matchup)
+static double require_match(ct_site_ site, const char *subject, const ct_matchup *matchup,
+                            const char *doubt)
 {
     const ct_buffer *actual = &matchup->actual->buffer;
     const ct_mismatches found = ct_matchup_survey(matchup, 0, actual->count);
@@ -216,6 +217,8 @@ static double require_match(ct_site_ site, const char *subject, const ct_matchup
         ct_text_printf(&message, ", %llu infinite", found.infinities);
     ct_matchup_explain(matchup, found, &message);
     ct_matchup_draw(matchup, found.first, &message);
+    if (doubt)
+        ct_text_printf(&message, "\n%s", doubt);
     ct_dump(matchup->actual, matchup->expected, &message);
     ct_fail_with(site, &message);
 }
@@ -225,7 +228,8 @@ double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual, const ct
     if (!actual || !given->expected)
         ct_misuse_at(site, "ct_check needs two buffers, and got NULL");
     ct_storage *storage = ct_storage_of(actual);
-    const ct_comparison comparison = ct_resolve_comparison(site, actual, *given);
+    const ct_resolved resolved = ct_resolve_comparison(site, actual, given);
+    const ct_comparison comparison = resolved.comparison;
     require_shapes(site, actual, &comparison);
     require_bounds(site, &comparison);
     ct_require_references_written(site, storage, &comparison);
@@ -237,7 +241,7 @@ double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual, const ct
     if (comparison.any_order)
         ct_require_same_elements(site, subject, storage, matchup.expected, comparison.bitwise);
     else
-        share = require_match(site, subject, &matchup);
+        share = require_match(site, subject, &matchup, resolved.doubt);
     ct_require_defined(site, subject, storage, CT_LANE_NEVER_WRITTEN);
     ct_require_match_written(site, subject, &matchup);
     ct_pass();
@@ -247,6 +251,6 @@ double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual, const ct
 void ct_check_repeated(ct_site_ site, const char *subject, ct_buffer *actual, ct_buffer *first)
 {
     const ct_matchup matchup = ct_matchup_of(actual, &(ct_comparison){first, .bitwise = true});
-    require_match(site, subject, &matchup);
+    require_match(site, subject, &matchup, NULL);
     ct_pass();
 }

@@ -38,8 +38,14 @@ void ct_matchup_explain(const ct_matchup *matchup, ct_mismatches found, ct_text 
 /* Draws the matrix that has the first wrong element, if the buffer has two dimensions or more. */
 void ct_matchup_draw(const ct_matchup *matchup, uint64_t first_wrong, ct_text *text);
 
+typedef struct {
+    ct_comparison comparison;
+    /* What a failure should add, if it may not be the kernel's fault; else NULL. */
+    const char *doubt;
+} ct_resolved;
+
 /* Puts `.bounds` and `.summed_in` as a scale, and a wider reference as doubles. */
-ct_comparison ct_resolve_comparison(ct_site_ site, const ct_buffer *actual, ct_comparison given);
+ct_resolved ct_resolve_comparison(ct_site_ site, ct_buffer *actual, const ct_comparison *given);
 
 /* The comparison for `.any_order`. */
 void ct_require_same_elements(ct_site_ site, const char *subject, ct_storage *actual,

@@ -9,8 +9,10 @@ framework_sources += files(
   'monotonic.c',
   'npy.c',
   'ordering.c',
+  'plain_sums.c',
   'references.c',
   'single.c',
+  'sum_bounds.c',
   'undefined.c',
   'unwritten.c',
 )

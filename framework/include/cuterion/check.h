@@ -33,8 +33,8 @@ typedef struct ct_comparison {
     bool c2h;
     /** A `double` for each lane: its own bound. */
     ct_buffer *bounds;
-    /** For a reference from ct_sums: the bound that holds if the kernel adds the terms in this
-     * type, in any order, and rounds the sum to its own. */
+    /** For a reference from ct_sums: the error of adding its terms in this type and rounding the
+     * sum to the output's, but never so much that a lost tile would pass. */
     const ct_type *summed_in;
     /** The same elements, exactly, in any order. A failure lists the missing and the extra. */
     bool any_order;
@@ -50,7 +50,7 @@ typedef struct ct_comparison {
  */
 #define ct_check_untouched(buffer) CT_CALL_(ct_check_untouched_(CT_HERE_, #buffer, buffer))
 
-/** A reference of `count` sums in `double`, which start as 0 and remember their terms' magnitudes.
+/** A reference of `count` sums in `double`, which start as 0 and remember their terms.
  *
  *     ct_buffer *expected = ct_sums(1);
  *     for (size_t i = 0; i < n; ++i)

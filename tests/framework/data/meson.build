@@ -1,4 +1,5 @@
 data_internals = ['-I' + (meson.project_source_root() / 'framework'), '-D_GNU_SOURCE']
+data_complaints = declare_dependency(link_args: '-Wl,--wrap=ct_fail_with,--wrap=ct_misuse_at')
 
 cuterion_suites += {
   'data_types': {'source': files('types.c')},
@@ -11,8 +12,9 @@ cuterion_suites += {
   'data_comparisons': {
     'source': files('comparisons.c'),
     'args': data_internals,
-    'dependencies': declare_dependency(link_args: '-Wl,--wrap=ct_fail_with,--wrap=ct_misuse_at'),
+    'dependencies': data_complaints,
   },
+  'data_sums': {'source': files('sums.c'), 'args': data_internals, 'dependencies': data_complaints},
 }
 cuterion_suites += {
   'data_faults': {'source': files('faults.c'), 'test': false},

@@ -1,4 +1,4 @@
-/* Slices, pointers, strides, sums and the generators of floats, used rightly. */
+/* Slices, pointers, strides, bounds and the generators of floats, used rightly. */
 #include "views.h"
 
 CT_TEST(slices, share_their_buffer, "", CT_RUNS(move))
@@ -41,21 +41,6 @@ CT_TEST(strides, say_where_kernels_find_elements, "", CT_RUNS(move))
         ct_check(ct_slice(out, 14, 21), row);
         cr_assert_eq(ct_load(out, ct_at(out, 2, 6)), 6);
     }
-}
-
-CT_TEST(sums, bound_a_sum_in_any_order, "")
-{
-    enum { TERMS = 1000 };
-    ct_buffer *terms = ct_normal(FLOAT, TERMS, 0, 1), *expected = ct_sums(2);
-    float sums[2] = {0, 0};
-    for (int i = 0; i < TERMS; ++i) {
-        sums[0] += (float)ct_load(terms, i);
-        sums[1] += (float)ct_load(terms, TERMS - 1 - i);
-        ct_accumulate(expected, 0, ct_load(terms, i));
-        ct_accumulate(expected, 1, ct_load(terms, i));
-    }
-    const double used = ct_check(ct_from(FLOAT, 2, sums), expected, .summed_in = FLOAT);
-    cr_assert(used > 0 && used < 0.01, "%g", used);
 }
 
 CT_TEST(bounds, tell_how_much_was_used, "")
