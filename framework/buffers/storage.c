@@ -78,11 +78,6 @@ static void destroy(void *object)
     destroy_handle(storage);
 }
 
-CT_NORETURN_ static void skip_for_memory(size_t bytes, const char *where, size_t available)
-{
-    ct_skip("%zu bytes do not fit in %s memory, of which %zu are free", bytes, where, available);
-}
-
 static void require_room(size_t bytes)
 {
     const size_t limit = ct_run_settings.memory_limit;
@@ -90,7 +85,7 @@ static void require_room(size_t bytes)
         ct_skip("%zu bytes of buffers are over the --memory-limit of %zu", live_bytes + bytes,
                 limit);
     if (unplaced_bytes + bytes >= HUGE_BYTES && unplaced_bytes + bytes > ct_pool_available())
-        skip_for_memory(unplaced_bytes + bytes, ct_on_gpu() ? "device" : "host",
+        ct_out_of_memory(unplaced_bytes + bytes, ct_on_gpu() ? "device" : "host",
                         ct_pool_available());
 }
 
@@ -99,7 +94,7 @@ static ct_storage *allocate_handle(void)
     ct_storage *storage = ct_arena_allocate(CT_ARENA_BUFFERS, sizeof *storage, alignof(ct_storage),
                                             ct_current.position->iteration.count);
     if (!storage)
-        skip_for_memory(sizeof *storage, "host", ct_host_memory_available());
+        ct_out_of_memory(sizeof *storage, "host", ct_host_memory_available());
     return storage;
 }
 
@@ -110,7 +105,7 @@ ct_storage *ct_storage_create(const ct_type *type, size_t count, ct_role role)
     if (count > SIZE_MAX / 2)
         ct_misuse("a buffer cannot have %td elements", (ptrdiff_t)count);
     if (count > (SIZE_MAX / 4) / type->size)
-        ct_skip("%zu elements of %zu bytes do not fit in any memory", count, type->size);
+        ct_misuse("%zu elements of %zu bytes do not fit in any memory", count, type->size);
     require_room(count * type->size);
 
     ct_scope *scope = ct_current_scope();
@@ -297,7 +292,7 @@ static void place(ct_storage *storage)
     const size_t bytes = shift + storage->front + storage->span + storage->back;
     storage->block = ct_pool_take(bytes, fence != CT_FENCE_NONE);
     if (!storage->block.start)
-        skip_for_memory(bytes, ct_on_gpu() ? "device" : "host", ct_pool_available());
+        ct_out_of_memory(bytes, ct_on_gpu() ? "device" : "host", ct_pool_available());
     const size_t offset =
         fence == CT_FENCE_END ? storage->block.bytes - storage->span : shift + storage->front;
     storage->device = storage->block.start + offset;
@@ -381,7 +376,7 @@ static void allocate_host(ct_storage *storage)
     else if (fits && posix_memalign(&memory, alignment_of(storage), storage->bytes + 1) != 0)
         memory = NULL;
     if (!memory)
-        skip_for_memory(storage->bytes, "host", ct_host_memory_available());
+        ct_out_of_memory(storage->bytes, "host", ct_host_memory_available());
     storage->host = memory;
 }
 
@@ -451,7 +446,7 @@ void ct_storage_lay_out(ct_storage *storage, const ct_buffer *layout, size_t spa
     if (span > storage->span)
         require_room(span - storage->span);
     if (is_scattered && span >= HUGE_HOST_BYTES && span > ct_host_memory_available() / 3)
-        skip_for_memory(3 * span, "host", ct_host_memory_available());
+        ct_out_of_memory(3 * span, "host", ct_host_memory_available());
     live_bytes += span - storage->span;
     unplaced_bytes += span - storage->span;
     storage->buffer = *layout;

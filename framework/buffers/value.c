@@ -6,6 +6,7 @@
 #include "cases/verdict.h"
 #include "elements/lane.h"
 #include "elements/type.h"
+#include "support/host_memory.h"
 
 const ct_type *ct_type_required(const ct_type *type)
 {
@@ -30,7 +31,7 @@ ct_value ct_value_allocate(const ct_type *type)
     void *bytes = ct_arena_allocate(CT_ARENA_ELEMENTS, type->size, type->alignment,
                                     ct_current.position->iteration.count);
     if (!bytes)
-        ct_skip("%zu bytes do not fit in host memory", type->size);
+        ct_out_of_memory(type->size, "host", ct_host_memory_available());
     ct_own(bytes, ct_arena_free);
     return (ct_value){type, memset(bytes, 0, type->size)};
 }

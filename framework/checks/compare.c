@@ -244,6 +244,8 @@ double ct_check_(ct_site_ site, const char *subject, ct_buffer *actual, const ct
         share = require_match(site, subject, &matchup, resolved.doubt);
     ct_require_defined(site, subject, storage, CT_LANE_NEVER_WRITTEN);
     ct_require_match_written(site, subject, &matchup);
+    if (matchup.job.is_approximate)
+        ct_report_share(site, subject, share);
     ct_pass();
     return share;
 }

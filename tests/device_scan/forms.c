@@ -39,6 +39,16 @@ CT_TEST(device_scan, special_values, TAGS, RUNS_SCAN, ONE_TYPE(float),
     check_special_values(p);
 }
 
+/* CUB aligns its scratch space to 256 bytes, whatever the type. */
+CT_TEST(device_scan, every_scratch_offset, TAGS, RUNS_SCAN, ONE_TYPE(int32_t),
+        CT_AXIS(MODE, MODE_INCLUSIVE), PLAIN_SUM)
+{
+    const int64_t count = ct_on_gpu() ? tile_size() + 1 : 33;
+    ct_buffer *in = scan_input(p, count);
+    CT_FOR_SIZE_RANGE(shift, 0, 255, 1)
+        check_scan_of(p, in, scan_scratch(p, count), (scan_call){.scratch_shift = shift});
+}
+
 #if IMPL != IMPL_THRUST
 
 /* Each case takes every size of one tile, so that they can run side by side. A sanitizer has

@@ -4,19 +4,32 @@
 
 #include "check_scan.h"
 
+#if CT_BACKEND_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 #define TAGS "[scan][device][large]"
 #define PAST(bits) ((INT64_C(1) << (bits)) + 1)
 
-static void require_gpu(int64_t count)
+static void require_gpu(const ct_axes *p, int64_t count)
 {
     if (!ct_on_gpu())
         cr_skip_test("%" PRId64 " items would take many minutes without a GPU", count);
+    size_t total = SIZE_MAX;
+#if CT_BACKEND_CUDA
+    size_t unused = 0;
+    cr_assert_eq(cudaMemGetInfo(&unused, &total), cudaSuccess);
+#endif
+    /* The input, the output and the reference, with room for scratch space and the context. */
+    const size_t needed = (size_t)count * p->T->size * 7 / 2;
+    if (needed > total)
+        cr_skip_test("%zu bytes are more than this GPU's %zu", needed, total);
 }
 
 CT_TEST(device_scan, large, TAGS, RUNS_SCAN, ONE_TYPE(uint8_t, int32_t), CT_AXIS(MODE, MODES),
         PLAIN_SUM, CT_AXIS(IN_PLACE, 0, 1), CT_AXIS(COUNT, PAST(31), PAST(32)), CT_PAIRWISE)
 {
-    require_gpu(p->COUNT);
+    require_gpu(p, p->COUNT);
     check_scan_of(p, scan_input(p, p->COUNT), scan_scratch(p, p->COUNT),
                   (scan_call){.in_place = p->IN_PLACE});
 }
@@ -26,7 +39,7 @@ CT_TEST(device_scan, known_large, TAGS "[known]", RUNS_SCAN, ONE_TYPE(uint8_t),
         CT_AXIS(MODE, MODE_INCLUSIVE), PLAIN_SUM)
 {
     const size_t count = PAST(32);
-    require_gpu(count);
+    require_gpu(p, count);
     ct_buffer *in = ct_constant(ct_number(p->T, 0), count);
     ct_set(in, 1, ct_number(p->T, 1));
     ct_set(in, count - 1, ct_number(p->T, 1));

@@ -20,13 +20,12 @@ CT_TEST(device_scan, special_sums, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(
     check_special_values(p);
 }
 
-/* One byte past a boundary needs the most room to align, and each power of two suits just the types
- * up to it. */
+/* A subject aligns its own scratch space for the type's values, and for flags of 4 bytes. */
 CT_TEST(device_scan, shifted_scratch, "[scan][device][types]", RUNS_SCAN, ONE_TYPE(TYPES),
         CT_AXIS(MODE, TEST_MODE), PLAIN_SUM)
 {
     const int64_t count = tile_size() + 1;
     ct_buffer *in = scan_input(p, count);
-    CT_FOR_VALUES(shift, 1, 2, 3, 4, 8, 16, 32, 64, 128, 255)
+    CT_FOR_SIZE_RANGE(shift, 1, ct_max(int64_t, p->T->alignment, 4), 1)
         check_scan_of(p, in, scan_scratch(p, count), (scan_call){.scratch_shift = shift});
 }

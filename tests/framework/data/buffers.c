@@ -1,5 +1,4 @@
 /* Buffers keep their contents wherever those are, and loops give their values. */
-#include "backends/watch.h"
 #include "buffers/storage.h"
 #include "sizes.h"
 #include "support/settings.h"
@@ -47,10 +46,10 @@ CT_TEST(buffers, start_where_they_are_asked_to, TAGS, CT_AXIS(T, SHAPES), BOTH_S
     }
 }
 
+/* The simulator's check for undefined values reads the host's copy. */
+#if !ON_SIMULATOR
 CT_TEST(buffers, that_are_large_stay_on_the_device, TAGS, CT_AXIS(T, int64_t), CT_RUNS(copy))
 {
-    if (ct_watch_follows_undefined())
-        cr_skip_test("the check for undefined values reads the host's copy");
     ct_buffer *in = ct_sorted(p->T, count_for(p->T, LARGE), 0, 1e9), *out = copied(in);
     ct_buffer *twin = ct_copy(out);
     ct_set(twin, 5, ct_get(in, 5));
@@ -58,6 +57,7 @@ CT_TEST(buffers, that_are_large_stay_on_the_device, TAGS, CT_AXIS(T, int64_t), C
     ct_check_monotonic(out, 0);
     cr_assert(!ct_storage_of(in)->host && !ct_storage_of(out)->host && !ct_storage_of(twin)->host);
 }
+#endif
 
 /* A plain array is the model. The first elements of a large buffer travel singly, later ones not.
  */
@@ -129,12 +129,12 @@ CT_TEST(buffers, of_scratch_pass_for_any_type, TAGS, CT_AXIS(T, int64_t), BOTH_S
     ct_check(out, in);
 }
 
+/* The simulator's check for undefined values forbids reading poison. */
+#if !ON_SIMULATOR
 CT_TEST(poison, reaches_the_kernel_and_varies, TAGS, CT_AXIS(T, uint8_t), BOTH_SIZES, CT_RUNS(copy))
 {
     if (ct_run_settings.buffers == CT_BUFFERS_UNWRITTEN)
         cr_skip_test("there is no poison under initcheck");
-    if (ct_watch_follows_undefined())
-        cr_skip_test("the check for undefined values forbids reading poison");
     bool seen[256] = {false};
     CT_FOR_VALUES(turn, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
         ct_buffer *fresh = ct_alloc(p->T, count_for(p->T, p->SIZE)), *other = ct_alloc(p->T, 1);
@@ -145,6 +145,7 @@ CT_TEST(poison, reaches_the_kernel_and_varies, TAGS, CT_AXIS(T, uint8_t), BOTH_S
         seen[poison] = true;
     }
 }
+#endif
 
 CT_TEST(loops, give_their_values_in_order, TAGS)
 {

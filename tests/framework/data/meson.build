@@ -6,7 +6,10 @@ cuterion_suites += {
   'data_casts': {'source': files('casts.c')},
   'data_toolkit': {'source': files('toolkit.c'), 'args': data_internals},
   'data_generators': {'source': files('generators.c'), 'args': data_internals},
-  'data_buffers': {'source': files('buffers.c'), 'args': data_internals},
+  'data_buffers': {
+    'source': files('buffers.c'),
+    'args': data_internals + ['-DON_SIMULATOR=@0@'.format((backend == 'sim').to_int())],
+  },
   'data_shapes': {'source': files('shapes.c')},
   'data_orders': {'source': files('orders.c')},
   'data_comparisons': {
@@ -36,10 +39,11 @@ script_tests += {
 }
 
 # No backend can change these.
-if backend == 'host'
+if 'host' in backends
   cuterion_suites += {
     'data_cases': {
       'source': files('cases.c'),
+      'backend': 'host',
       'args': data_internals,
       'dependencies': declare_dependency(
         link_args: '-Wl,--wrap=ct_backend_device,--wrap=ct_memory_fill,--wrap=ct_memory_upload',

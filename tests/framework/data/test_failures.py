@@ -114,10 +114,10 @@ class Failures(results.Verdicts):
         self.fails("wrong_type", "`in` of copy is int64_t in this case, and was given int32_t")
         self.fails("no_runs", r"needs CT_RUNS\(copy\)")
 
-    def test_a_buffer_that_does_not_fit_is_a_skip(self):
+    def test_a_buffer_that_does_not_fit_fails(self):
         where = "device" if harness.BACKEND == "cuda" else "host"
-        reason = rf"^{1 << 50} bytes do not fit in {where} memory, of which \d+ are free$"
-        self.expect(self.result, "planted/petabyte", "skipped", reason)
+        reason = rf"{1 << 50} bytes do not fit in {where} memory, of which \d+ are free"
+        self.expect(self.result, "planted/petabyte", "failed", reason)
 
     def test_stray_reads_and_varying_results_need_their_flags(self):
         self.expect(self.result, "planted/stray_read", "passed")

@@ -47,9 +47,10 @@ class Lifetimes(results.Verdicts):
             raise unittest.SkipTest("AddressSanitizer holds on to freed memory")
         self.expect(self.run_cases("long_loop/*"), "long_loop/", "passed")
 
+    @harness.only_if(harness.BACKEND == "host")
     def test_a_small_address_space_is_used_again(self):
-        if has_address_sanitizer() or harness.BACKEND != "host":
-            raise unittest.SkipTest("AddressSanitizer and CUDA need more addresses than this")
+        if has_address_sanitizer():
+            raise unittest.SkipTest("AddressSanitizer needs more addresses than this")
 
         def limit():
             resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))

@@ -47,7 +47,8 @@ class Repeat(results.Verdicts):
         self.expect(self.result, "repeat/scratch", "passed")
 
 
-@unittest.skipIf(harness.BACKEND == "sim", "the bounds check stands in for fences")
+# On the simulator, the bounds check stands in for fences.
+@harness.only_if(harness.BACKEND != "sim")
 class Fence(results.Verdicts):
     def check_side(self, side, fenced, other, place, other_place):
         result = results.run("data_faults", "--tag", "fence", "--fence", side)

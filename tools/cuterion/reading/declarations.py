@@ -302,7 +302,7 @@ def _apply(test: Test, option: str) -> None:
     elif kind == "pairwise":
         test.is_pairwise = True
     elif kind == "known_failure":
-        if not c_text.unquote(arguments[1]):
+        if not (c_text.unquote(arguments[1]) or "").partition("\0")[0]:
             raise BuildError(test.site, "a known failure needs its reason, in quotes")
         test.known_failures.append((arguments[0], arguments[1]))
     elif kind == "compile_error":
