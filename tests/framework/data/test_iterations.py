@@ -137,10 +137,10 @@ class Memory(results.Verdicts):
         # Anything left from the three failures, or from an iteration, would pass the limit.
         self.expect(self.result, "memory/hooks,fails_in=3", "passed")
 
-    def test_too_much_is_a_skip_with_the_bytes(self):
+    def test_too_much_is_reported_with_the_bytes(self):
         reason = "^1228800 bytes of buffers are over the --memory-limit of 1048576$"
         self.expect(self.result, "memory/two_buffers", "skipped", reason)
-        self.expect(self.result, "memory/overflow", "skipped", f"^{1 << 60} elements of 1024 bytes")
+        self.expect(self.result, "memory/overflow", "failed", f": {1 << 60} elements of 1024 bytes")
 
     def test_sanitizers_get_exact_blocks_and_initcheck_unwritten_ones(self):
         for tool in ("memcheck", "racecheck", "synccheck", "address", "initcheck"):

@@ -1,4 +1,4 @@
-"""Wrong calls fail with their line and cause, and types that a GPU cannot run are skipped."""
+"""Wrong calls fail with their line and cause, and so do types that a GPU cannot run."""
 
 import os
 import re
@@ -69,4 +69,4 @@ class Refusals(results.Verdicts):
                     f"{name} needs compute capability {least / 10}, "
                     f"and this GPU has {architecture / 10}"
                 )
-                self.expect(result, f"gpu/runs,T={name}", "skipped", re.escape(reason))
+                self.expect(result, f"gpu/runs,T={name}", "failed", re.escape(reason))
