@@ -1,5 +1,6 @@
 # The simulator: PTX and a CUDA runtime on the CPU. It knows nothing of tests.
 sim_sources = files(
+  'call_site.c',
   'device/device.c',
   'kernel.c',
   'memory/memory.c',
@@ -19,10 +20,9 @@ sim_args = [
   '-fno-strict-aliasing',
   '-Wno-psabi',
   lines_only,
-  '-isystem' + toolchain['cuda_include'],
 ]
 
-foreach folder : ['ptx', 'instructions', 'decoder', 'machine', 'checks', 'runtime']
+foreach folder : ['ptx', 'instructions', 'decoder', 'machine', 'checks', 'runtime', 'fronts']
   subdir(folder)
 endforeach
 

@@ -3,7 +3,7 @@
 #define CT_BACKENDS_SIM_FAULTS_H
 
 #include "backends/backend.h"
-#include "sim/runtime/runtime.h"
+#include "sim/fronts/cudart/framework.h"
 
 /* For the runtime to call. */
 ct_sim_listener ct_sim_hear;

@@ -1,7 +1,7 @@
 /* The framework's own work on the simulator's memory. It runs natively, unseen by the checks. */
 #include "backends/memory.h"
 
-#include "sim/runtime/runtime.h"
+#include "sim/fronts/cudart/framework.h"
 #include "support/host_memory.h"
 
 #include <stdlib.h>

@@ -1,39 +1,27 @@
-/* The memory that a program has allocated. */
+/* Allocating and freeing: at once, in the order of a stream, or in a graph. */
 #ifndef CT_SIM_RUNTIME_ALLOCATIONS_H
 #define CT_SIM_RUNTIME_ALLOCATIONS_H
 
-#include "sim/runtime/call.h"
+#include "sim/runtime/streams.h"
 
-/* An allocation that is freed once neither the program nor an operation refers to it. */
-typedef struct ct_runtime_block {
-    int references;
-    ct_sim_allocation *allocation;
-    /* The program holds one of the references, and has yet to free it. */
-    bool is_live;
-    /* A graph allocates it anew, at the same address, in each launch. */
-    bool is_in_graph;
-} ct_runtime_block;
+/* No bytes give NULL. The flags are the front's, and stay with the allocation. */
+ct_sim_status ct_runtime_allocate(ct_sim_memory_kind kind, size_t bytes, unsigned flags,
+                                  void **address);
+ct_sim_status ct_runtime_allocate_rows(size_t width, size_t height, void **address, size_t *pitch);
 
-/* Makes a live block. */
-cudaError_t ct_runtime_allocate(ct_sim_memory_kind kind, size_t bytes, ct_runtime_block **block);
+/* Frees pinned memory, or else device or managed memory. */
+ct_sim_status ct_runtime_free(void *address, bool is_pinned);
 
-/* The block that starts at the address, or NULL. */
-ct_runtime_block *ct_runtime_block_at(const void *address);
+/* Lets the device use the host's own memory. */
+ct_sim_status ct_runtime_register(void *address, size_t bytes, unsigned flags, bool is_read_only);
+ct_sim_status ct_runtime_unregister(void *address);
 
-/* Takes or drops the program's reference. */
-void ct_runtime_set_live(ct_runtime_block *block, bool is_live);
-void ct_runtime_release_block(ct_runtime_block *block);
+ct_sim_status ct_runtime_allocate_in_stream(ct_runtime_stream *stream, size_t bytes,
+                                            void **address);
+ct_sim_status ct_runtime_free_in_stream(ct_runtime_stream *stream, void *address);
 
-/* Forgets what the block holds. */
-void ct_runtime_renew_block(ct_runtime_block *block);
-
-/* The allocation that holds all of the bytes, or NULL. */
-ct_sim_allocation *ct_runtime_holder_of(const void *address, size_t bytes);
-
-/* Whether the address is in the host's own memory, which a device cannot reach. */
-bool ct_runtime_is_pageable(const void *address);
-
-/* No operation may be left. */
-void ct_runtime_reset_allocations(void);
+/* These two are for the memory of a graph. */
+ct_runtime_operation ct_runtime_allocate_operation(size_t bytes, void **address);
+ct_runtime_operation ct_runtime_free_operation(void *address);
 
 #endif

@@ -1,5 +1,7 @@
 #include "sim/runtime/capture.h"
 
+#include "sim/runtime/status.h"
+
 static ct_runtime_capture *captures;
 
 ct_runtime_capture *ct_runtime_capture_numbered(unsigned long long id)
@@ -15,100 +17,104 @@ bool ct_runtime_is_any_stream_captured(void)
     return captures != NULL;
 }
 
-cudaError_t ct_runtime_spoil_capture(ct_runtime_capture *capture, cudaError_t error)
+ct_sim_status ct_runtime_invalidate(ct_runtime_capture *capture, ct_sim_status status)
 {
-    capture->is_spoiled = true;
-    return ct_runtime_error(error);
+    capture->is_invalidated = true;
+    return status;
 }
 
 static bool has_blocking_stream(const ct_runtime_capture *capture)
 {
-    for (cudaStream_t stream = capture->streams; stream; stream = stream->next_captured)
-        if (!(stream->flags & cudaStreamNonBlocking))
+    for (ct_runtime_stream *stream = capture->streams; stream; stream = stream->next_captured)
+        if (stream->is_blocking)
             return true;
     return false;
 }
 
-cudaError_t ct_runtime_check_capture(cudaStream_t stream)
+ct_sim_status ct_runtime_check_capture(ct_runtime_stream *stream)
 {
-    REQUIRE(!stream->capture || !stream->capture->is_spoiled, cudaErrorStreamCaptureInvalidated);
-    cudaError_t error = cudaSuccess;
-    if (stream == &ct_runtime_legacy_stream)
+    REQUIRE(stream, CT_SIM_BAD_HANDLE);
+    REQUIRE(!stream->capture || !stream->capture->is_invalidated, CT_SIM_CAPTURE_INVALIDATED);
+    ct_sim_status status = CT_SIM_FINE;
+    if (stream->is_legacy)
         for (ct_runtime_capture *capture = captures; capture; capture = capture->next)
             if (has_blocking_stream(capture))
-                error = ct_runtime_spoil_capture(capture, cudaErrorStreamCaptureImplicit);
-    return error;
+                status = ct_runtime_invalidate(capture, CT_SIM_CAPTURE_IMPLICIT);
+    return status;
 }
 
-cudaError_t ct_runtime_refuse_if_captured(cudaStream_t stream)
+ct_sim_status ct_runtime_refuse_if_captured(ct_runtime_stream *stream)
 {
-    if (stream->capture)
-        return ct_runtime_spoil_capture(stream->capture, cudaErrorStreamCaptureUnsupported);
+    if (stream && stream->capture)
+        return ct_runtime_invalidate(stream->capture, CT_SIM_CAPTURE_FORBIDS);
     return ct_runtime_check_capture(stream);
 }
 
-cudaError_t ct_runtime_refuse_during_any_capture(void)
+ct_sim_status ct_runtime_refuse_during_any_capture(void)
 {
-    cudaError_t error = cudaSuccess;
+    ct_sim_status status = CT_SIM_FINE;
     for (ct_runtime_capture *capture = captures; capture; capture = capture->next)
-        error = ct_runtime_spoil_capture(capture, cudaErrorStreamCaptureUnsupported);
-    return error;
+        status = ct_runtime_invalidate(capture, CT_SIM_CAPTURE_FORBIDS);
+    return status;
 }
 
 static bool forbids_unsafe_calls(const ct_runtime_capture *capture)
 {
-    const enum cudaStreamCaptureMode mode = ct_runtime_thread.capture_mode;
+    const ct_runtime_capture_mode mode = ct_runtime_thread.capture_mode;
     if (capture->thread == &ct_runtime_thread)
-        return mode != cudaStreamCaptureModeRelaxed &&
-               capture->mode != cudaStreamCaptureModeRelaxed;
-    return mode == cudaStreamCaptureModeGlobal && capture->mode == cudaStreamCaptureModeGlobal;
+        return mode != CT_RUNTIME_RELAXED && capture->mode != CT_RUNTIME_RELAXED;
+    return mode == CT_RUNTIME_GLOBAL && capture->mode == CT_RUNTIME_GLOBAL;
 }
 
-cudaError_t ct_runtime_refuse_if_unsafe(void)
+ct_sim_status ct_runtime_refuse_if_unsafe(void)
 {
-    cudaError_t error = cudaSuccess;
+    ct_sim_status status = CT_SIM_FINE;
     for (ct_runtime_capture *capture = captures; capture; capture = capture->next)
         if (forbids_unsafe_calls(capture))
-            error = ct_runtime_spoil_capture(capture, cudaErrorStreamCaptureUnsupported);
-    return error;
+            status = ct_runtime_invalidate(capture, CT_SIM_CAPTURE_FORBIDS);
+    return status;
 }
 
-void ct_runtime_capture_operation(cudaStream_t stream, ct_runtime_operation operation)
+ct_sim_status ct_runtime_capture_operation(ct_runtime_stream *stream,
+                                           ct_runtime_operation operation)
 {
     ct_runtime_nodes *frontier = &stream->frontier;
-    cudaGraphNode_t node =
-        ct_runtime_add_node(stream->capture->graph, frontier->items, frontier->count, operation);
+    ct_runtime_node *node;
+    TRY(ct_runtime_add_node(stream->capture->graph, frontier->items, frontier->count, operation,
+                            &node));
     frontier->count = 0;
     ct_runtime_nodes_append(frontier, node);
+    return CT_SIM_FINE;
 }
 
-static void enter(ct_runtime_capture *capture, cudaStream_t stream)
+static void enter(ct_runtime_capture *capture, ct_runtime_stream *stream)
 {
+    assert(!stream->capture && !stream->is_legacy && stream->frontier.count == 0);
     stream->capture = capture;
     stream->next_captured = capture->streams;
     capture->streams = stream;
 }
 
-cudaError_t ct_runtime_join_capture(cudaStream_t stream, unsigned long long id,
-                                    const ct_runtime_nodes *nodes)
+ct_sim_status ct_runtime_join_capture(ct_runtime_stream *stream, unsigned long long id,
+                                      const ct_runtime_nodes *nodes)
 {
     ct_runtime_capture *capture = ct_runtime_capture_numbered(id);
-    REQUIRE(capture, cudaErrorInvalidValue);
-    if (stream == &ct_runtime_legacy_stream)
-        return ct_runtime_spoil_capture(capture, cudaErrorStreamCaptureImplicit);
+    REQUIRE(capture, CT_SIM_BAD_VALUE);
+    if (stream->is_legacy)
+        return ct_runtime_invalidate(capture, CT_SIM_CAPTURE_IMPLICIT);
     if (stream->capture && stream->capture != capture) {
-        capture->is_spoiled = true;
-        return ct_runtime_spoil_capture(stream->capture, cudaErrorStreamCaptureMerge);
+        capture->is_invalidated = true;
+        return ct_runtime_invalidate(stream->capture, CT_SIM_CAPTURE_MERGE);
     }
     if (!stream->capture)
         enter(capture, stream);
     ct_runtime_nodes_merge(&stream->frontier, nodes->items, nodes->count);
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }
 
-static void remove_stream(ct_runtime_capture *capture, cudaStream_t stream)
+static void remove_stream(ct_runtime_capture *capture, ct_runtime_stream *stream)
 {
-    cudaStream_t *link = &capture->streams;
+    ct_runtime_stream **link = &capture->streams;
     while (*link != stream)
         link = &(*link)->next_captured;
     *link = stream->next_captured;
@@ -131,7 +137,7 @@ static void end(ct_runtime_capture *capture, bool keeps_graph)
     free(capture);
 }
 
-void ct_runtime_leave_capture(cudaStream_t stream)
+void ct_runtime_leave_capture(ct_runtime_stream *stream)
 {
     if (stream->capture && stream->capture->origin == stream)
         end(stream->capture, false);
@@ -145,13 +151,18 @@ void ct_runtime_reset_captures(void)
         end(captures, false);
 }
 
-/* Makes a graph if it is given none. */
-static cudaError_t begin(cudaStream_t stream, cudaGraph_t graph, enum cudaStreamCaptureMode mode)
+ct_sim_status ct_runtime_begin_capture(ct_runtime_stream *stream, ct_runtime_capture_mode mode,
+                                       ct_runtime_graph *graph,
+                                       ct_runtime_node *const *dependencies, size_t count)
 {
     static unsigned long long last_id;
-    REQUIRE((unsigned)mode <= cudaStreamCaptureModeRelaxed, cudaErrorInvalidValue);
-    REQUIRE(stream != &ct_runtime_legacy_stream, cudaErrorStreamCaptureUnsupported);
-    REQUIRE(!stream->capture, cudaErrorIllegalState);
+    assert(graph || count == 0);
+    REQUIRE(stream, CT_SIM_BAD_HANDLE);
+    if (graph)
+        TRY(ct_runtime_check_dependencies(graph, dependencies, count));
+    REQUIRE((unsigned)mode <= CT_RUNTIME_RELAXED, CT_SIM_BAD_VALUE);
+    REQUIRE(!stream->is_legacy, CT_SIM_CAPTURE_FORBIDS);
+    REQUIRE(!stream->capture, CT_SIM_BAD_STATE);
     ct_runtime_capture *capture = ct_runtime_new(sizeof *capture);
     *capture = (ct_runtime_capture){.id = ++last_id,
                                     .graph = graph ? graph : ct_runtime_new_graph(),
@@ -163,125 +174,65 @@ static cudaError_t begin(cudaStream_t stream, cudaGraph_t graph, enum cudaStream
     capture->graph->is_being_captured = true;
     captures = capture;
     enter(capture, stream);
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
-{
-    ENTER();
-    TRY(ct_runtime_find_stream(&stream));
-    return begin(stream, NULL, mode);
-}
-
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
-                                          const cudaGraphNode_t *dependencies,
-                                          const cudaGraphEdgeData *edges, size_t count,
-                                          enum cudaStreamCaptureMode mode)
-{
-    ENTER();
-    TRY(ct_runtime_find_stream(&stream));
-    TRY(ct_runtime_check_dependencies(graph, dependencies, edges, count));
-    TRY(begin(stream, graph, mode));
     ct_runtime_nodes_merge(&stream->frontier, dependencies, count);
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }
 
 /* Whether the first stream waits for the last node of every other. */
 static bool is_joined(const ct_runtime_capture *capture)
 {
     const ct_runtime_nodes *ends = &capture->origin->frontier;
-    for (cudaStream_t stream = capture->streams; stream; stream = stream->next_captured)
+    for (ct_runtime_stream *stream = capture->streams; stream; stream = stream->next_captured)
         for (size_t index = 0; index < stream->frontier.count; ++index) {
-            cudaGraphNode_t node = stream->frontier.items[index];
+            ct_runtime_node *node = stream->frontier.items[index];
             if (node->dependents.count == 0 && !ct_runtime_nodes_hold(ends, node))
                 return false;
         }
     return true;
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
+ct_sim_status ct_runtime_end_capture(ct_runtime_stream *stream, ct_runtime_graph **graph)
 {
-    ENTER();
-    TRY(ct_runtime_find_stream(&stream));
+    REQUIRE(stream, CT_SIM_BAD_HANDLE);
     if (graph)
         *graph = NULL;
     ct_runtime_capture *capture = stream->capture;
-    REQUIRE(capture, cudaErrorIllegalState);
+    REQUIRE(capture, CT_SIM_BAD_STATE);
     if (capture->origin != stream)
-        return ct_runtime_spoil_capture(capture, cudaErrorStreamCaptureUnmatched);
-    cudaError_t error = cudaSuccess;
-    if (capture->mode != cudaStreamCaptureModeRelaxed && capture->thread != &ct_runtime_thread)
-        error = cudaErrorStreamCaptureWrongThread;
-    else if (capture->is_spoiled)
-        error = cudaErrorStreamCaptureInvalidated;
+        return ct_runtime_invalidate(capture, CT_SIM_CAPTURE_UNMATCHED);
+    ct_sim_status status = CT_SIM_FINE;
+    if (capture->mode != CT_RUNTIME_RELAXED && capture->thread != &ct_runtime_thread)
+        status = CT_SIM_CAPTURE_WRONG_THREAD;
+    else if (capture->is_invalidated)
+        status = CT_SIM_CAPTURE_INVALIDATED;
     else if (!is_joined(capture))
-        error = cudaErrorStreamCaptureUnjoined;
+        status = CT_SIM_CAPTURE_UNJOINED;
     else if (graph)
         *graph = capture->graph;
     end(capture, graph && *graph);
-    return ct_runtime_error(error);
+    return status;
 }
 
-cudaError_t SINCE_13(cudaStreamGetCaptureInfo, _v3)(cudaStream_t stream,
-                                                    enum cudaStreamCaptureStatus *status,
-                                                    unsigned long long *id, cudaGraph_t *graph,
-                                                    const cudaGraphNode_t **dependencies,
-                                                    const cudaGraphEdgeData **edges, size_t *count)
+ct_sim_status ct_runtime_check_capture_query(const ct_runtime_stream *stream)
 {
-    ENTER();
-    REQUIRE(status, cudaErrorInvalidValue);
-    TRY(ct_runtime_find_stream(&stream));
-    for (const ct_runtime_capture *other = captures; other; other = other->next)
-        REQUIRE(stream != &ct_runtime_legacy_stream || !has_blocking_stream(other),
-                cudaErrorStreamCaptureImplicit);
-    const ct_runtime_capture *capture = stream->capture;
-    *status = !capture              ? cudaStreamCaptureStatusNone
-              : capture->is_spoiled ? cudaStreamCaptureStatusInvalidated
-                                    : cudaStreamCaptureStatusActive;
-    if (*status != cudaStreamCaptureStatusActive)
-        return cudaSuccess;
-    if (id)
-        *id = capture->id;
-    if (graph)
-        *graph = capture->graph;
-    if (dependencies)
-        *dependencies = stream->frontier.items;
-    if (edges)
-        *edges = ct_runtime_plain_edges(stream->frontier.count);
-    if (count)
-        *count = stream->frontier.count;
-    return cudaSuccess;
+    REQUIRE(stream, CT_SIM_BAD_HANDLE);
+    for (const ct_runtime_capture *capture = captures; capture; capture = capture->next)
+        REQUIRE(!stream->is_legacy || !has_blocking_stream(capture), CT_SIM_CAPTURE_IMPLICIT);
+    return CT_SIM_FINE;
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
+ct_sim_status ct_runtime_set_frontier(ct_runtime_stream *stream, ct_runtime_node *const *nodes,
+                                      size_t count, bool adds)
 {
-    return SINCE_13(cudaStreamGetCaptureInfo, _v3)(stream, status, NULL, NULL, NULL, NULL, NULL);
-}
-
-cudaError_t SINCE_13(cudaStreamUpdateCaptureDependencies,
-                     _v2)(cudaStream_t stream, cudaGraphNode_t *dependencies,
-                          const cudaGraphEdgeData *edges, size_t count, unsigned flags)
-{
-    ENTER();
-    TRY(ct_runtime_find_stream(&stream));
-    REQUIRE(flags <= cudaStreamSetCaptureDependencies, cudaErrorInvalidValue);
-    REQUIRE(stream->capture, cudaErrorIllegalState);
-    TRY(ct_runtime_check_dependencies(stream->capture->graph, dependencies, edges, count));
+    REQUIRE(stream, CT_SIM_BAD_HANDLE);
+    REQUIRE(stream->capture, CT_SIM_BAD_STATE);
+    TRY(ct_runtime_check_dependencies(stream->capture->graph, nodes, count));
     /* The program may pass back the very list that it was shown. */
     ct_runtime_nodes frontier = {0};
-    if (flags == cudaStreamAddCaptureDependencies)
+    if (adds)
         ct_runtime_nodes_merge(&frontier, stream->frontier.items, stream->frontier.count);
-    ct_runtime_nodes_merge(&frontier, dependencies, count);
+    ct_runtime_nodes_merge(&frontier, nodes, count);
     free(stream->frontier.items);
     stream->frontier = frontier;
-    return cudaSuccess;
-}
-
-cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
-{
-    REQUIRE(mode && (unsigned)*mode <= cudaStreamCaptureModeRelaxed, cudaErrorInvalidValue);
-    const enum cudaStreamCaptureMode before = ct_runtime_thread.capture_mode;
-    ct_runtime_thread.capture_mode = *mode;
-    *mode = before;
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }

@@ -1,9 +1,11 @@
 #include "sim/runtime/functions.h"
 
-#include "sim/runtime/properties.h"
+#include "sim/runtime/gpu.h"
+#include "sim/runtime/status.h"
 
-/* Only ptxas knows how many registers a kernel takes. This many never limit it. */
-enum { REGISTERS = 32, SHARED_GRANULE = 128 };
+#include <string.h>
+
+enum { SHARED_GRANULE = 128 };
 
 static size_t least(size_t first, size_t second)
 {
@@ -13,7 +15,7 @@ static size_t least(size_t first, size_t second)
 unsigned ct_runtime_most_threads(const ct_runtime_function *function)
 {
     const unsigned bound = ct_sim_facts_of(function->kernel)->most_threads;
-    const unsigned limit = (unsigned)ct_runtime_properties()->maxThreadsPerBlock;
+    const unsigned limit = CT_RUNTIME_BLOCK_THREADS;
     return bound && bound < limit ? bound : limit;
 }
 
@@ -26,148 +28,80 @@ size_t ct_runtime_dynamic_shared_limit(const ct_runtime_function *function)
 {
     if (function->dynamic_shared_limit >= 0)
         return (size_t)function->dynamic_shared_limit;
-    return beside_static(function, ct_runtime_properties()->sharedMemPerBlock);
+    return beside_static(function, CT_RUNTIME_BLOCK_SHARED_BYTES);
 }
 
 size_t ct_runtime_dynamic_shared_room(const ct_runtime_function *function)
 {
-    return beside_static(function, ct_runtime_properties()->sharedMemPerBlockOptin);
+    return beside_static(function,
+                         ct_runtime_gpu()->shared_bytes - CT_RUNTIME_RESERVED_SHARED_BYTES);
 }
 
 int ct_runtime_occupancy(const ct_runtime_function *function, unsigned threads,
                          size_t dynamic_shared_bytes)
 {
-    const struct cudaDeviceProp *device = ct_runtime_properties();
+    assert(threads > 0);
+    const ct_runtime_gpu_facts *gpu = ct_runtime_gpu();
     /* As on a GPU, this does not heed __launch_bounds__. */
-    if (threads > (unsigned)device->maxThreadsPerBlock ||
+    if (threads > CT_RUNTIME_BLOCK_THREADS ||
         dynamic_shared_bytes > ct_runtime_dynamic_shared_limit(function))
         return 0;
-    const size_t warp = (size_t)device->warpSize, warps = (threads + warp - 1) / warp;
+    const size_t warp = CT_RUNTIME_WARP_THREADS, warps = (threads + warp - 1) / warp;
     const size_t shared = ct_sim_facts_of(function->kernel)->static_shared_bytes +
-                          dynamic_shared_bytes + device->reservedSharedMemPerBlock;
+                          dynamic_shared_bytes + CT_RUNTIME_RESERVED_SHARED_BYTES;
     const size_t granules = (shared + SHARED_GRANULE - 1) / SHARED_GRANULE;
-    return (int)least(least((size_t)device->maxThreadsPerMultiProcessor / warp / warps,
-                            device->sharedMemPerMultiprocessor / SHARED_GRANULE / granules),
-                      (size_t)device->maxBlocksPerMultiProcessor);
+    return (int)least(least((size_t)gpu->resident_threads / warp / warps,
+                            gpu->shared_bytes / SHARED_GRANULE / granules),
+                      (size_t)gpu->resident_blocks);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *handle,
-                                                                   int threads, size_t shared_bytes,
-                                                                   unsigned flags)
+ct_sim_status ct_runtime_shared_to_spare(const ct_runtime_function *function, int blocks,
+                                         int threads, size_t *bytes)
 {
-    ENTER();
-    ct_runtime_function *function;
-    TRY(ct_runtime_find_function(handle, &function));
-    REQUIRE(blocks && threads > 0 && !(flags & ~cudaOccupancyDisableCachingOverride),
-            cudaErrorInvalidValue);
-    *blocks = ct_runtime_occupancy(function, (unsigned)threads, shared_bytes);
-    return cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *handle,
-                                                          int threads, size_t shared_bytes)
-{
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, handle, threads,
-                                                                  shared_bytes, 0);
-}
-
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *handle, int blocks,
-                                                      int threads)
-{
-    ENTER();
-    ct_runtime_function *function;
-    TRY(ct_runtime_find_function(handle, &function));
-    REQUIRE(bytes && blocks > 0 && threads > 0 &&
+    REQUIRE(blocks > 0 && threads > 0 &&
                 blocks <= ct_runtime_occupancy(function, (unsigned)threads, 0),
-            cudaErrorInvalidValue);
-    const struct cudaDeviceProp *device = ct_runtime_properties();
+            CT_SIM_BAD_VALUE);
     const size_t share =
-        device->sharedMemPerMultiprocessor / (size_t)blocks / SHARED_GRANULE * SHARED_GRANULE;
-    *bytes = least(beside_static(function, share - device->reservedSharedMemPerBlock),
+        ct_runtime_gpu()->shared_bytes / (size_t)blocks / SHARED_GRANULE * SHARED_GRANULE;
+    *bytes = least(beside_static(function, share - CT_RUNTIME_RESERVED_SHARED_BYTES),
                    ct_runtime_dynamic_shared_limit(function));
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }
 
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *handle)
+ct_sim_status ct_runtime_set_shared_limit(ct_runtime_function *function, int bytes)
 {
-    ENTER();
-    REQUIRE(attributes, cudaErrorInvalidValue);
-    ct_runtime_function *function;
-    TRY(ct_runtime_find_function(handle, &function));
+    REQUIRE(bytes >= 0 && (size_t)bytes <= ct_runtime_dynamic_shared_room(function),
+            CT_SIM_BAD_VALUE);
+    ct_runtime_state.is_reconfigured |= (size_t)bytes != ct_runtime_dynamic_shared_limit(function);
+    function->dynamic_shared_limit = bytes;
+    return CT_SIM_FINE;
+}
+
+ct_sim_status ct_runtime_set_carveout(ct_runtime_function *function, int carveout)
+{
+    REQUIRE(carveout >= -1 && carveout <= 100, CT_SIM_BAD_VALUE);
+    function->carveout = carveout;
+    return CT_SIM_FINE;
+}
+
+static size_t padded(size_t bytes)
+{
+    return (bytes + sizeof(max_align_t) - 1) / sizeof(max_align_t) * sizeof(max_align_t);
+}
+
+void **ct_runtime_copy_arguments(const ct_runtime_function *function, void *const *arguments)
+{
     const ct_sim_kernel_facts *facts = ct_sim_facts_of(function->kernel);
-    const struct cudaDeviceProp *device = ct_runtime_properties();
-    *attributes = (struct cudaFuncAttributes){
-        .sharedSizeBytes = facts->static_shared_bytes,
-        .constSizeBytes = facts->constant_bytes,
-        .localSizeBytes = facts->local_bytes,
-        .maxThreadsPerBlock = (int)ct_runtime_most_threads(function),
-        .numRegs = REGISTERS,
-        .ptxVersion = facts->architecture,
-        .binaryVersion = 10 * device->major + device->minor,
-        .maxDynamicSharedSizeBytes = (int)ct_runtime_dynamic_shared_limit(function),
-        .preferredShmemCarveout = function->carveout};
-    return cudaSuccess;
-}
-
-cudaError_t cudaFuncSetAttribute(const void *handle, enum cudaFuncAttribute attribute, int value)
-{
-    ENTER();
-    ct_runtime_function *function;
-    TRY(ct_runtime_find_function(handle, &function));
-    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-        REQUIRE(value >= 0 && (size_t)value <= ct_runtime_dynamic_shared_room(function),
-                cudaErrorInvalidValue);
-        ct_runtime_is_reconfigured |= (size_t)value != ct_runtime_dynamic_shared_limit(function);
-        function->dynamic_shared_limit = value;
-    } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-        REQUIRE(value >= -1 && value <= 100, cudaErrorInvalidValue);
-        function->carveout = value;
-    } else {
-        REQUIRE(attribute >= cudaFuncAttributeClusterDimMustBeSet &&
-                    attribute < cudaFuncAttributeMax,
-                cudaErrorInvalidValue);
-        return ct_runtime_lacks("clusters");
+    const size_t table = padded(facts->parameter_count * sizeof(void *));
+    size_t bytes = table;
+    for (size_t index = 0; index < facts->parameter_count; ++index)
+        bytes += padded(facts->parameter_sizes[index]);
+    void **copy = ct_runtime_new(bytes);
+    char *place = (char *)copy + table;
+    for (size_t index = 0; index < facts->parameter_count; ++index) {
+        /* NOLINTNEXTLINE(*NullDereference): only a kernel with no parameters gets NULL. */
+        copy[index] = memcpy(place, arguments[index], facts->parameter_sizes[index]);
+        place += padded(facts->parameter_sizes[index]);
     }
-    return cudaSuccess;
-}
-
-/* With no cache and one size of bank, these two have only their arguments to check. */
-cudaError_t cudaFuncSetCacheConfig(const void *handle, enum cudaFuncCache cache)
-{
-    ENTER();
-    REQUIRE((unsigned)cache <= cudaFuncCachePreferEqual, cudaErrorInvalidValue);
-    return ct_runtime_find_function(handle, &(ct_runtime_function *){NULL});
-}
-
-cudaError_t cudaFuncSetSharedMemConfig(const void *handle, enum cudaSharedMemConfig banks)
-{
-    ENTER();
-    REQUIRE((unsigned)banks <= cudaSharedMemBankSizeEightByte, cudaErrorInvalidValue);
-    return ct_runtime_find_function(handle, &(ct_runtime_function *){NULL});
-}
-
-cudaError_t cudaFuncGetName(const char **name, const void *handle)
-{
-    ENTER();
-    REQUIRE(name, cudaErrorInvalidValue);
-    ct_runtime_function *function;
-    TRY(ct_runtime_find_function(handle, &function));
-    *name = function->name;
-    return cudaSuccess;
-}
-
-/* A kernel's handle is its address in host code. */
-cudaError_t cudaGetKernel(struct CUkern_st **kernel, const void *handle)
-{
-    ENTER();
-    REQUIRE(kernel, cudaErrorInvalidValue);
-    *kernel = (struct CUkern_st *)handle;
-    return ct_runtime_find_function(handle, &(ct_runtime_function *){NULL});
-}
-
-/* nvcc's code calls this once for each kernel, whatever the state of the device. */
-cudaError_t __cudaGetKernel(struct CUkern_st **kernel, const void *handle)
-{
-    *kernel = (struct CUkern_st *)handle;
-    return cudaSuccess;
+    return copy;
 }

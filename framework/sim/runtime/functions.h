@@ -14,4 +14,16 @@ size_t ct_runtime_dynamic_shared_room(const ct_runtime_function *function);
 int ct_runtime_occupancy(const ct_runtime_function *function, unsigned threads,
                          size_t dynamic_shared_bytes);
 
+/* The most dynamic shared memory with which it would hold that many. */
+ct_sim_status ct_runtime_shared_to_spare(const ct_runtime_function *function, int blocks,
+                                         int threads, size_t *bytes);
+
+ct_sim_status ct_runtime_set_shared_limit(ct_runtime_function *function, int bytes);
+
+/* A percentage, or -1 for no preference. */
+ct_sim_status ct_runtime_set_carveout(ct_runtime_function *function, int carveout);
+
+/* A table of pointers and the arguments that they point at, as one piece to free. */
+void **ct_runtime_copy_arguments(const ct_runtime_function *function, void *const *arguments);
+
 #endif

@@ -1,98 +1,77 @@
 #include "sim/runtime/graph.h"
 
 #include "sim/runtime/handles.h"
+#include "sim/runtime/status.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static ct_runtime_handles graphs, nodes;
 
-void ct_runtime_nodes_append(ct_runtime_nodes *list, cudaGraphNode_t node)
+static void add_edge(ct_runtime_node *from, ct_runtime_node *to)
 {
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->capacity + 1;
-        list->items = ct_reallocate(list->items, list->capacity * sizeof(cudaGraphNode_t));
-    }
-    list->items[list->count++] = node;
-}
-
-static size_t index_in(const ct_runtime_nodes *list, cudaGraphNode_t node)
-{
-    size_t index = 0;
-    while (index < list->count && list->items[index] != node)
-        ++index;
-    return index;
-}
-
-bool ct_runtime_nodes_hold(const ct_runtime_nodes *list, cudaGraphNode_t node)
-{
-    return index_in(list, node) < list->count;
-}
-
-void ct_runtime_nodes_merge(ct_runtime_nodes *list, const cudaGraphNode_t *added, size_t count)
-{
-    for (size_t index = 0; index < count; ++index)
-        if (!ct_runtime_nodes_hold(list, added[index]))
-            ct_runtime_nodes_append(list, added[index]);
-}
-
-static void remove_from(ct_runtime_nodes *list, cudaGraphNode_t node)
-{
-    const size_t index = index_in(list, node);
-    memmove(list->items + index, list->items + index + 1,
-            (--list->count - index) * sizeof(cudaGraphNode_t));
-}
-
-static void add_edge(cudaGraphNode_t from, cudaGraphNode_t to)
-{
+    assert(from != to && from->graph == to->graph);
     ct_runtime_nodes_append(&from->dependents, to);
     ct_runtime_nodes_append(&to->dependencies, from);
 }
 
-static void remove_edge(cudaGraphNode_t from, cudaGraphNode_t to)
+static void remove_edge(ct_runtime_node *from, ct_runtime_node *to)
 {
-    remove_from(&from->dependents, to);
-    remove_from(&to->dependencies, from);
+    ct_runtime_nodes_remove(&from->dependents, to);
+    ct_runtime_nodes_remove(&to->dependencies, from);
 }
 
-bool ct_runtime_is_graph(cudaGraph_t graph)
+ct_runtime_graph *ct_runtime_graph_of(const void *handle)
 {
-    return ct_runtime_object_of(&graphs, graph) != NULL;
+    return ct_runtime_object_of(&graphs, handle);
 }
 
-bool ct_runtime_is_node(cudaGraphNode_t node)
+ct_runtime_node *ct_runtime_node_of(const void *handle)
 {
-    return ct_runtime_object_of(&nodes, node) != NULL;
+    return ct_runtime_object_of(&nodes, handle);
 }
 
-cudaGraph_t ct_runtime_new_graph(void)
+ct_runtime_graph *ct_runtime_new_graph(void)
 {
-    cudaGraph_t graph = ct_runtime_new(sizeof *graph);
+    ct_runtime_graph *graph = ct_runtime_new(sizeof *graph);
     ct_runtime_add_handle(&graphs, graph, graph);
     return graph;
 }
 
-cudaGraphNode_t ct_runtime_add_node(cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                    size_t count, ct_runtime_operation operation)
+/* Makes an operation fit for a node to keep, which owns its child. */
+static ct_runtime_operation adopt(ct_runtime_operation operation)
+{
+    if (operation.kind == CT_RUNTIME_CHILD) {
+        operation.child = ct_runtime_clone_graph(operation.child);
+        operation.child->is_child = true;
+    }
+    return operation;
+}
+
+static void release_operation_of(ct_runtime_node *node)
+{
+    if (node->operation.kind == CT_RUNTIME_CHILD)
+        ct_runtime_free_graph(node->operation.child);
+    ct_runtime_release_operation(&node->operation);
+}
+
+static ct_runtime_node *new_node(ct_runtime_graph *graph, ct_runtime_operation operation)
 {
     static uint64_t last_id;
-    cudaGraphNode_t node = ct_runtime_new(sizeof *node);
-    *node = (struct CUgraphNode_st){
-        .graph = graph, .index = graph->nodes.count, .id = ++last_id, .operation = operation};
+    ct_runtime_node *node = ct_runtime_new(sizeof *node);
+    *node = (ct_runtime_node){
+        .graph = graph, .index = graph->nodes.count, .operation = adopt(operation)};
+    node->id = ++last_id;
     ct_runtime_nodes_append(&graph->nodes, node);
     ct_runtime_add_handle(&nodes, node, node);
-    for (size_t index = 0; index < count; ++index)
-        add_edge(dependencies[index], node);
     return node;
 }
 
-cudaGraph_t ct_runtime_clone_graph(cudaGraph_t graph)
+ct_runtime_graph *ct_runtime_clone_graph(const ct_runtime_graph *graph)
 {
-    cudaGraph_t clone = ct_runtime_new_graph();
+    ct_runtime_graph *clone = ct_runtime_new_graph();
     for (size_t index = 0; index < graph->nodes.count; ++index) {
-        cudaGraphNode_t node = graph->nodes.items[index];
-        ct_runtime_add_node(clone, NULL, 0, ct_runtime_clone_operation(&node->operation))
-            ->original_id = node->id;
+        ct_runtime_node *node = graph->nodes.items[index];
+        new_node(clone, ct_runtime_clone_operation(&node->operation))->original_id = node->id;
     }
     for (size_t index = 0; index < clone->nodes.count; ++index) {
         const ct_runtime_nodes *before = &graph->nodes.items[index]->dependencies;
@@ -102,239 +81,175 @@ cudaGraph_t ct_runtime_clone_graph(cudaGraph_t graph)
     return clone;
 }
 
-cudaGraphNode_t ct_runtime_clone_of(cudaGraphNode_t original, cudaGraph_t graph)
+ct_runtime_node *ct_runtime_clone_of(const ct_runtime_node *original, const ct_runtime_graph *graph)
 {
-    const size_t count = graph->nodes.count;
+    const size_t count = original && graph ? graph->nodes.count : 0;
     /* It has the original's place, unless a node was destroyed since. */
     for (size_t step = 0; step < count; ++step) {
-        cudaGraphNode_t node = graph->nodes.items[(original->index + step) % count];
+        ct_runtime_node *node = graph->nodes.items[(original->index + step) % count];
         if (node->original_id == original->id)
             return node;
     }
     return NULL;
 }
 
-static void free_node(cudaGraphNode_t node)
+static void free_node(ct_runtime_node *node)
 {
     ct_runtime_remove_handle(&nodes, node);
-    ct_runtime_release_operation(&node->operation);
+    release_operation_of(node);
     free(node->dependencies.items);
     free(node->dependents.items);
     free(node);
 }
 
-static void empty(cudaGraph_t graph)
+static void empty(ct_runtime_graph *graph)
 {
     while (graph->nodes.count > 0)
         free_node(graph->nodes.items[--graph->nodes.count]);
 }
 
-void ct_runtime_free_graph(cudaGraph_t graph)
+void ct_runtime_free_graph(ct_runtime_graph *graph)
 {
+    assert(!graph->is_being_captured);
     empty(graph);
     ct_runtime_remove_handle(&graphs, graph);
     free(graph->nodes.items);
     free(graph);
 }
 
+ct_sim_status ct_runtime_destroy_graph(ct_runtime_graph *graph)
+{
+    REQUIRE(graph && !graph->is_child, CT_SIM_BAD_VALUE);
+    REQUIRE(!graph->is_being_captured, CT_SIM_BAD_STATE);
+    ct_runtime_free_graph(graph);
+    return CT_SIM_FINE;
+}
+
 void ct_runtime_reset_graphs(void)
 {
-    for (cudaGraphNode_t node; (node = ct_runtime_any_object(&nodes));)
+    for (ct_runtime_node *node; (node = ct_runtime_any_object(&nodes));)
         empty(node->graph);
 }
 
-ct_runtime_operation ct_runtime_child_operation(cudaGraph_t graph)
+ct_runtime_operation ct_runtime_child_operation(ct_runtime_graph *graph)
 {
-    if (!ct_runtime_is_graph(graph))
-        return ct_runtime_failed_operation(cudaErrorInvalidValue);
-    ct_runtime_operation operation = ct_runtime_new_operation(cudaGraphNodeTypeGraph);
+    if (!graph)
+        return ct_runtime_failed_operation(CT_SIM_BAD_VALUE);
+    ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_CHILD);
     operation.child = graph;
-    return ct_runtime_clone_operation(&operation);
+    return operation;
 }
 
-const cudaGraphEdgeData *ct_runtime_plain_edges(size_t count)
+static ct_sim_status check_ends(const ct_runtime_graph *graph, ct_runtime_node *const *ends,
+                                size_t count)
 {
-    static _Thread_local cudaGraphEdgeData *edges;
-    free(edges);
-    return edges = ct_runtime_new(count * sizeof *edges);
+    REQUIRE(graph && (ends || count == 0), CT_SIM_BAD_VALUE);
+    for (size_t index = 0; index < count; ++index)
+        REQUIRE(ct_runtime_node_of(ends[index]) && ends[index]->graph == graph, CT_SIM_BAD_VALUE);
+    return CT_SIM_FINE;
 }
 
-static cudaError_t check_ends(cudaGraph_t graph, const cudaGraphNode_t *ends,
-                              const cudaGraphEdgeData *edges, size_t count)
+ct_sim_status ct_runtime_check_dependencies(const ct_runtime_graph *graph,
+                                            ct_runtime_node *const *dependencies, size_t count)
 {
-    REQUIRE(ct_runtime_is_graph(graph) && (ends || count == 0), cudaErrorInvalidValue);
-    for (size_t index = 0; index < count; ++index) {
-        REQUIRE(ct_runtime_is_node(ends[index]) && ends[index]->graph == graph,
-                cudaErrorInvalidValue);
-        if (edges && memcmp(&edges[index], &(cudaGraphEdgeData){0}, sizeof *edges) != 0)
-            return ct_runtime_lacks("programmatic dependencies");
-    }
-    return cudaSuccess;
-}
-
-cudaError_t ct_runtime_check_dependencies(cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-                                          const cudaGraphEdgeData *edges, size_t count)
-{
-    TRY(check_ends(graph, dependencies, edges, count));
+    TRY(check_ends(graph, dependencies, count));
     for (size_t index = 0; index < count; ++index)
         for (size_t other = 0; other < index; ++other)
-            REQUIRE(dependencies[other] != dependencies[index], cudaErrorInvalidValue);
-    return cudaSuccess;
+            REQUIRE(dependencies[other] != dependencies[index], CT_SIM_BAD_VALUE);
+    return CT_SIM_FINE;
 }
 
-cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags)
+ct_sim_status ct_runtime_add_node(ct_runtime_graph *graph, ct_runtime_node *const *dependencies,
+                                  size_t count, ct_runtime_operation operation,
+                                  ct_runtime_node **node)
 {
-    ENTER();
-    REQUIRE(graph && flags == 0, cudaErrorInvalidValue);
-    *graph = ct_runtime_new_graph();
-    return cudaSuccess;
+    TRY(operation.status);
+    if (!node || ct_runtime_check_dependencies(graph, dependencies, count) != CT_SIM_FINE) {
+        ct_runtime_release_operation(&operation);
+        return CT_SIM_BAD_VALUE;
+    }
+    /* The program may have the answer overwrite one of the dependencies. */
+    ct_runtime_node *added = new_node(graph, operation);
+    for (size_t index = 0; index < count; ++index)
+        add_edge(dependencies[index], added);
+    *node = added;
+    return CT_SIM_FINE;
 }
 
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
+ct_sim_status ct_runtime_set_node(ct_runtime_node *node, ct_runtime_operation operation)
 {
-    ENTER();
-    REQUIRE(ct_runtime_is_graph(graph) && !graph->is_child, cudaErrorInvalidValue);
-    REQUIRE(!graph->is_being_captured, cudaErrorIllegalState);
-    ct_runtime_free_graph(graph);
-    return cudaSuccess;
+    TRY(operation.status);
+    if (!node || node->operation.kind != operation.kind) {
+        ct_runtime_release_operation(&operation);
+        return CT_SIM_BAD_VALUE;
+    }
+    if (operation.kind == CT_RUNTIME_KERNEL)
+        operation.launch.is_cooperative |= node->operation.launch.is_cooperative;
+    operation = adopt(operation);
+    release_operation_of(node);
+    node->operation = operation;
+    return CT_SIM_FINE;
 }
 
-cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph)
+ct_sim_status ct_runtime_destroy_node(ct_runtime_node *node)
 {
-    ENTER();
-    REQUIRE(clone && ct_runtime_is_graph(graph), cudaErrorInvalidValue);
-    *clone = ct_runtime_clone_graph(graph);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
-                                     cudaGraph_t clone)
-{
-    ENTER();
-    REQUIRE(node && ct_runtime_is_node(original) && ct_runtime_is_graph(clone),
-            cudaErrorInvalidValue);
-    *node = ct_runtime_clone_of(original, clone);
-    REQUIRE(*node, cudaErrorInvalidValue);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
-{
-    ENTER();
-    REQUIRE(ct_runtime_is_node(node), cudaErrorInvalidValue);
-    REQUIRE(!node->graph->is_being_captured, cudaErrorIllegalState);
+    REQUIRE(node, CT_SIM_BAD_VALUE);
+    REQUIRE(!node->graph->is_being_captured, CT_SIM_BAD_STATE);
     while (node->dependencies.count > 0)
         remove_edge(node->dependencies.items[0], node);
     while (node->dependents.count > 0)
         remove_edge(node, node->dependents.items[0]);
     ct_runtime_nodes *all = &node->graph->nodes;
-    remove_from(all, node);
+    ct_runtime_nodes_remove(all, node);
     for (size_t index = node->index; index < all->count; ++index)
         all->items[index]->index = index;
     free_node(node);
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }
 
-cudaError_t SINCE_13(cudaGraphAddDependencies, _v2)(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                                    const cudaGraphNode_t *to,
-                                                    const cudaGraphEdgeData *edges, size_t count)
+ct_sim_status ct_runtime_add_edges(ct_runtime_graph *graph, ct_runtime_node *const *from,
+                                   ct_runtime_node *const *to, size_t count)
 {
-    ENTER();
-    TRY(check_ends(graph, from, edges, count));
-    TRY(check_ends(graph, to, NULL, count));
+    TRY(check_ends(graph, from, count));
+    TRY(check_ends(graph, to, count));
     for (size_t index = 0; index < count; ++index) {
         REQUIRE(from[index] != to[index] &&
                     !ct_runtime_nodes_hold(&to[index]->dependencies, from[index]),
-                cudaErrorInvalidValue);
+                CT_SIM_BAD_VALUE);
         add_edge(from[index], to[index]);
     }
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }
 
-cudaError_t SINCE_13(cudaGraphRemoveDependencies,
-                     _v2)(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
-                          const cudaGraphEdgeData *edges, size_t count)
+ct_sim_status ct_runtime_remove_edges(ct_runtime_graph *graph, ct_runtime_node *const *from,
+                                      ct_runtime_node *const *to, size_t count)
 {
-    ENTER();
-    TRY(check_ends(graph, from, edges, count));
-    TRY(check_ends(graph, to, NULL, count));
+    TRY(check_ends(graph, from, count));
+    TRY(check_ends(graph, to, count));
     for (size_t index = 0; index < count; ++index) {
-        REQUIRE(ct_runtime_nodes_hold(&to[index]->dependencies, from[index]),
-                cudaErrorInvalidValue);
+        REQUIRE(ct_runtime_nodes_hold(&to[index]->dependencies, from[index]), CT_SIM_BAD_VALUE);
         remove_edge(from[index], to[index]);
     }
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }
 
-/* Gives the list's length if there is no array. Otherwise fills the array, ending with NULLs. */
-static cudaError_t copy_out(const ct_runtime_nodes *list, cudaGraphNode_t *array,
-                            cudaGraphEdgeData *edges, size_t *count)
+ct_runtime_nodes ct_runtime_roots(const ct_runtime_graph *graph)
 {
-    REQUIRE(count && (array || !edges), cudaErrorInvalidValue);
-    for (size_t index = 0; array && index < *count; ++index)
-        array[index] = index < list->count ? list->items[index] : NULL;
-    if (edges)
-        memset(edges, 0, *count * sizeof *edges);
-    if (!array || *count > list->count)
-        *count = list->count;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *array, size_t *count)
-{
-    ENTER();
-    REQUIRE(ct_runtime_is_graph(graph), cudaErrorInvalidValue);
-    return copy_out(&graph->nodes, array, NULL, count);
-}
-
-cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *array, size_t *count)
-{
-    ENTER();
-    REQUIRE(ct_runtime_is_graph(graph), cudaErrorInvalidValue);
     ct_runtime_nodes roots = {0};
     for (size_t index = 0; index < graph->nodes.count; ++index)
         if (graph->nodes.items[index]->dependencies.count == 0)
             ct_runtime_nodes_append(&roots, graph->nodes.items[index]);
-    const cudaError_t error = copy_out(&roots, array, NULL, count);
-    free(roots.items);
-    return error;
+    return roots;
 }
 
-cudaError_t SINCE_13(cudaGraphGetEdges, _v2)(cudaGraph_t graph, cudaGraphNode_t *from,
-                                             cudaGraphNode_t *to, cudaGraphEdgeData *edges,
-                                             size_t *count)
+void ct_runtime_list_edges(const ct_runtime_graph *graph, ct_runtime_nodes *from,
+                           ct_runtime_nodes *to)
 {
-    ENTER();
-    REQUIRE(ct_runtime_is_graph(graph) && count && !from == !to, cudaErrorInvalidValue);
-    ct_runtime_nodes starts = {0}, ends = {0};
     for (size_t index = 0; index < graph->nodes.count; ++index) {
-        cudaGraphNode_t node = graph->nodes.items[index];
+        ct_runtime_node *node = graph->nodes.items[index];
         for (size_t edge = 0; edge < node->dependencies.count; ++edge) {
-            ct_runtime_nodes_append(&starts, node->dependencies.items[edge]);
-            ct_runtime_nodes_append(&ends, node);
+            ct_runtime_nodes_append(from, node->dependencies.items[edge]);
+            ct_runtime_nodes_append(to, node);
         }
     }
-    copy_out(&starts, from, NULL, &(size_t){*count});
-    const cudaError_t error = copy_out(&ends, to, edges, count);
-    free(starts.items);
-    free(ends.items);
-    return error;
-}
-
-cudaError_t SINCE_13(cudaGraphNodeGetDependencies, _v2)(cudaGraphNode_t node,
-                                                        cudaGraphNode_t *array,
-                                                        cudaGraphEdgeData *edges, size_t *count)
-{
-    ENTER();
-    REQUIRE(ct_runtime_is_node(node), cudaErrorInvalidValue);
-    return copy_out(&node->dependencies, array, edges, count);
-}
-
-cudaError_t SINCE_13(cudaGraphNodeGetDependentNodes, _v2)(cudaGraphNode_t node,
-                                                          cudaGraphNode_t *array,
-                                                          cudaGraphEdgeData *edges, size_t *count)
-{
-    ENTER();
-    REQUIRE(ct_runtime_is_node(node), cudaErrorInvalidValue);
-    return copy_out(&node->dependents, array, edges, count);
 }

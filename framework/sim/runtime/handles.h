@@ -1,5 +1,7 @@
 /* The runtime's live objects, so that a handle which is stale or made up is an error and no crash.
- */
+ *
+ * Each kind of object has a function such as ct_runtime_event_of, which gives NULL for such a
+ * handle. A front passes that on, and the function that returns a status refuses it. */
 #ifndef CT_SIM_RUNTIME_HANDLES_H
 #define CT_SIM_RUNTIME_HANDLES_H
 

@@ -1,19 +1,16 @@
 #include "sim/runtime/modules.h"
 
 #include "sim/ptx/module.h"
+#include "sim/runtime/gpu.h"
 #include "sim/runtime/handles.h"
-#include "sim/runtime/image.h"
-#include "sim/runtime/lacking.h"
-#include "sim/runtime/properties.h"
-#include "sim/runtime/queue.h"
+#include "sim/runtime/status.h"
 #include "support/hash.h"
 
-#include <fatbinary_section.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct variable {
-    struct ct_runtime_unit *unit;
+    ct_runtime_module *module;
     void *symbol;
     const char *name;
     /* Then `symbol` is the pointer through which host code reaches it. */
@@ -21,20 +18,20 @@ typedef struct variable {
     struct variable *next;
 } variable;
 
-/* The device code of one .cu file. */
-typedef struct ct_runtime_unit {
+struct ct_runtime_module {
     const void *image;
+    ct_runtime_ptx ptx;
     /* NULL until it is first used. */
-    ct_sim_module *module;
+    ct_sim_module *loaded;
     /* Of each variable's first value; 0 until it has one. */
     uint64_t *first_hashes;
-    bool has_lent_managed;
+    bool shares_managed;
     ct_runtime_function *functions;
     variable *variables;
-    struct ct_runtime_unit *next;
-} unit;
+    struct ct_runtime_module *next;
+};
 
-static unit *units;
+static ct_runtime_module *modules;
 static ct_runtime_handles functions, variables;
 
 static uint64_t hash_of(const ct_sim_allocation *allocation)
@@ -50,224 +47,167 @@ static uint64_t hash_of(const ct_sim_allocation *allocation)
 }
 
 /* A variable gets its memory when a kernel that uses it is decoded, or the host asks for it. */
-static void note_first_values(unit *self)
+static void note_first_values(ct_runtime_module *module)
 {
-    /* NOLINTNEXTLINE(*NullDereference): a unit has its module once that is loaded. */
-    for (size_t index = 0; index < self->module->variables.count; ++index) {
-        const ct_sim_allocation *allocation = self->module->variables.items[index]->allocation;
-        if (allocation && !self->first_hashes[index])
-            self->first_hashes[index] = hash_of(allocation);
+    /* NOLINTNEXTLINE(*NullDereference): it is called only once that is loaded. */
+    for (size_t index = 0; index < module->loaded->variables.count; ++index) {
+        const ct_sim_allocation *allocation = module->loaded->variables.items[index]->allocation;
+        if (allocation && !module->first_hashes[index])
+            module->first_hashes[index] = hash_of(allocation);
     }
 }
 
-static ct_sim_allocation *find_variable(unit *self, const char *name)
+static ct_sim_allocation *find_variable(ct_runtime_module *module, const char *name)
 {
-    ct_sim_allocation *found = ct_sim_find_variable(self->module, name);
-    note_first_values(self);
+    ct_sim_allocation *found = ct_sim_find_variable(module->loaded, name);
+    note_first_values(module);
     return found;
 }
 
-static cudaError_t load(unit *self)
+static ct_sim_status load(ct_runtime_module *module)
 {
-    if (self->module)
-        return cudaSuccess;
+    if (module->loaded)
+        return CT_SIM_FINE;
     ct_sim_problem problem = {0};
-    const ct_runtime_ptx ptx = ct_runtime_ptx_in(self->image, &problem);
-    self->module = ptx.text ? ct_sim_load(ptx.text, ptx.length, &problem) : NULL;
-    if (!self->module)
+    if (module->ptx.text)
+        module->loaded = ct_sim_load(module->ptx.text, module->ptx.length, &problem);
+    else
+        ct_sim_fail(&problem, CT_SIM_BAD_PTX, "%s", module->ptx.why_none);
+    if (!module->loaded)
         return ct_runtime_raise(&problem);
-    free(self->first_hashes);
-    self->first_hashes = ct_runtime_new(self->module->variables.count * sizeof(uint64_t));
-    return cudaSuccess;
+    free(module->first_hashes);
+    module->first_hashes = ct_runtime_new(module->loaded->variables.count * sizeof(uint64_t));
+    return CT_SIM_FINE;
 }
 
-static unit *add_unit(const void *image)
+ct_runtime_module *ct_runtime_add_module(const void *image, ct_runtime_ptx ptx)
 {
-    unit *self = ct_runtime_new(sizeof *self);
-    *self = (unit){.image = image, .next = units};
-    ct_sim_problem told_when_loading = {0};
-    ct_runtime_support_architecture(ct_runtime_ptx_in(image, &told_when_loading).architecture);
-    return units = self;
+    assert(ptx.text || ptx.why_none);
+    ct_runtime_module *module = ct_runtime_new(sizeof *module);
+    *module = (ct_runtime_module){.image = image, .ptx = ptx, .next = modules};
+    ct_runtime_support_architecture(ptx.architecture);
+    return modules = module;
 }
 
-static ct_runtime_function *add_function(unit *self, const void *stub, const char *name)
+ct_runtime_module *ct_runtime_module_from(const void *image)
+{
+    ct_runtime_module *module = modules;
+    while (module && module->image != image)
+        module = module->next;
+    return module;
+}
+
+ct_runtime_function *ct_runtime_add_function(ct_runtime_module *module, const void *handle,
+                                             const char *name)
 {
     ct_runtime_function *function = ct_runtime_new(sizeof *function);
-    *function =
-        (ct_runtime_function){self, stub ? stub : function, name, NULL, -1, -1, self->functions};
-    ct_runtime_add_handle(&functions, function->stub, function);
-    return self->functions = function;
+    *function = (ct_runtime_function){module, handle ? handle : function, name, NULL, -1,
+                                      -1,     module->functions};
+    ct_runtime_add_handle(&functions, function->handle, function);
+    return module->functions = function;
 }
 
-static void add_variable(unit *self, void *symbol, const char *name, bool is_managed)
+void ct_runtime_add_variable(ct_runtime_module *module, void *symbol, const char *name,
+                             bool is_managed)
 {
-    LOCK();
     variable *added = ct_runtime_new(sizeof *added);
-    *added = (variable){self, symbol, name, is_managed, self->variables};
+    *added = (variable){module, symbol, name, is_managed, module->variables};
     ct_runtime_add_handle(&variables, symbol, added);
-    self->variables = added;
+    module->variables = added;
 }
 
-void **__cudaRegisterFatBinary(void *wrapper)
+ct_sim_status ct_runtime_share_managed_variables(ct_runtime_module *module)
 {
-    LOCK();
-    ct_runtime_shadow_closed_libraries();
-    const __fatBinC_Wrapper_t *fields = wrapper;
-    return (void **)add_unit(fields->magic == FATBINC_MAGIC ? fields->data : NULL);
-}
-
-void __cudaRegisterFatBinaryEnd(void **handle)
-{
-    (void)handle;
-}
-
-/* The toolkit passes five more pointers, which are always NULL. */
-void __cudaRegisterFunction(void **handle, const char *stub, char *unused, const char *name)
-{
-    (void)unused;
-    LOCK();
-    add_function((unit *)handle, stub, name);
-}
-
-/* The PTX has the size and the address space that the toolkit passes after these. */
-void __cudaRegisterVar(void **handle, char *symbol, char *unused, const char *name)
-{
-    (void)unused;
-    add_variable((unit *)handle, symbol, name, false);
-}
-
-void __cudaRegisterManagedVar(void **handle, void **pointer, char *unused, const char *name)
-{
-    (void)unused;
-    add_variable((unit *)handle, pointer, name, true);
-}
-
-static cudaError_t lend_managed_variables(unit *self)
-{
-    TRY(load(self));
-    self->has_lent_managed = true;
-    ct_runtime_host_can_watch = true;
-    for (const variable *each = self->variables; each; each = each->next) {
-        const ct_sim_allocation *found = each->is_managed ? find_variable(self, each->name) : NULL;
+    TRY(load(module));
+    module->shares_managed = true;
+    ct_runtime_state.host_can_watch = true;
+    for (const variable *each = module->variables; each; each = each->next) {
+        const ct_sim_allocation *found =
+            each->is_managed ? find_variable(module, each->name) : NULL;
         if (found)
             *(void **)each->symbol = (void *)(uintptr_t)found->address;
     }
-    return cudaSuccess;
+    return CT_SIM_FINE;
 }
 
-/* Host code calls this before it first uses a __managed__ variable. */
-char __cudaInitModule(void **handle)
+void ct_runtime_retire_module(ct_runtime_module *module)
 {
-    LOCK();
-    ct_runtime_device_status();
-    return (char)(lend_managed_variables((unit *)handle) == cudaSuccess);
-}
-
-void __cudaUnregisterFatBinary(void **handle)
-{
-    LOCK();
-    unit *self = (unit *)handle, **link = &units;
-    ct_runtime_finish_at_exit();
-    while (*link != self)
+    ct_runtime_module **link = &modules;
+    while (*link != module)
         link = &(*link)->next;
-    *link = self->next;
-    for (ct_runtime_function *each = self->functions; each; each = each->next)
-        if (ct_runtime_object_of(&functions, each->stub) == each)
-            ct_runtime_remove_handle(&functions, each->stub);
-    for (variable *each = self->variables; each; each = each->next)
+    *link = module->next;
+    for (ct_runtime_function *each = module->functions; each; each = each->next)
+        if (ct_runtime_object_of(&functions, each->handle) == each)
+            ct_runtime_remove_handle(&functions, each->handle);
+    for (variable *each = module->variables; each; each = each->next)
         if (ct_runtime_object_of(&variables, each->symbol) == each)
             ct_runtime_remove_handle(&variables, each->symbol);
-    /* Graphs, the coverage and destructors that use managed variables may outlast the unit. */
-    static unit *retired;
-    self->next = retired;
-    retired = self;
+    /* Graphs, the coverage and destructors that use managed variables may outlast the module. */
+    static ct_runtime_module *retired;
+    module->next = retired;
+    retired = module;
 }
 
-const void *ct_sim_function_in(const void *image, const char *name)
+ct_runtime_function *ct_runtime_function_named(ct_runtime_module *module, const char *name)
 {
-    LOCK();
-    unit *self = units;
-    while (self && self->image != image)
-        self = self->next;
-    self = self ? self : add_unit(image);
-    for (ct_runtime_function *each = self->functions; each; each = each->next)
+    for (ct_runtime_function *each = module->functions; each; each = each->next)
         if (strcmp(each->name, name) == 0)
-            return each->stub;
-    return add_function(self, NULL, name)->stub;
+            return each;
+    return ct_runtime_add_function(module, NULL, name);
 }
 
-cudaError_t ct_runtime_find_function(const void *handle, ct_runtime_function **function)
+ct_sim_status ct_runtime_find_function(const void *handle, ct_runtime_function **function)
 {
-    REQUIRE(handle, cudaErrorInvalidDeviceFunction);
+    REQUIRE(handle, CT_SIM_BAD_FUNCTION);
     ct_runtime_function *found = *function = ct_runtime_object_of(&functions, handle);
-    REQUIRE(found, cudaErrorInvalidResourceHandle);
+    REQUIRE(found, CT_SIM_BAD_HANDLE);
     if (found->kernel)
-        return cudaSuccess;
-    TRY(load(found->unit));
+        return CT_SIM_FINE;
+    TRY(load(found->module));
     ct_sim_problem problem = {0};
-    found->kernel = ct_sim_find_kernel(found->unit->module, found->name, &problem);
-    note_first_values(found->unit);
+    found->kernel = ct_sim_find_kernel(found->module->loaded, found->name, &problem);
+    note_first_values(found->module);
     if (problem.status != CT_SIM_FINE)
         return ct_runtime_raise(&problem);
-    REQUIRE(found->kernel, cudaErrorInvalidDeviceFunction);
-    return cudaSuccess;
+    REQUIRE(found->kernel, CT_SIM_BAD_FUNCTION);
+    return CT_SIM_FINE;
 }
 
-cudaError_t ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **allocation)
+ct_sim_status ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **allocation)
 {
     const variable *found = ct_runtime_object_of(&variables, symbol);
     if (found) {
-        TRY(load(found->unit));
-        *allocation = find_variable(found->unit, found->name);
-        REQUIRE(*allocation, cudaErrorInvalidSymbol);
-        return cudaSuccess;
+        TRY(load(found->module));
+        *allocation = find_variable(found->module, found->name);
+        REQUIRE(*allocation, CT_SIM_BAD_SYMBOL);
+        return CT_SIM_FINE;
     }
     /* In host code, the address of a __managed__ variable is that of its storage. */
     *allocation = ct_sim_allocation_at((uintptr_t)symbol);
-    REQUIRE(*allocation && (*allocation)->kind == CT_SIM_MANAGED, cudaErrorInvalidSymbol);
-    return cudaSuccess;
+    REQUIRE(*allocation && (*allocation)->kind == CT_SIM_MANAGED, CT_SIM_BAD_SYMBOL);
+    return CT_SIM_FINE;
 }
 
 void ct_runtime_reset_modules(void)
 {
-    for (unit *self = units; self; self = self->next) {
-        for (ct_runtime_function *each = self->functions; each; each = each->next)
+    for (ct_runtime_module *module = modules; module; module = module->next) {
+        for (ct_runtime_function *each = module->functions; each; each = each->next)
             each->kernel = NULL;
-        if (self->module)
-            ct_sim_unload(self->module);
-        self->module = NULL;
-        if (self->has_lent_managed)
-            lend_managed_variables(self);
+        if (module->loaded)
+            ct_sim_unload(module->loaded);
+        module->loaded = NULL;
+        if (module->shares_managed)
+            ct_runtime_share_managed_variables(module);
     }
 }
 
 bool ct_runtime_variables_have_changed(void)
 {
-    for (const unit *self = units; self; self = self->next)
-        for (size_t index = 0; self->module && index < self->module->variables.count; ++index)
-            if (self->first_hashes[index] &&
-                self->first_hashes[index] !=
-                    hash_of(self->module->variables.items[index]->allocation))
+    for (const ct_runtime_module *module = modules; module; module = module->next)
+        for (size_t index = 0; module->loaded && index < module->loaded->variables.count; ++index)
+            if (module->first_hashes[index] &&
+                module->first_hashes[index] !=
+                    hash_of(module->loaded->variables.items[index]->allocation))
                 return true;
     return false;
-}
-
-cudaError_t cudaGetSymbolAddress(void **address, const void *symbol)
-{
-    ENTER();
-    ct_sim_allocation *found;
-    TRY(ct_runtime_find_symbol(symbol, &found));
-    REQUIRE(address, cudaErrorInvalidValue);
-    *address = (void *)(uintptr_t)found->address;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol)
-{
-    ENTER();
-    ct_sim_allocation *found;
-    TRY(ct_runtime_find_symbol(symbol, &found));
-    REQUIRE(bytes, cudaErrorInvalidValue);
-    *bytes = found->bytes;
-    return cudaSuccess;
 }

@@ -1,25 +1,57 @@
-/* The kernels and variables that nvcc's start-up code registers. PTX is read when first needed. */
+/* Modules of PTX, with their kernels and variables. The text is read when first needed. */
 #ifndef CT_SIM_RUNTIME_MODULES_H
 #define CT_SIM_RUNTIME_MODULES_H
 
+#include "sim/device/device.h"
 #include "sim/runtime/call.h"
 
+typedef struct {
+    /* It must outlive the module. NULL if there is none, and then `why_none` is raised on use. */
+    const char *text;
+    size_t length;
+    /* Such as 80. */
+    int architecture;
+    const char *why_none;
+} ct_runtime_ptx;
+
+typedef struct ct_runtime_module ct_runtime_module;
+
 typedef struct ct_runtime_function {
-    struct ct_runtime_unit *unit;
-    /* Its address in host code. */
-    const void *stub;
+    ct_runtime_module *module;
+    /* What the program knows it by, such as its address in host code. */
+    const void *handle;
     const char *name;
     /* NULL until it is first used. */
     ct_sim_kernel *kernel;
-    /* From cudaFuncSetAttribute; -1 until then. */
+    /* -1 until the program sets them. */
     int dynamic_shared_limit, carveout;
     struct ct_runtime_function *next;
 } ct_runtime_function;
 
-/* Takes a kernel's address or a cudaKernel_t, and decodes the kernel. */
-cudaError_t ct_runtime_find_function(const void *handle, ct_runtime_function **function);
+/* `image` is where the text came from, and only serves to find the module again. */
+ct_runtime_module *ct_runtime_add_module(const void *image, ct_runtime_ptx ptx);
+ct_runtime_module *ct_runtime_module_from(const void *image);
 
-cudaError_t ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **allocation);
+/* Its handles go stale. No work may wait. */
+void ct_runtime_retire_module(ct_runtime_module *module);
+
+/* Names must outlive the module. With no handle, a function is its own. */
+ct_runtime_function *ct_runtime_add_function(ct_runtime_module *module, const void *handle,
+                                             const char *name);
+
+/* Adds it the first time. */
+ct_runtime_function *ct_runtime_function_named(ct_runtime_module *module, const char *name);
+
+/* Decodes the kernel the first time. */
+ct_sim_status ct_runtime_find_function(const void *handle, ct_runtime_function **function);
+
+/* `symbol` stands for the variable in host code; for a managed one, it is a pointer to be set. */
+void ct_runtime_add_variable(ct_runtime_module *module, void *symbol, const char *name,
+                             bool is_managed);
+ct_sim_status ct_runtime_find_symbol(const void *symbol, ct_sim_allocation **allocation);
+
+/* Sets those pointers, now and after each reset. */
+ct_sim_status ct_runtime_share_managed_variables(ct_runtime_module *module);
 
 /* Gives variables their first values; kernels keep their attributes, as on a GPU. No work may wait.
  */

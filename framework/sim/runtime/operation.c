@@ -1,163 +1,161 @@
 #include "sim/runtime/operation.h"
 
-#include "sim/runtime/allocations.h"
-#include "sim/runtime/events.h"
-#include "sim/runtime/graph.h"
-#include "sim/runtime/modules.h"
-#include "sim/runtime/names.h"
+#include "sim/call_site.h"
+#include "sim/runtime/functions.h"
 #include "sim/runtime/schedule.h"
+#include "sim/runtime/status.h"
 
 #include <stdlib.h>
 
-ct_runtime_operation ct_runtime_new_operation(enum cudaGraphNodeType type)
+ct_runtime_operation ct_runtime_new_operation(ct_runtime_kind kind)
 {
-    return (ct_runtime_operation){.type = type, .call = ct_runtime_thread.call};
+    return (ct_runtime_operation){.kind = kind, .call = ct_runtime_thread.call};
 }
 
-ct_runtime_operation ct_runtime_failed_operation(cudaError_t error)
+ct_runtime_operation ct_runtime_failed_operation(ct_sim_status status)
 {
-    return (ct_runtime_operation){.type = cudaGraphNodeTypeEmpty, .error = ct_runtime_error(error)};
+    assert(status != CT_SIM_FINE);
+    return (ct_runtime_operation){.status = status};
 }
 
-ct_runtime_operation ct_runtime_host_operation(const struct cudaHostNodeParams *parameters)
+ct_runtime_operation ct_runtime_copy_operation(const ct_runtime_copy *copy)
 {
-    if (!parameters || !parameters->fn)
-        return ct_runtime_failed_operation(cudaErrorInvalidValue);
-    ct_runtime_operation operation = ct_runtime_new_operation(cudaGraphNodeTypeHost);
-    operation.host.parameters = *parameters;
-    operation.host.callback = NULL;
+    const ct_sim_status status = ct_runtime_check_copy(copy);
+    if (status != CT_SIM_FINE)
+        return ct_runtime_failed_operation(status);
+    return (ct_runtime_operation){
+        .kind = CT_RUNTIME_COPY, .call = ct_runtime_thread.call, .copy = *copy};
+}
+
+ct_runtime_operation ct_runtime_fill_operation(const ct_runtime_fill *fill, bool checks_address)
+{
+    const ct_sim_status status = ct_runtime_check_fill(fill, checks_address);
+    if (status != CT_SIM_FINE)
+        return ct_runtime_failed_operation(status);
+    ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_FILL);
+    operation.fill = *fill;
     return operation;
 }
 
-bool ct_runtime_has_effect(const ct_runtime_operation *operation)
+ct_runtime_operation ct_runtime_host_operation(ct_runtime_callback callback)
 {
-    return operation->type == cudaGraphNodeTypeKernel ||
-           operation->type == cudaGraphNodeTypeMemcpy || operation->type == cudaGraphNodeTypeMemset;
+    if (!callback.function)
+        return ct_runtime_failed_operation(CT_SIM_BAD_VALUE);
+    ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_HOST);
+    operation.callback = callback;
+    return operation;
 }
 
-/* A graph never holds a staged copy, so none is cloned. */
+ct_runtime_operation ct_runtime_event_operation(ct_runtime_kind kind, ct_runtime_event *event)
+{
+    assert(kind == CT_RUNTIME_RECORD || kind == CT_RUNTIME_WAIT);
+    if (!event)
+        return ct_runtime_failed_operation(CT_SIM_BAD_VALUE);
+    ct_runtime_operation operation = ct_runtime_new_operation(kind);
+    operation.event = event;
+    ++event->references;
+    return operation;
+}
+
+ct_runtime_operation ct_runtime_region_operation(ct_runtime_kind kind, ct_runtime_region *region)
+{
+    assert(kind == CT_RUNTIME_ALLOCATE || kind == CT_RUNTIME_FREE);
+    ct_runtime_operation operation = ct_runtime_new_operation(kind);
+    operation.region = region;
+    ++region->references;
+    return operation;
+}
+
 ct_runtime_operation ct_runtime_clone_operation(const ct_runtime_operation *operation)
 {
     ct_runtime_operation clone = *operation;
-    switch (clone.type) {
-    case cudaGraphNodeTypeKernel:
-        clone.kernel.parameters.kernelParams =
-            ct_runtime_copy_arguments(clone.kernel.function, clone.kernel.parameters.kernelParams);
-        break;
-    case cudaGraphNodeTypeGraph:
-        clone.child = ct_runtime_clone_graph(clone.child);
-        clone.child->is_child = true;
-        break;
-    case cudaGraphNodeTypeEventRecord:
-    case cudaGraphNodeTypeWaitEvent:
+    const ct_runtime_kind kind = clone.kind;
+    /* Only a graph's operations are cloned, and it never stages a copy. */
+    assert(kind != CT_RUNTIME_COPY || !clone.is_staged);
+    if (kind == CT_RUNTIME_KERNEL)
+        clone.launch.arguments = ct_runtime_copy_arguments(clone.function, clone.launch.arguments);
+    else if (kind == CT_RUNTIME_RECORD || kind == CT_RUNTIME_WAIT)
         ++clone.event->references;
-        break;
-    case cudaGraphNodeTypeMemAlloc:
-    case cudaGraphNodeTypeMemFree:
-        ++clone.block->references;
-        break;
-    default:
-        break;
-    }
+    else if (kind == CT_RUNTIME_ALLOCATE || kind == CT_RUNTIME_FREE)
+        ++clone.region->references;
     return clone;
 }
 
 void ct_runtime_release_operation(ct_runtime_operation *operation)
 {
-    switch (operation->type) {
-    case cudaGraphNodeTypeKernel:
-        free(operation->kernel.parameters.kernelParams);
-        break;
-    case cudaGraphNodeTypeMemcpy:
-        if (operation->copy.is_staged)
-            free(operation->copy.parameters.srcPtr.ptr);
-        break;
-    case cudaGraphNodeTypeGraph:
-        ct_runtime_free_graph(operation->child);
-        break;
-    case cudaGraphNodeTypeEventRecord:
-    case cudaGraphNodeTypeWaitEvent:
+    const ct_runtime_kind kind = operation->kind;
+    if (kind == CT_RUNTIME_KERNEL)
+        free((void *)operation->launch.arguments);
+    else if (kind == CT_RUNTIME_COPY && operation->is_staged)
+        free(operation->copy.from.base);
+    else if (kind == CT_RUNTIME_RECORD || kind == CT_RUNTIME_WAIT)
         ct_runtime_release_event(operation->event);
-        break;
-    case cudaGraphNodeTypeMemAlloc:
-    case cudaGraphNodeTypeMemFree:
-        ct_runtime_release_block(operation->block);
-        break;
-    default:
-        break;
-    }
-    operation->type = cudaGraphNodeTypeEmpty;
+    else if (kind == CT_RUNTIME_ALLOCATE || kind == CT_RUNTIME_FREE)
+        ct_runtime_release_region(operation->region);
+    operation->kind = CT_RUNTIME_EMPTY;
+}
+
+bool ct_runtime_has_effect(const ct_runtime_operation *operation)
+{
+    return operation->kind == CT_RUNTIME_KERNEL || operation->kind == CT_RUNTIME_COPY ||
+           operation->kind == CT_RUNTIME_FILL;
 }
 
 static void run_kernel(const ct_runtime_operation *operation, ct_sim_problem *problem)
 {
-    const struct cudaKernelNodeParams *given = &operation->kernel.parameters;
-    ct_sim_launch launch = {.grid = {given->gridDim.x, given->gridDim.y, given->gridDim.z},
-                            .block = {given->blockDim.x, given->blockDim.y, given->blockDim.z},
-                            .dynamic_shared_bytes = given->sharedMemBytes,
-                            .arguments = given->kernelParams,
-                            .is_cooperative = operation->kernel.is_cooperative};
+    ct_sim_launch launch = operation->launch;
     ct_runtime_schedule_launch(&launch);
-    ct_sim_run(operation->kernel.function->kernel, &launch, problem);
+    ct_sim_run(operation->function->kernel, &launch, problem);
 }
 
 static void blame_freed_memory(const ct_runtime_call *call, ct_sim_problem *problem)
 {
     ct_text site = {0};
-    ct_runtime_append_call_site(&site, call->return_address);
+    ct_sim_append_call_site(&site, call->return_address);
     ct_sim_fail(problem, CT_SIM_ILLEGAL_ADDRESS,
                 "%s%s used memory that was not allocated when it ran", call->name,
                 ct_text_string(&site));
     ct_text_free(&site);
 }
 
+static void take_effect(const ct_runtime_operation *operation)
+{
+    ct_sim_problem problem;
+    problem.status = CT_SIM_FINE;
+    if (operation->kind == CT_RUNTIME_KERNEL)
+        run_kernel(operation, &problem);
+    else if (operation->kind == CT_RUNTIME_COPY ? !ct_runtime_perform_copy(&operation->copy)
+                                                : !ct_runtime_perform_fill(&operation->fill))
+        blame_freed_memory(&operation->call, &problem);
+    if (ct_runtime_state.listener.work_ended)
+        ct_runtime_state.listener.work_ended();
+    if (problem.status != CT_SIM_FINE)
+        ct_runtime_state.fault = ct_runtime_raise(&problem);
+}
+
 typedef struct {
-    const ct_runtime_operation *operation;
-    cudaError_t status;
+    const ct_runtime_callback *callback;
+    ct_sim_status fault;
 } host_call;
 
 static void call_host(void *argument)
 {
     const host_call *call = argument;
-    const struct cudaHostNodeParams *parameters = &call->operation->host.parameters;
-    if (call->operation->host.callback)
-        call->operation->host.callback(call->operation->host.stream, call->status,
-                                       parameters->userData);
-    else if (call->status == cudaSuccess)
-        parameters->fn(parameters->userData);
+    call->callback->run(call->callback, call->fault);
 }
 
 void ct_runtime_perform(const ct_runtime_operation *operation)
 {
-    const bool is_working = ct_runtime_sticky_error == cudaSuccess;
-    ct_sim_problem problem;
-    problem.status = CT_SIM_FINE;
-    switch (operation->type) {
-    case cudaGraphNodeTypeKernel:
-        if (is_working)
-            run_kernel(operation, &problem);
-        break;
-    case cudaGraphNodeTypeMemcpy:
-        if (is_working && !ct_runtime_perform_copy(&operation->copy.parameters))
-            blame_freed_memory(&operation->call, &problem);
-        break;
-    case cudaGraphNodeTypeMemset:
-        if (is_working && !ct_runtime_perform_fill(&operation->fill))
-            blame_freed_memory(&operation->call, &problem);
-        break;
-    case cudaGraphNodeTypeHost:
-        ct_runtime_call_unlocked(call_host, &(host_call){operation, ct_runtime_sticky_error});
-        break;
-    case cudaGraphNodeTypeEventRecord:
+    const ct_runtime_kind kind = operation->kind;
+    assert(operation->status == CT_SIM_FINE && kind != CT_RUNTIME_WAIT && kind != CT_RUNTIME_CHILD);
+    if (ct_runtime_has_effect(operation) && ct_runtime_state.fault == CT_SIM_FINE)
+        take_effect(operation);
+    else if (kind == CT_RUNTIME_HOST)
+        ct_runtime_call_unlocked(call_host,
+                                 &(host_call){&operation->callback, ct_runtime_state.fault});
+    else if (kind == CT_RUNTIME_RECORD)
         ct_runtime_time_event(operation->event);
-        break;
-    case cudaGraphNodeTypeMemAlloc:
-        ct_runtime_renew_block(operation->block);
-        break;
-    default:
-        break;
-    }
-    ct_runtime_show_reports();
-    if (problem.status != CT_SIM_FINE)
-        ct_runtime_sticky_error = ct_runtime_raise(&problem);
+    else if (kind == CT_RUNTIME_ALLOCATE)
+        ct_sim_mark(ct_runtime_address_of(operation->region), operation->region->allocation->bytes,
+                    false);
 }

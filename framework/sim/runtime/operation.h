@@ -2,78 +2,76 @@
 #ifndef CT_SIM_RUNTIME_OPERATION_H
 #define CT_SIM_RUNTIME_OPERATION_H
 
-#include "sim/runtime/call.h"
+#include "sim/runtime/boxes.h"
+#include "sim/runtime/events.h"
+#include "sim/runtime/modules.h"
+#include "sim/runtime/regions.h"
+
+typedef enum {
+    CT_RUNTIME_EMPTY,
+    CT_RUNTIME_KERNEL,
+    CT_RUNTIME_COPY,
+    CT_RUNTIME_FILL,
+    CT_RUNTIME_HOST,
+    CT_RUNTIME_RECORD,
+    CT_RUNTIME_ALLOCATE,
+    CT_RUNTIME_FREE,
+    /* Only a graph holds these two, and its launch turns them into order among the rest. */
+    CT_RUNTIME_WAIT,
+    CT_RUNTIME_CHILD
+} ct_runtime_kind;
+
+/* A function of the program, which only its front knows how to call. */
+typedef struct ct_runtime_callback {
+    /* Runs with the lock released, even after a kernel's fault. */
+    void (*run)(const struct ct_runtime_callback *callback, ct_sim_status fault);
+    void (*function)(void);
+    void *data, *stream;
+} ct_runtime_callback;
 
 /* Whoever is passed one by value must release it. */
 typedef struct {
-    enum cudaGraphNodeType type;
+    ct_runtime_kind kind;
     /* Why it could not be made; it then holds nothing. */
-    cudaError_t error;
+    ct_sim_status status;
     ct_runtime_call call;
     union {
         struct {
-            struct ct_runtime_function *function;
-            /* Owns kernelParams, which is one block with the arguments that it points at. */
-            struct cudaKernelNodeParams parameters;
-            bool is_cooperative;
-        } kernel;
+            ct_runtime_function *function;
+            /* Owns its arguments. The schedule is chosen when it runs. */
+            ct_sim_launch launch;
+        };
         struct {
-            struct cudaMemcpy3DParms parameters;
-            /* The source is the operation's own copy of the program's bytes. */
+            ct_runtime_copy copy;
+            /* Then it owns the source. */
             bool is_staged;
-        } copy;
-        struct cudaMemsetParams fill;
-        struct {
-            struct cudaHostNodeParams parameters;
-            /* In place of parameters.fn, from cudaStreamAddCallback. */
-            cudaStreamCallback_t callback;
-            cudaStream_t stream;
-        } host;
-        /* Owned. */
-        cudaGraph_t child;
+        };
+        ct_runtime_fill fill;
+        ct_runtime_callback callback;
+        /* Borrowed. A node that takes the operation puts a clone of its own here. */
+        struct ct_runtime_graph *child;
         /* These two hold a reference. */
-        cudaEvent_t event;
-        struct ct_runtime_block *block;
+        ct_runtime_event *event;
+        ct_runtime_region *region;
     };
 } ct_runtime_operation;
 
-ct_runtime_operation ct_runtime_new_operation(enum cudaGraphNodeType type);
+ct_runtime_operation ct_runtime_new_operation(ct_runtime_kind kind);
+ct_runtime_operation ct_runtime_failed_operation(ct_sim_status status);
 
-/* Notes the error. */
-ct_runtime_operation ct_runtime_failed_operation(cudaError_t error);
+ct_runtime_operation ct_runtime_copy_operation(const ct_runtime_copy *copy);
+ct_runtime_operation ct_runtime_fill_operation(const ct_runtime_fill *fill, bool checks_address);
+ct_runtime_operation ct_runtime_host_operation(ct_runtime_callback callback);
+ct_runtime_operation ct_runtime_event_operation(ct_runtime_kind kind, ct_runtime_event *event);
+ct_runtime_operation ct_runtime_region_operation(ct_runtime_kind kind, ct_runtime_region *region);
 
 ct_runtime_operation ct_runtime_clone_operation(const ct_runtime_operation *operation);
 void ct_runtime_release_operation(ct_runtime_operation *operation);
 
-/* Each checks its arguments as CUDA does. */
-ct_runtime_operation ct_runtime_kernel_operation(const struct cudaKernelNodeParams *parameters);
-ct_runtime_operation ct_runtime_host_operation(const struct cudaHostNodeParams *parameters);
-ct_runtime_operation ct_runtime_fill_operation(const struct cudaMemsetParams *parameters);
-ct_runtime_operation ct_runtime_copy_operation(const struct cudaMemcpy3DParms *parameters);
-ct_runtime_operation ct_runtime_linear_copy(void *to, const void *from, size_t bytes,
-                                            enum cudaMemcpyKind kind);
-ct_runtime_operation ct_runtime_copy_to_symbol(const void *symbol, const void *from, size_t bytes,
-                                               size_t offset, enum cudaMemcpyKind kind);
-ct_runtime_operation ct_runtime_copy_from_symbol(void *to, const void *symbol, size_t bytes,
-                                                 size_t offset, enum cudaMemcpyKind kind);
-ct_runtime_operation ct_runtime_event_operation(enum cudaGraphNodeType type, cudaEvent_t event);
-
-/* These two are for the memory of a graph. */
-ct_runtime_operation ct_runtime_allocate_operation(size_t bytes, void **address);
-ct_runtime_operation ct_runtime_free_operation(void *address);
-
 /* Whether it is a launch, a copy or a fill. */
 bool ct_runtime_has_effect(const ct_runtime_operation *operation);
 
-/* A block for kernelParams. */
-void **ct_runtime_copy_arguments(const struct ct_runtime_function *function,
-                                 void *const *arguments);
-
-/* False if memory that they use has been freed since they were made. */
-bool ct_runtime_perform_copy(const struct cudaMemcpy3DParms *copy);
-bool ct_runtime_perform_fill(const struct cudaMemsetParams *fill);
-
-/* Does it now. Once a kernel has faulted, only frees and callbacks are done. */
+/* Does it now. Once a kernel has faulted, nothing that has an effect is done. */
 void ct_runtime_perform(const ct_runtime_operation *operation);
 
 #endif

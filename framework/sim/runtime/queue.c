@@ -1,8 +1,9 @@
 #include "sim/runtime/queue.h"
 
-#include "sim/runtime/modules.h"
+#include "sim/call_site.h"
 #include "sim/runtime/names.h"
 #include "sim/runtime/schedule.h"
+#include "sim/runtime/status.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -36,8 +37,6 @@ typedef struct {
         const ct_runtime_function *function;
     } effect;
 } queue;
-
-bool ct_runtime_host_can_watch;
 
 static queue queues[MOST_QUEUES] = {[CT_RUNTIME_LEGACY_QUEUE] = {.stream_count = 1}};
 static uint32_t queue_count = 1;
@@ -73,6 +72,7 @@ uint32_t ct_runtime_claim_queue(void)
 
 void ct_runtime_release_queue(uint32_t index)
 {
+    assert(queues[index].stream_count > 0);
     --queues[index].stream_count;
 }
 
@@ -97,9 +97,11 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     queue *self = &queues[index];
     work *first = self->first;
     const ct_runtime_operation *operation = &first->operation;
+    assert(!self->is_busy && first->number == ct_runtime_clock_at(&done, index) + 1);
+    assert(ct_runtime_clock_covers(&done, &first->after));
     if (ct_runtime_has_effect(operation))
         ct_sim_begin_work(&(ct_sim_work){
-            .name = operation->type == cudaGraphNodeTypeKernel ? NULL : operation->call.name,
+            .name = operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
             .stream = index,
             .number = first->number,
             .after = first->after.numbers,
@@ -107,7 +109,7 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
             .is_awaited =
                 ct_runtime_clock_at(goal, index) >= first->number && precedes_all(index)});
     self->is_busy = true;
-    if (!skips_host_functions || operation->type != cudaGraphNodeTypeHost)
+    if (!skips_host_functions || operation->kind != CT_RUNTIME_HOST)
         ct_runtime_perform(operation);
     self->is_busy = false;
     ct_runtime_clock_raise(&done, index, first->number);
@@ -130,7 +132,7 @@ static int choose(const ct_runtime_clock *goal, ct_schedule schedule)
         if (!first || queues[index].is_busy)
             continue;
         if (ct_runtime_clock_at(goal, index) < first->number &&
-            (schedule != CT_SCHEDULE_FORWARD || first->operation.type == cudaGraphNodeTypeHost))
+            (schedule != CT_SCHEDULE_FORWARD || first->operation.kind == CT_RUNTIME_HOST))
             continue;
         const uint64_t rank = schedule == CT_SCHEDULE_FORWARD   ? ~first->age
                               : schedule == CT_SCHEDULE_REVERSE ? first->age
@@ -171,9 +173,9 @@ static void run_unasked(size_t most)
 static bool run_if_idle(uint64_t *calls_seen)
 {
     LOCK();
-    if (ct_runtime_call_count == *calls_seen + 1)
+    if (ct_runtime_state.call_count == *calls_seen + 1)
         run_unasked(SIZE_MAX);
-    *calls_seen = ct_runtime_call_count;
+    *calls_seen = ct_runtime_state.call_count;
     return has_idle_thread = waiting_count > 0;
 }
 
@@ -200,6 +202,9 @@ static void start_idle_thread(void)
 
 void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation)
 {
+    assert(index < queue_count && operation.status == CT_SIM_FINE);
+    /* Work can wait only for earlier work, so no order of waits can deadlock. */
+    assert(ct_runtime_clock_covers(&issued, clock));
     queue *self = &queues[index];
     work *added = ct_runtime_new(sizeof *added);
     *added = (work){operation, {0}, ct_runtime_clock_at(&issued, index) + 1, ++issued_count, NULL};
@@ -215,11 +220,10 @@ void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_oper
     if (ct_runtime_has_effect(&operation)) {
         self->effect.number = added->number;
         self->effect.call = operation.call;
-        self->effect.function =
-            operation.type == cudaGraphNodeTypeKernel ? operation.kernel.function : NULL;
+        self->effect.function = operation.kind == CT_RUNTIME_KERNEL ? operation.function : NULL;
     }
-    ct_runtime_host_can_watch |= operation.type == cudaGraphNodeTypeHost;
-    if (ct_runtime_host_can_watch && !has_idle_thread)
+    ct_runtime_state.host_can_watch |= operation.kind == CT_RUNTIME_HOST;
+    if (ct_runtime_state.host_can_watch && !has_idle_thread)
         start_idle_thread();
 }
 
@@ -229,7 +233,7 @@ void ct_runtime_limit_waiting_work(void)
         run_unasked(waiting_count - MOST_WAITING / 2);
 }
 
-cudaError_t ct_runtime_wait_for(const ct_runtime_clock *clock)
+ct_sim_status ct_runtime_wait_for(const ct_runtime_clock *clock)
 {
     if (!ct_runtime_clock_covers(&awaited, clock)) {
         /* Another thread may change the clock while a host function runs. */
@@ -241,16 +245,16 @@ cudaError_t ct_runtime_wait_for(const ct_runtime_clock *clock)
         if (ct_runtime_clock_covers(&awaited, &issued))
             ct_sim_settle();
     }
-    return ct_runtime_error(ct_runtime_sticky_error);
+    return ct_runtime_state.fault;
 }
 
-cudaError_t ct_runtime_poll(const ct_runtime_clock *clock)
+ct_sim_status ct_runtime_poll(const ct_runtime_clock *clock)
 {
     ct_runtime_clock_join(&polled, &done);
     if (ct_runtime_clock_covers(&polled, clock))
         return ct_runtime_wait_for(clock);
     ct_runtime_clock_join(&polled, clock);
-    return cudaErrorNotReady;
+    return CT_SIM_NOT_READY;
 }
 
 void ct_sim_finish(void)
@@ -266,7 +270,7 @@ void ct_runtime_finish_at_exit(void)
     skips_host_functions = false;
 }
 
-void ct_runtime_report_work_beyond(const ct_runtime_clock *clock)
+void ct_runtime_report_work_beyond(const ct_runtime_clock *clock, const char *joining_calls)
 {
     for (uint32_t index = 0; index < queue_count; ++index) {
         const queue *self = &queues[index];
@@ -278,13 +282,13 @@ void ct_runtime_report_work_beyond(const ct_runtime_clock *clock)
             ct_runtime_append_kernel_name(&name, self->effect.function->name);
         else
             ct_text_printf(&name, "%s", self->effect.call.name);
-        ct_runtime_append_call_site(&name, self->effect.call.return_address);
+        ct_sim_append_call_site(&name, self->effect.call.return_address);
         ct_sim_report(CT_SIM_CHECK_STREAMS,
                       "wrong stream: %s is on %s, and the stream that the caller gave does not "
-                      "wait for it\n  put it on the caller's stream, or join it with "
-                      "cudaEventRecord and cudaStreamWaitEvent",
+                      "wait for it\n  put it on the caller's stream, or join it with %s",
                       name.data,
-                      index == CT_RUNTIME_LEGACY_QUEUE ? "the default stream" : "another stream");
+                      index == CT_RUNTIME_LEGACY_QUEUE ? "the default stream" : "another stream",
+                      joining_calls);
         ct_text_free(&name);
     }
 }

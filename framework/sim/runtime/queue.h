@@ -9,9 +9,6 @@
 
 enum { CT_RUNTIME_LEGACY_QUEUE = 0 };
 
-/* The host shares memory or a function with the device, so it may wait for work with no call. */
-extern bool ct_runtime_host_can_watch;
-
 uint32_t ct_runtime_claim_queue(void);
 void ct_runtime_release_queue(uint32_t index);
 
@@ -25,15 +22,19 @@ void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_oper
 void ct_runtime_limit_waiting_work(void);
 
 /* Runs the work up to `clock`. All work that is issued later starts after it. */
-cudaError_t ct_runtime_wait_for(const ct_runtime_clock *clock);
+ct_sim_status ct_runtime_wait_for(const ct_runtime_clock *clock);
 
-/* cudaErrorNotReady the first time that work is asked about, and then as ct_runtime_wait_for. */
-cudaError_t ct_runtime_poll(const ct_runtime_clock *clock);
+/* CT_SIM_NOT_READY the first time that work is asked about, and then as ct_runtime_wait_for. */
+ct_sim_status ct_runtime_poll(const ct_runtime_clock *clock);
+
+/* Runs all work that waits, even while a stream is captured. */
+void ct_sim_finish(void);
 
 /* As ct_sim_finish, without the host functions, whose data may be gone. */
 void ct_runtime_finish_at_exit(void);
 
-/* Reports the last launch, copy or fill of each queue, unless `clock` or the host is after it. */
-void ct_runtime_report_work_beyond(const ct_runtime_clock *clock);
+/* Reports the last launch, copy or fill of each queue, unless `clock` or the host is after it.
+ * `joining_calls` names the calls that would mend that. */
+void ct_runtime_report_work_beyond(const ct_runtime_clock *clock, const char *joining_calls);
 
 #endif

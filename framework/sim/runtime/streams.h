@@ -1,36 +1,30 @@
+/* Making streams, and putting work on them. */
 #ifndef CT_SIM_RUNTIME_STREAMS_H
 #define CT_SIM_RUNTIME_STREAMS_H
 
-#include "sim/runtime/graph.h"
+#include "sim/runtime/capture.h"
 #include "sim/runtime/queue.h"
 
-enum { CT_RUNTIME_STREAM_ATTRIBUTES = cudaLaunchAttributeMemSyncDomain + 1 };
+ct_runtime_stream *ct_runtime_new_stream(bool is_blocking, int priority);
+ct_runtime_stream *ct_runtime_stream_of(const void *handle);
+ct_sim_status ct_runtime_destroy_stream(ct_runtime_stream *stream);
 
-struct CUstream_st {
-    uint32_t queue;
-    /* The end of its work, and of the events that it waits for. */
-    ct_runtime_clock clock;
-    unsigned long long id;
-    unsigned flags;
-    cudaLaunchAttributeValue attributes[CT_RUNTIME_STREAM_ATTRIBUTES];
-    /* While it is captured: the nodes that its next one depends on, and the next such stream. */
-    struct ct_runtime_capture *capture;
-    ct_runtime_nodes frontier;
-    cudaStream_t next_captured;
-};
+/* The two default streams have no handle, and outlast a reset. */
+ct_runtime_stream *ct_runtime_legacy_stream(void);
+ct_runtime_stream *ct_runtime_own_stream(void);
 
-extern struct CUstream_st ct_runtime_legacy_stream;
-
-/* Replaces a handle, which may stand for a default stream, with the stream. */
-cudaError_t ct_runtime_find_stream(cudaStream_t *stream);
+/* Takes the nearest priority that the device has. */
+void ct_runtime_set_priority(ct_runtime_stream *stream, int priority);
 
 /* Puts an operation on the stream, or in its capture. */
-cudaError_t ct_runtime_submit(cudaStream_t stream, ct_runtime_operation operation);
+ct_sim_status ct_runtime_submit(ct_runtime_stream *stream, ct_runtime_operation operation);
 
-/* Work that a stream which is not captured does between these two starts after `stream->clock`. The
- * default stream and the blocking ones wait for each other. */
-void ct_runtime_begin_issue(cudaStream_t stream);
-void ct_runtime_end_issue(cudaStream_t stream);
+/* Work that a stream which is not captured does between these two starts after `stream->clock`. */
+void ct_runtime_begin_issue(ct_runtime_stream *stream);
+void ct_runtime_end_issue(ct_runtime_stream *stream);
+
+/* Reports the work that neither the host nor the stream's next work would wait for. */
+void ct_runtime_report_unjoined(ct_runtime_stream *stream, const char *joining_calls);
 
 void ct_runtime_reset_streams(void);
 

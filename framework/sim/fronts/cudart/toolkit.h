@@ -1,6 +1,6 @@
 /* CUDA's declarations, with the differences between toolkits 12 and 13 evened out. */
-#ifndef CT_SIM_RUNTIME_TOOLKIT_H
-#define CT_SIM_RUNTIME_TOOLKIT_H
+#ifndef CT_SIM_FRONTS_CUDART_TOOLKIT_H
+#define CT_SIM_FRONTS_CUDART_TOOLKIT_H
 
 /* The runtime defines the deprecated calls too. */
 #define CUDA_ENABLE_DEPRECATED
@@ -16,6 +16,9 @@
 #else
 #define SINCE_13(name, suffix) name##suffix
 #endif
+
+/* Where one of the core's names has the toolkit's number, a cast translates it. */
+#define SAME(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " is " #theirs)
 
 #if CUDART_VERSION < 12030
 typedef struct {

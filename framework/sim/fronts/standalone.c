@@ -1,6 +1,8 @@
-#include "sim/runtime/standalone.h"
+#include "sim/fronts/standalone.h"
 
+#include "sim/checks/checks.h"
 #include "sim/runtime/call.h"
+#include "sim/runtime/schedule.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -86,16 +88,7 @@ static void read_checks(void)
             ct_sim_excuse(place);
 }
 
-void ct_runtime_standalone_start(void)
-{
-    if (process)
-        return;
-    process = getpid();
-    read_schedule();
-    read_checks();
-}
-
-void ct_runtime_standalone_show_reports(void)
+static void show_reports(void)
 {
     ct_text reports = {0};
     const ct_sim_report_counts taken = ct_sim_take_reports(&reports);
@@ -119,7 +112,7 @@ static bool is_unchecked(void)
 /* Gives whether the run has failed. */
 static bool sum_up(void)
 {
-    ct_runtime_standalone_show_reports();
+    show_reports();
     bool has_failed = finding_count > 0;
     if (coverage) {
         ct_sim_take_coverage(coverage);
@@ -138,9 +131,10 @@ static bool sum_up(void)
     return has_failed;
 }
 
-void ct_runtime_standalone_show_problem(const ct_sim_problem *problem)
+/* Does not return from something that the simulator lacks. */
+static void show_problem(const ct_sim_problem *problem)
 {
-    ct_runtime_standalone_show_reports();
+    show_reports();
     if (problem->status == CT_SIM_LACKS) {
         fprintf(stderr, "cuterion-sim: skipped: %s\n", problem->text);
         leave(sum_up() ? EXIT_FINDINGS : EXIT_SKIP);
@@ -149,6 +143,23 @@ void ct_runtime_standalone_show_problem(const ct_sim_problem *problem)
     /* With no checks, a program may judge for itself the errors that a GPU would give it too. */
     finding_count += !is_unchecked() || problem->status == CT_SIM_STUCK ||
                      problem->status == CT_SIM_BAD_PTX || problem->status == CT_SIM_OUT_OF_MEMORY;
+}
+
+static void show_refusal(const char *text)
+{
+    (void)text;
+    show_reports();
+}
+
+void ct_standalone_start(void)
+{
+    if (ct_runtime_state.listener.problem)
+        return;
+    ct_runtime_state.listener = (ct_runtime_listener){
+        .problem = show_problem, .refusal = show_refusal, .work_ended = show_reports};
+    process = getpid();
+    read_schedule();
+    read_checks();
 }
 
 /* Runs after the program's own exit handlers and destructors. */

@@ -1,6 +1,6 @@
 /* NVIDIA's libraries hold machine code and talk to the driver. Each needs a handle or a plan before
  * it does any work, so the calls that make one stand for the whole library. */
-#include "sim/runtime/lacking.h"
+#include "sim/fronts/cudart/lacking.h"
 
 /* It takes any arguments, as it reads none. */
 #define LACKING(name, feature)           \
@@ -9,15 +9,15 @@
         return LACK(#name, feature);     \
     }
 
-int ct_runtime_lack_call(const char *name, const char *feature, const void *return_address)
+int ct_cudart_lack_call(const char *name, const char *feature, const void *return_address)
 {
     LOCK_AS(name);
     ct_runtime_thread.call.return_address = return_address;
-    ct_runtime_device_status();
-    return (int)ct_runtime_lacks(feature);
+    ct_standalone_start();
+    return (int)ct_cudart_lacks(feature);
 }
 
-void ct_runtime_shadow_closed_libraries(void)
+void ct_cudart_shadow_closed_libraries(void)
 {
 }
 

@@ -1,78 +1,32 @@
 /* Choosing, setting up and resetting the one device. */
-#include "sim/runtime/allocations.h"
-#include "sim/runtime/capture.h"
-#include "sim/runtime/events.h"
-#include "sim/runtime/modules.h"
-#include "sim/runtime/properties.h"
+#include "sim/fronts/cudart/call.h"
+#include "sim/runtime/context.h"
+#include "sim/runtime/gpu.h"
+#include "sim/runtime/waits.h"
 
 #include <string.h>
 
 #define BUS_ID "0000:00:00.0"
 
-typedef struct {
-    size_t limits[cudaLimitPersistingL2CacheSize + 1];
-    unsigned flags;
-    enum cudaFuncCache cache;
-} device_settings;
-
-#define FIRST_SETTINGS                                      \
-    {                                                       \
-        .limits = {                                         \
-            [cudaLimitStackSize] = 1024,                    \
-            [cudaLimitPrintfFifoSize] = 1 << 20,            \
-            [cudaLimitMallocHeapSize] = 8 << 20,            \
-            [cudaLimitDevRuntimeSyncDepth] = 2,             \
-            [cudaLimitDevRuntimePendingLaunchCount] = 2048, \
-            [cudaLimitMaxL2FetchGranularity] = 64           \
-        }                                                   \
-    }
-
-static device_settings settings = FIRST_SETTINGS;
-
-void ct_sim_take_over(ct_sim_listener *listener, int architecture)
-{
-    LOCK();
-    ct_runtime_listen(listener);
-    ct_runtime_support_architecture(architecture);
-}
-
-void ct_sim_forget_errors(void)
-{
-    LOCK();
-    ct_runtime_sticky_error = ct_runtime_thread.last_error = cudaSuccess;
-}
-
-bool ct_sim_has_lasting_changes(void)
-{
-    LOCK();
-    return ct_runtime_is_reconfigured || ct_runtime_is_any_stream_captured() ||
-           ct_runtime_thread.capture_mode != cudaStreamCaptureModeGlobal ||
-           ct_runtime_variables_have_changed();
-}
+SAME(CT_RUNTIME_STACK_BYTES, cudaLimitStackSize);
+SAME(CT_RUNTIME_PRINTF_BYTES, cudaLimitPrintfFifoSize);
+SAME(CT_RUNTIME_HEAP_BYTES, cudaLimitMallocHeapSize);
+SAME(CT_RUNTIME_NESTED_WAITS, cudaLimitDevRuntimeSyncDepth);
+SAME(CT_RUNTIME_NESTED_LAUNCHES, cudaLimitDevRuntimePendingLaunchCount);
+SAME(CT_RUNTIME_L2_FETCH_BYTES, cudaLimitMaxL2FetchGranularity);
+SAME(CT_RUNTIME_L2_PERSISTING_BYTES, cudaLimitPersistingL2CacheSize);
 
 cudaError_t cudaDeviceSynchronize(void)
 {
     ENTER();
-    TRY(ct_runtime_refuse_during_any_capture());
-    ct_sim_finish();
-    return ct_runtime_device_status();
+    return ct_cudart_error(ct_runtime_wait_for_device());
 }
 
 cudaError_t cudaDeviceReset(void)
 {
     LOCK();
-    REQUIRE(!ct_runtime_thread.is_in_host_function, cudaErrorNotPermitted);
-    ct_sim_finish();
-    ct_runtime_reset_captures();
-    ct_runtime_reset_graphs();
-    ct_runtime_reset_events();
-    ct_runtime_reset_streams();
-    ct_runtime_reset_allocations();
-    ct_runtime_reset_modules();
-    settings = (device_settings)FIRST_SETTINGS;
-    ct_runtime_is_reconfigured = true;
-    ct_sim_forget_errors();
-    return cudaSuccess;
+    TRY(ct_runtime_reset());
+    return ct_cudart_last_error = cudaSuccess;
 }
 
 static cudaError_t answer(int *place, int value)
@@ -131,8 +85,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags)
     ENTER();
     const unsigned waiting = flags & cudaDeviceScheduleMask;
     REQUIRE(!(flags & ~cudaDeviceMask) && !(waiting & (waiting - 1)), cudaErrorInvalidValue);
-    ct_runtime_is_reconfigured |= flags != settings.flags;
-    settings.flags = flags;
+    ct_runtime_set(CT_RUNTIME_FLAGS, flags);
     return cudaSuccess;
 }
 
@@ -140,7 +93,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags)
 {
     LOCK();
     REQUIRE(flags, cudaErrorInvalidValue);
-    *flags = settings.flags | cudaDeviceMapHost;
+    *flags = (unsigned)ct_runtime_get(CT_RUNTIME_FLAGS) | cudaDeviceMapHost;
     return cudaSuccess;
 }
 
@@ -148,8 +101,7 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     ENTER();
     REQUIRE((unsigned)limit <= cudaLimitPersistingL2CacheSize, cudaErrorInvalidValue);
-    ct_runtime_is_reconfigured |= value != settings.limits[limit];
-    settings.limits[limit] = value;
+    ct_runtime_set((ct_runtime_setting)limit, value);
     return cudaSuccess;
 }
 
@@ -157,7 +109,7 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
 {
     ENTER();
     REQUIRE(value && (unsigned)limit <= cudaLimitPersistingL2CacheSize, cudaErrorInvalidValue);
-    *value = settings.limits[limit];
+    *value = ct_runtime_get((ct_runtime_setting)limit);
     return cudaSuccess;
 }
 
@@ -165,8 +117,7 @@ cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cache)
 {
     ENTER();
     REQUIRE((unsigned)cache <= cudaFuncCachePreferEqual, cudaErrorInvalidValue);
-    ct_runtime_is_reconfigured |= cache != settings.cache;
-    settings.cache = cache;
+    ct_runtime_set(CT_RUNTIME_CACHE_PREFERENCE, cache);
     return cudaSuccess;
 }
 
@@ -174,7 +125,7 @@ cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *cache)
 {
     ENTER();
     REQUIRE(cache, cudaErrorInvalidValue);
-    *cache = settings.cache;
+    *cache = (enum cudaFuncCache)ct_runtime_get(CT_RUNTIME_CACHE_PREFERENCE);
     return cudaSuccess;
 }
 
@@ -229,12 +180,12 @@ cudaError_t cudaDeviceCanAccessPeer(int *can_access, int device, int peer)
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
 {
     REQUIRE(flags == 0, cudaErrorInvalidValue);
-    return ct_runtime_error(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
+    return ct_cudart_error(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer)
 {
-    return ct_runtime_error(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
+    return ct_cudart_error(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
 }
 
 /* With no cache and no profiler, these three have nothing to do. */

@@ -1,84 +1,44 @@
-#include "sim/runtime/properties.h"
-
-#include "support/host_memory.h"
+/* The device's properties and attributes. */
+#include "sim/fronts/cudart/call.h"
+#include "sim/runtime/gpu.h"
 
 #include <limits.h>
-#include <string.h>
 
-enum { KILOBYTE = 1024, CLOCK_KILOHERTZ = 1410000, MEMORY_CLOCK_KILOHERTZ = 1215000 };
+enum { CLOCK_KILOHERTZ = 1410000, MEMORY_CLOCK_KILOHERTZ = 1215000 };
 
-/* An A100's, but for the multiprocessors. What the simulator lacks is 0, so that a program which
- * asks first can take another way; the limits of textures stay, so that it reaches their skip. */
-static struct cudaDeviceProp device = {
-    .name = "Cuterion simulator",
-    .uuid = {"cuterion-sim"},
-    .major = 8,
-    .multiProcessorCount = 16,
-    .warpSize = 32,
-    .maxThreadsPerBlock = 1024,
-    .maxThreadsDim = {1024, 1024, 64},
-    .maxGridSize = {INT_MAX, 65535, 65535},
-    .maxThreadsPerMultiProcessor = 2048,
-    .maxBlocksPerMultiProcessor = 32,
-    .regsPerBlock = 65536,
-    .regsPerMultiprocessor = 65536,
-    .sharedMemPerBlock = 48 * KILOBYTE,
-    .sharedMemPerBlockOptin = 163 * KILOBYTE,
-    .sharedMemPerMultiprocessor = 164 * KILOBYTE,
-    .reservedSharedMemPerBlock = KILOBYTE,
-    .totalConstMem = 64 * KILOBYTE,
-    .memPitch = INT_MAX,
-    .memoryBusWidth = 5120,
-    .l2CacheSize = 40 << 20,
-    .persistingL2CacheMaxSize = 30 << 20,
-    .accessPolicyMaxWindowSize = 134213632,
-    .textureAlignment = 512,
-    .texturePitchAlignment = 32,
-    .surfaceAlignment = 512,
-    .maxTexture1D = 131072,
-    .maxTexture2D = {131072, 65536},
-    .maxTexture3D = {16384, 16384, 16384},
-    .asyncEngineCount = 3,
-    .canMapHostMemory = 1,
-    .canUseHostPointerForRegisteredMem = 1,
-    .computePreemptionSupported = 1,
-    .concurrentKernels = 1,
-    .concurrentManagedAccess = 1,
-    .cooperativeLaunch = 1,
-    .globalL1CacheSupported = 1,
-    .hostRegisterSupported = 1,
-    .localL1CacheSupported = 1,
-    .managedMemory = 1,
-    .memoryPoolsSupported = 1,
-    .streamPrioritiesSupported = 1,
-    .unifiedAddressing = 1,
+/* What the simulator lacks is 0, so that a program which asks first can take another way; the
+ * limits of textures stay, so that it reaches their skip. */
+static struct cudaDeviceProp describe(const ct_runtime_gpu_facts *gpu)
+{
+    return (struct cudaDeviceProp)
+    {
+        .name = "Cuterion simulator", .uuid = {"cuterion-sim"}, .major = gpu->architecture / 10,
+        .minor = gpu->architecture % 10, .multiProcessorCount = gpu->multiprocessors,
+        .warpSize = CT_RUNTIME_WARP_THREADS, .maxThreadsPerBlock = CT_RUNTIME_BLOCK_THREADS,
+        .maxThreadsDim = {gpu->most_block[0], gpu->most_block[1], gpu->most_block[2]},
+        .maxGridSize = {gpu->most_grid[0], gpu->most_grid[1], gpu->most_grid[2]},
+        .maxThreadsPerMultiProcessor = gpu->resident_threads,
+        .maxBlocksPerMultiProcessor = gpu->resident_blocks, .regsPerBlock = CT_RUNTIME_REGISTERS,
+        .regsPerMultiprocessor = CT_RUNTIME_REGISTERS,
+        .sharedMemPerBlock = CT_RUNTIME_BLOCK_SHARED_BYTES,
+        .sharedMemPerBlockOptin = gpu->shared_bytes - CT_RUNTIME_RESERVED_SHARED_BYTES,
+        .sharedMemPerMultiprocessor = gpu->shared_bytes,
+        .reservedSharedMemPerBlock = CT_RUNTIME_RESERVED_SHARED_BYTES,
+        .totalConstMem = CT_RUNTIME_CONSTANT_BYTES, .memPitch = INT_MAX, .memoryBusWidth = 5120,
+        .l2CacheSize = 40 << 20, .persistingL2CacheMaxSize = 30 << 20,
+        .accessPolicyMaxWindowSize = 134213632, .textureAlignment = 512,
+        .texturePitchAlignment = 32, .surfaceAlignment = 512, .maxTexture1D = 131072,
+        .maxTexture2D = {131072, 65536}, .maxTexture3D = {16384, 16384, 16384},
+        .asyncEngineCount = 3, .canMapHostMemory = 1, .canUseHostPointerForRegisteredMem = 1,
+        .computePreemptionSupported = 1, .concurrentKernels = 1, .concurrentManagedAccess = 1,
+        .cooperativeLaunch = 1, .globalL1CacheSupported = 1, .hostRegisterSupported = 1,
+        .localL1CacheSupported = 1, .managedMemory = 1, .memoryPoolsSupported = 1,
+        .streamPrioritiesSupported = 1, .unifiedAddressing = 1,
 #if CUDART_VERSION < 13000
-    .clockRate = CLOCK_KILOHERTZ,
-    .memoryClockRate = MEMORY_CLOCK_KILOHERTZ,
-    .deviceOverlap = 1,
-    .singleToDoublePrecisionPerfRatio = 2,
+        .clockRate = CLOCK_KILOHERTZ, .memoryClockRate = MEMORY_CLOCK_KILOHERTZ, .deviceOverlap = 1,
+        .singleToDoublePrecisionPerfRatio = 2,
 #endif
-};
-
-void ct_runtime_support_architecture(int architecture)
-{
-    if (architecture <= 10 * device.major + device.minor)
-        return;
-    device.major = architecture / 10;
-    device.minor = architecture % 10;
-    /* Those with a minor version are the smaller chips. */
-    const bool is_large = device.minor == 0 && device.major < 12;
-    device.sharedMemPerMultiprocessor = (size_t)(is_large ? 228 : 100) * KILOBYTE;
-    device.sharedMemPerBlockOptin = device.sharedMemPerMultiprocessor - KILOBYTE;
-    device.maxThreadsPerMultiProcessor = is_large ? 2048 : 1536;
-    device.maxBlocksPerMultiProcessor = is_large ? 32 : architecture < 89 ? 16 : 24;
-}
-
-const struct cudaDeviceProp *ct_runtime_properties(void)
-{
-    if (!device.totalGlobalMem)
-        device.totalGlobalMem = ct_host_memory_available();
-    return &device;
+    };
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int index)
@@ -86,7 +46,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int index
     LOCK();
     REQUIRE(properties, cudaErrorInvalidValue);
     REQUIRE(index == 0, cudaErrorInvalidDevice);
-    *properties = *ct_runtime_properties();
+    *properties = describe(ct_runtime_gpu());
+    properties->totalGlobalMem = ct_runtime_memory_bytes();
     return cudaSuccess;
 }
 
@@ -96,6 +57,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     REQUIRE(value, cudaErrorInvalidValue);
     REQUIRE(index == 0, cudaErrorInvalidDevice);
     REQUIRE(attribute > 0 && attribute < cudaDevAttrMax, cudaErrorInvalidValue);
+    const struct cudaDeviceProp device = describe(ct_runtime_gpu());
     const int values[cudaDevAttrMax] = {
         [cudaDevAttrComputeCapabilityMajor] = device.major,
         [cudaDevAttrComputeCapabilityMinor] = device.minor,

@@ -1,4 +1,4 @@
-#include "sim/runtime/image.h"
+#include "sim/fronts/image.h"
 
 #include <string.h>
 
@@ -29,25 +29,22 @@ static bool is_better(int architecture, int than)
     return architecture > than;
 }
 
-static ct_runtime_ptx refuse(ct_sim_problem *problem, const char *reason)
-{
-    ct_sim_fail(problem, CT_SIM_BAD_PTX,
-                "%s. Compile with `-cudart none --no-compress -gencode "
-                "arch=compute_80,code=compute_80` and without -rdc, as "
-                "`pkg-config --variable=nvcc_flags cuterion-sim` does",
-                reason);
-    return (ct_runtime_ptx){0};
-}
+#define NONE(reason)                                                                \
+    (ct_runtime_ptx)                                                                \
+    {                                                                               \
+        .why_none = reason ". Compile with `-cudart none --no-compress -gencode "   \
+                           "arch=compute_80,code=compute_80` and without -rdc, as " \
+                           "`pkg-config --variable=nvcc_flags cuterion-sim` does"   \
+    }
 
-ct_runtime_ptx ct_runtime_ptx_in(const void *image, ct_sim_problem *problem)
+ct_runtime_ptx ct_image_ptx(const void *image)
 {
     image_header header = {0};
     if (image)
         memcpy(&header, image, sizeof header);
     if (header.magic != IMAGE_MAGIC)
-        return refuse(problem, "the device code is not in a fat binary that can be read");
-    ct_runtime_ptx best = {0};
-    const char *reason = "the device code holds no PTX, only a GPU's machine code";
+        return NONE("the device code is not in a fat binary that can be read");
+    ct_runtime_ptx best = NONE("the device code holds no PTX, only a GPU's machine code");
     const char *at = (const char *)image + header.header_bytes;
     for (uint64_t left = header.entry_bytes; left > 0;) {
         entry_header entry = {0};
@@ -55,16 +52,17 @@ ct_runtime_ptx ct_runtime_ptx_in(const void *image, ct_sim_problem *problem)
             memcpy(&entry, at, sizeof entry);
         if (entry.header_bytes < sizeof entry || entry.header_bytes > left ||
             entry.payload_bytes > left - entry.header_bytes)
-            return refuse(problem, "the fat binary of the device code is cut off");
+            return NONE("the fat binary of the device code is cut off");
         const char *payload = at + entry.header_bytes;
         const int architecture = (int)entry.architecture;
-        if (entry.kind == KIND_PTX && entry.compressed_bytes)
-            reason = "the PTX of the device code is compressed";
-        else if (entry.kind == KIND_PTX &&
+        if (entry.kind == KIND_PTX && entry.compressed_bytes && !best.text)
+            best = NONE("the PTX of the device code is compressed");
+        else if (entry.kind == KIND_PTX && !entry.compressed_bytes &&
                  (!best.text || is_better(architecture, best.architecture)))
-            best = (ct_runtime_ptx){payload, strnlen(payload, entry.payload_bytes), architecture};
+            best = (ct_runtime_ptx){payload, strnlen(payload, entry.payload_bytes), architecture,
+                                    NULL};
         at = payload + entry.payload_bytes;
         left -= entry.header_bytes + entry.payload_bytes;
     }
-    return best.text ? best : refuse(problem, reason);
+    return best;
 }

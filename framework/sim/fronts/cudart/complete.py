@@ -1,4 +1,4 @@
-"""Prints, as C, each call of this toolkit's headers that the runtime's sources do not define.
+"""Prints, as C, each call of this toolkit's headers that this folder's sources do not define.
 
 A call for the per-thread default stream leads to its plain form. Any other is a skip that names it,
 so every CUDA program links.
@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("compiler", nargs=argparse.REMAINDER, help="finds the toolkit's headers")
     options = parser.parse_args()
     defined = set(run([options.nm, "--defined-only", options.library]).split())
-    print('#include "sim/runtime/lacking.h"')
+    print('#include "sim/fronts/cudart/lacking.h"')
     for header in ("cuda_runtime_api.h", "cuda.h"):
         for name, parameters in declared(options.compiler, header).items():
             plain = PER_THREAD_SUFFIX.sub("", name)

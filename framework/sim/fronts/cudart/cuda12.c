@@ -1,5 +1,5 @@
 /* The calls whose parameters CUDA 13 changed, as CUDA 12 has them. */
-#include "sim/runtime/call.h"
+#include "sim/fronts/cudart/call.h"
 
 #if CUDART_VERSION < 13000
 /* An early CUDA 12 does not declare the newer forms. */

@@ -1,0 +1,150 @@
+#include "sim/fronts/cudart/launches.h"
+
+ct_runtime_request ct_cudart_request(const void *function, dim3 grid, dim3 block, void **arguments,
+                                     size_t shared_bytes)
+{
+    return (ct_runtime_request){.function = function,
+                                .launch = {.grid = {grid.x, grid.y, grid.z},
+                                           .block = {block.x, block.y, block.z},
+                                           .dynamic_shared_bytes = shared_bytes,
+                                           .arguments = arguments},
+                                .opt_in_call = "cudaFuncSetAttribute"};
+}
+
+ct_runtime_operation ct_cudart_kernel(const struct cudaKernelNodeParams *parameters)
+{
+    if (!parameters)
+        return ct_runtime_failed_operation(CT_SIM_BAD_VALUE);
+    if (parameters->extra)
+        return ct_runtime_failed_operation(ct_runtime_lacks("arguments that are given as `extra`"));
+    const ct_runtime_request request =
+        ct_cudart_request(parameters->func, parameters->gridDim, parameters->blockDim,
+                          parameters->kernelParams, parameters->sharedMemBytes);
+    return ct_runtime_kernel_operation(&request);
+}
+
+struct cudaKernelNodeParams ct_cudart_kernel_parameters(const ct_runtime_operation *operation)
+{
+    const ct_sim_launch *launch = &operation->launch;
+    return (struct cudaKernelNodeParams){
+        .func = (void *)operation->function->handle,
+        .gridDim = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .blockDim = {launch->block[0], launch->block[1], launch->block[2]},
+        .sharedMemBytes = (unsigned)launch->dynamic_shared_bytes,
+        .kernelParams = (void **)launch->arguments};
+}
+
+/* Where the user wrote the next launch, if nvcc's stub is about to make it; or NULL. */
+static _Thread_local const void *next_site;
+
+cudaError_t cudaLaunchKernel(const void *handle, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes, cudaStream_t stream)
+{
+    const void *site = next_site;
+    next_site = NULL;
+    ENTER();
+    if (site)
+        ct_runtime_thread.call.return_address = site;
+    const ct_runtime_request request =
+        ct_cudart_request(handle, grid, block, arguments, shared_bytes);
+    return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(stream), &request));
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *handle, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared_bytes, cudaStream_t stream)
+{
+    ENTER();
+    ct_runtime_request request = ct_cudart_request(handle, grid, block, arguments, shared_bytes);
+    request.launch.is_cooperative = true;
+    return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(stream), &request));
+}
+
+static cudaError_t apply(const cudaLaunchAttribute *attribute, ct_sim_launch *launch)
+{
+    const cudaLaunchAttributeValue *value = &attribute->val;
+    switch ((int)attribute->id) {
+    case cudaLaunchAttributeCooperative:
+        launch->is_cooperative = value->cooperative;
+        return cudaSuccess;
+    case cudaLaunchAttributeClusterDimension:
+        return value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1
+                   ? ct_cudart_lacks("clusters")
+                   : cudaSuccess;
+    /* These are hints. A kernel that may start early may also start on time. */
+    case cudaLaunchAttributeIgnore:
+    case cudaLaunchAttributeAccessPolicyWindow:
+    case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+    case cudaLaunchAttributeProgrammaticStreamSerialization:
+    case cudaLaunchAttributePriority:
+    case cudaLaunchAttributeMemSyncDomainMap:
+    case cudaLaunchAttributeMemSyncDomain:
+#if CUDART_VERSION >= 12050
+    case cudaLaunchAttributePreferredSharedMemoryCarveout:
+#endif
+        return cudaSuccess;
+    default:
+        return ct_cudart_lacks("an attribute of the launch");
+    }
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *handle,
+                                void **arguments)
+{
+    ENTER();
+    REQUIRE(config && (config->attrs || !config->numAttrs), cudaErrorInvalidValue);
+    ct_runtime_request request = ct_cudart_request(handle, config->gridDim, config->blockDim,
+                                                   arguments, config->dynamicSmemBytes);
+    for (unsigned index = 0; index < config->numAttrs; ++index)
+        TRY(apply(&config->attrs[index], &request.launch));
+    return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(config->stream), &request));
+}
+
+/* The rest is what nvcc makes of kernel<<<...>>>(...). */
+
+/* An argument of a launch may itself launch a kernel. */
+enum { DEEPEST_CONFIGURATION = 16 };
+
+typedef struct {
+    dim3 grid, block;
+    size_t shared_bytes;
+    cudaStream_t stream;
+    /* The push is called from the user's own line. */
+    const void *site;
+} configuration;
+
+static _Thread_local configuration configurations[DEEPEST_CONFIGURATION];
+static _Thread_local int configuration_count;
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream)
+{
+    REQUIRE(configuration_count < DEEPEST_CONFIGURATION, cudaErrorMemoryAllocation);
+    configurations[configuration_count++] =
+        (configuration){grid, block, shared_bytes, stream, __builtin_return_address(0)};
+    return cudaSuccess;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, void *stream)
+{
+    REQUIRE(configuration_count > 0, cudaErrorMissingConfiguration);
+    const configuration *launch = &configurations[--configuration_count];
+    *grid = launch->grid;
+    *block = launch->block;
+    *shared_bytes = launch->shared_bytes;
+    *(cudaStream_t *)stream = launch->stream;
+    next_site = launch->site;
+    return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                               size_t shared_bytes, cudaStream_t stream)
+{
+    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t __cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                    size_t shared_bytes, cudaStream_t stream)
+{
+    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes,
+                            stream ? stream : cudaStreamPerThread);
+}

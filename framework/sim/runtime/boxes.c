@@ -1,0 +1,98 @@
+#include "sim/runtime/boxes.h"
+
+#include "sim/device/device.h"
+#include "sim/runtime/regions.h"
+#include "sim/runtime/status.h"
+
+#include <string.h>
+
+bool ct_runtime_is_empty(ct_runtime_size size)
+{
+    return !size.width || !size.height || !size.depth;
+}
+
+static char *row_at(const ct_runtime_array *array, size_t y, size_t z)
+{
+    return (char *)((uintptr_t)array->base + array->x +
+                    ((array->z + z) * array->height + array->y + y) * array->pitch);
+}
+
+static ct_sim_status check_side(const ct_runtime_array *array, ct_runtime_size size)
+{
+    const bool has_rows = size.height > 1 || size.depth > 1;
+    REQUIRE(!has_rows || size.width <= array->pitch, CT_SIM_BAD_PITCH);
+    REQUIRE(array->base && (size.depth == 1 || size.height <= array->height), CT_SIM_BAD_VALUE);
+    size_t bytes;
+    REQUIRE(!__builtin_mul_overflow(size.depth - 1, array->height, &bytes) &&
+                !__builtin_add_overflow(bytes, size.height - 1, &bytes) &&
+                !__builtin_mul_overflow(bytes, array->pitch, &bytes) &&
+                !__builtin_add_overflow(bytes, size.width, &bytes),
+            CT_SIM_BAD_VALUE);
+    const char *first = row_at(array, 0, 0);
+    REQUIRE(ct_runtime_is_pageable(first) ? array->place != CT_RUNTIME_ON_DEVICE
+                                          : ct_runtime_holder_of(first, bytes) != NULL,
+            CT_SIM_BAD_VALUE);
+    return CT_SIM_FINE;
+}
+
+ct_sim_status ct_runtime_check_copy(const ct_runtime_copy *copy)
+{
+    if (ct_runtime_is_empty(copy->size))
+        return CT_SIM_FINE;
+    TRY(check_side(&copy->to, copy->size));
+    return check_side(&copy->from, copy->size);
+}
+
+ct_sim_status ct_runtime_check_fill(const ct_runtime_fill *fill, bool checks_address)
+{
+    REQUIRE(fill->width && fill->height, CT_SIM_BAD_VALUE);
+    const unsigned size = fill->element_bytes;
+    REQUIRE((size == 1 || size == 2 || size == 4) && (uintptr_t)fill->to % size == 0,
+            CT_SIM_BAD_VALUE);
+    size_t row, bytes;
+    REQUIRE(!__builtin_mul_overflow(fill->width, size, &row) &&
+                (fill->height == 1 || row <= fill->pitch) &&
+                !__builtin_mul_overflow(fill->height - 1, fill->pitch, &bytes) &&
+                !__builtin_add_overflow(bytes, row, &bytes) &&
+                (!checks_address || ct_runtime_holder_of(fill->to, bytes)),
+            CT_SIM_BAD_VALUE);
+    return CT_SIM_FINE;
+}
+
+void ct_runtime_stage(ct_runtime_copy *copy)
+{
+    const ct_runtime_size size = copy->size;
+    const ct_runtime_array staged = {.base =
+                                         ct_reallocate(NULL, size.width * size.height * size.depth),
+                                     .pitch = size.width,
+                                     .width = size.width,
+                                     .height = size.height};
+    for (size_t z = 0; z < size.depth; ++z)
+        for (size_t y = 0; y < size.height; ++y)
+            memcpy(row_at(&staged, y, z), row_at(&copy->from, y, z), size.width);
+    copy->from = staged;
+}
+
+bool ct_runtime_perform_copy(const ct_runtime_copy *copy)
+{
+    for (size_t z = 0; !ct_runtime_is_empty(copy->size) && z < copy->size.depth; ++z)
+        for (size_t y = 0; y < copy->size.height; ++y)
+            if (!ct_sim_copy(row_at(&copy->to, y, z), row_at(&copy->from, y, z), copy->size.width))
+                return false;
+    return true;
+}
+
+bool ct_runtime_perform_fill(const ct_runtime_fill *fill)
+{
+    const size_t size = fill->element_bytes, bytes = fill->width * size;
+    for (size_t y = 0; y < fill->height; ++y) {
+        char *row = (char *)fill->to + y * fill->pitch;
+        /* This tells the checks of the write, whatever the size of an element. */
+        if (!ct_runtime_holder_of(row, bytes) || !ct_sim_fill(row, (uint8_t)fill->value, bytes))
+            return false;
+        char *storage = ct_sim_bytes_at(row, bytes);
+        for (size_t at = 0; size > 1 && at < bytes; at += size)
+            memcpy(storage + at, &fill->value, size);
+    }
+    return true;
+}

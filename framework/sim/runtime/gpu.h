@@ -1,0 +1,37 @@
+/* The GPU that the simulator poses as. */
+#ifndef CT_SIM_RUNTIME_GPU_H
+#define CT_SIM_RUNTIME_GPU_H
+
+#include <stddef.h>
+
+enum {
+    CT_RUNTIME_WARP_THREADS = 32,
+    CT_RUNTIME_BLOCK_THREADS = 1024,
+    CT_RUNTIME_REGISTERS = 65536,
+    /* What a block has unless its kernel asks for more, and what the system takes beside that. */
+    CT_RUNTIME_BLOCK_SHARED_BYTES = 48 << 10,
+    CT_RUNTIME_RESERVED_SHARED_BYTES = 1 << 10,
+    CT_RUNTIME_CONSTANT_BYTES = 64 << 10,
+    CT_RUNTIME_LEAST_PRIORITY = 0,
+    CT_RUNTIME_GREATEST_PRIORITY = -5
+};
+
+typedef struct {
+    /* The compute capability, times ten. */
+    int architecture;
+    int multiprocessors;
+    int most_grid[3], most_block[3];
+    /* What one multiprocessor holds at once. */
+    int resident_threads, resident_blocks;
+    size_t shared_bytes;
+} ct_runtime_gpu_facts;
+
+const ct_runtime_gpu_facts *ct_runtime_gpu(void);
+
+/* What the host had to spare when this was first asked. */
+size_t ct_runtime_memory_bytes(void);
+
+/* Raises the architecture, if it is lower. */
+void ct_runtime_support_architecture(int architecture);
+
+#endif

@@ -1,0 +1,21 @@
+/* Starting kernels, and the launches that a GPU refuses. */
+#ifndef CT_SIM_RUNTIME_LAUNCHES_H
+#define CT_SIM_RUNTIME_LAUNCHES_H
+
+#include "sim/runtime/streams.h"
+
+typedef struct {
+    /* The function's handle. */
+    const void *function;
+    /* Its arguments are copied, and its schedule is chosen later. */
+    ct_sim_launch launch;
+    /* The call through which the kernel must ask for more shared memory, for a refusal to name.
+     * With NULL it need not ask, and may have all that it could have asked for. */
+    const char *opt_in_call;
+} ct_runtime_request;
+
+ct_runtime_operation ct_runtime_kernel_operation(const ct_runtime_request *request);
+ct_sim_status ct_runtime_submit_launch(ct_runtime_stream *stream,
+                                       const ct_runtime_request *request);
+
+#endif
