@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from .errors import BuildError
+
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 IDENTIFIER = re.compile(r"\b[A-Za-z_]\w*")
 _RAW_STRING = r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)\)(?P=fence)"'
@@ -124,12 +126,23 @@ def quote(text: str) -> str:
     return '"' + re.sub(r'([\\"?])', r"\\\1", text).replace("\n", "\\n") + '"'
 
 
+def include_line(path: Path) -> str:
+    """C has no escapes in the name of a header, but it has two kinds of quotes."""
+    name = str(path)
+    if "\n" in name or ('"' in name and ">" in name):
+        raise BuildError(name, 'C cannot include a path that has a line break, or both " and >')
+    return f"#include <{name}>" if '"' in name else f'#include "{name}"'
+
+
+def target(path: str | Path) -> str:
+    """The file that a path leads to, or ""."""
+    # Unlike Path.is_file, this takes a name that is too long for one that is not there.
+    return os.path.realpath(path) if os.path.isfile(path) else ""
+
+
 def find_include(name: str, includer: Path, folders: list[Path]) -> Path | None:
-    for folder in (includer.parent, *folders):
-        # Unlike Path.is_file, this takes a name that is too long for one that is not there.
-        if os.path.isfile(folder / name):
-            return (folder / name).resolve()
-    return None
+    found = filter(None, (target(folder / name) for folder in (includer.parent, *folders)))
+    return next(map(Path, found), None)
 
 
 def with_local_includes(path: Path, folders: list[Path]) -> dict[Path, str]:

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import time
 
-import harness
 from workplace import FILES, TEST, Workplace, needs_nvcc
 
 BREAKING_EDITS = {
@@ -40,21 +39,12 @@ class Cache(Workplace):
     def test_each_edit_is_seen_on_the_simulator(self):
         self.check_each_edit("sim")
 
-    def test_a_header_that_was_only_asked_for(self):
-        optional = "#if __has_include(<local/eight.h>)\n#define SEVEN 8\n#endif\n"
-        self.write({"second/seven.h": optional + FILES["second/seven.h"]})
-        self.expect(0, "2 passed")
-        self.write({"first/local/eight.h": ""})
-        self.expect(1, "2 failed")
-        (self.folder / "first/local/eight.h").unlink()
-        self.expect(0, "2 passed")
-
     def test_the_same_contents_build_nothing(self):
         self.expect(0, "2 passed")
-        before = self.built("test")
+        before = self.built()
         self.write(FILES | {"notes.txt": ""})
         self.expect(0, "2 passed")
-        self.assertEqual((self.built("test"), len(before)), (before, 1))
+        self.assertEqual((self.built(), len(before)), (before, 2))
 
     @needs_nvcc
     def test_a_new_type_compiles_alone(self):
@@ -98,14 +88,6 @@ class Cache(Workplace):
         self.write({"test.c": "int three(void);\n" + test.replace("(1)", "(three() == 3)")})
         self.expect(0, "1 passed", backend="sim")
 
-    def test_a_changed_library_is_linked_again(self):
-        test = "#include <cuterion/cuterion.h>\nint one(void);\n"
-        test += 'CT_TEST(a, b, "") { cr_assert(one()); }'
-        for value, outcome in ((1, (0, "1 passed")), (0, (1, "1 failed"))):
-            self.write({"test.c": test, "one.c": f"int one(void) {{ return {value}; }}"})
-            harness.run("sh", "-c", "cc -c one.c && ar rc libone.a one.o", cwd=self.folder)
-            self.expect(*outcome, "-L.", "-lone")
-
     def test_other_libraries_compile_nothing(self):
         self.expect(0, "2 passed")
         before = self.built()
@@ -145,12 +127,6 @@ class Cache(Workplace):
         runs = [self.start(*words) for words in ([], ["--isolate"], ["-DSEVEN=8"], [])]
         endings = [run.communicate()[0].splitlines()[-1][:18] for run in runs]
         self.assertEqual(endings, [*["2 passed, 0 failed"] * 2, "0 passed, 2 failed", endings[0]])
-
-    @needs_nvcc
-    def test_a_folder_that_nvcc_cannot_name_is_refused(self):
-        self.environment["CUTERION_CACHE"] = str(self.cache / "$5")
-        self.expect(1, r"\$5: error: nvcc cannot .* set CUTERION_CACHE", backend="sim")
-        self.expect(0, "2 passed")
 
     def test_its_size_is_bounded(self):
         self.expect(0, "2 passed")

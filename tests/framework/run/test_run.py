@@ -1,6 +1,9 @@
 """What `cuterion run` takes, and what it says."""
 
 import re
+import shlex
+import shutil
+import unittest
 
 import harness
 from workplace import FILES, TEST, Workplace, needs_nvcc
@@ -53,9 +56,31 @@ class Run(Workplace):
     def test_bad_requests(self):
         self.expect(1, "absent.c: error: there is no such file", "absent.c")
         self.expect(1, "no backend 'gpu', only", backend="gpu")
+        self.expect(1, "--arch takes one of 80, .*90a, not '75'", "--arch", "75")
+        self.expect(1, "--arch is for the sim backend, not for host", "--arch", "90")
         self.expect(1, "-I needs a value", "-I")
         self.write({"fill.inl": "__global__ void CT(fill)(T *out) { *out = misspelt; }\n"})
         self.expect(1, r"fill.inl:1:\d+: error.*misspelt")
+
+    def test_a_debugger_gets_the_program_and_keeps_it(self):
+        again = shlex.join(map(str, self.command("-q")))
+        self.write({"debug": f'#!/bin/sh\nshift\n{again} && echo "then $2" && exec "$@"\n'})
+        (self.folder / "debug").chmod(0o755)
+        self.expect(0, "(?s)then --no-fork.*1 passed", "--debugger=./debug -x", "--filter=T=float")
+        self.expect(1, "there is no debugger 'absent'", "--debugger=absent")
+
+    @unittest.skipUnless(shutil.which("gdb"), "it needs gdb")
+    def test_gdb_stops_in_a_kernel(self):
+        debugger = "--debugger=gdb -batch -nx -ex 'break fill.inl:2' -ex run"
+        self.expect(0, r"Breakpoint 1[.\d]*, .*fill.* at .*fill\.inl:2", debugger, "-O0")
+
+    @needs_nvcc
+    def test_the_architecture_is_the_kernels_and_the_simulators(self):
+        seven = "#if __CUDA_ARCH__ == 900 && defined(__CUDA_ARCH_FEAT_SM90_ALL)\n#define SEVEN 7\n"
+        self.write({"second/seven.h": f"{seven}#else\n#define SEVEN 8\n#endif\n"})
+        self.expect(0, "(?s)sm_90a.*2 passed", "--arch=90a", "--nvcc-arg=-arch=sm_80", backend=None)
+        result = self.expect(1, r"(?s)sm_90\b.*2 failed", "--arch", "90", backend="sim")
+        self.assertEqual(re.search("replay: .*", result.output)[0].count("--arch 90"), 1)
 
     @needs_nvcc
     def test_only_the_chosen_kernels_are_compiled(self):

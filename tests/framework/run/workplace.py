@@ -30,8 +30,10 @@ FILES = {
 
 
 class Workplace(unittest.TestCase):
+    prefix = "cuterion run's "
+
     def setUp(self):
-        scratch = Path(tempfile.mkdtemp(prefix="cuterion run's "))
+        scratch = Path(tempfile.mkdtemp(prefix=self.prefix))
         self.addCleanup(shutil.rmtree, scratch)
         self.folder, self.cache = scratch / "work", scratch / "cache"
         self.environment = os.environ | {"CUTERION_CACHE": str(self.cache)}

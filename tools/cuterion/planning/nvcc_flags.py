@@ -39,12 +39,6 @@ def is_relocatable(command: list[str]) -> bool:
     return values[-1:] == ["true"]
 
 
-def has_one_target(command: list[str]) -> bool:
-    """Whether nvcc preprocesses device code just once."""
-    targets = [word for word in _joined(command) if _SETTINGS["target"].fullmatch(word)]
-    return len(set(re.findall(r"(?:sm|compute)_(\w+)", " ".join(targets)))) == 1 == len(targets)
-
-
 def _joined(flags: list[str]) -> Iterator[str]:
     """Turns `-std c++20` into `-std=c++20`, for the flags that are looked at here."""
     words = iter(flags)

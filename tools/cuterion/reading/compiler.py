@@ -6,10 +6,12 @@ import os
 import re
 import struct
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import c_text
+from . import preprocessed
 
 _MAGIC = 0x63745F616E737772
 _QUESTION = "ct_question"
@@ -28,6 +30,8 @@ class Output(NamedTuple):
     is_ok: bool
     text: str
     messages: str
+    # What -c has made.
+    object_code: bytes = b""
 
 
 class Refusal(Exception):
@@ -40,8 +44,10 @@ class Refusal(Exception):
 
 class Compiler:
     def __init__(self, program: list[str], flags: list[str], scratch: Path, is_nvcc: bool) -> None:
-        """Files that live only during a call get `scratch` as the start of their names."""
+        """The names of files that the stamp writes for itself start with `scratch`."""
         self.program, self.flags, self.scratch, self.is_nvcc = program, flags, scratch, is_nvcc
+        # Whether it was given a text of ours to preprocess, whose headers its answer rests on.
+        self.has_read_kernels = False
 
     def preprocess(self, source: Path, *more: str) -> Output:
         return _run([*self.program, *self.flags, *more, "-E", str(source)])
@@ -63,19 +69,15 @@ class Compiler:
         lines += [f"const long long ct_answers_[] = {{{_MAGIC},", start]
         lines += [*(f"CT_ANSWER_({text})" for text in questions), "};\n"]
 
-        output = Path(f"{self.scratch}.question.o")
         command = self._without_errors(self.program)
         command += [] if self.is_nvcc else filter(_MEANING.fullmatch, self.flags)
         strict = [f"-Werror={name}" for name in _NO_VALUE]
         command += self._for_host([*strict, "-fno-lto", "-fdiagnostics-color=never"])
         suffix = ".cpp" if self.is_nvcc else ".c"
-        try:
-            result = self._run_on("\n".join(lines), suffix, [*command, "-c", "-o", str(output)])
-            if not result.is_ok:
-                raise _refusal(result.messages, len(questions))
-            answers = output.read_bytes().partition(struct.pack("=q", _MAGIC))[2]
-        finally:
-            output.unlink(missing_ok=True)
+        result = self._run_on("\n".join(lines), suffix, [*command, "-c"])
+        if not result.is_ok:
+            raise _refusal(result.messages, len(questions))
+        answers = result.object_code.partition(struct.pack("=q", _MAGIC))[2]
         if len(answers) < 16 * len(questions):
             raise Refusal(0, "its object file does not hold the values")
         pairs = struct.iter_unpack("=qq", answers[: 16 * len(questions)])
@@ -83,22 +85,13 @@ class Compiler:
 
     def first_error(self, text: str, inputs: list[str]) -> str:
         """Compiles a unit, and adds what it reads to `inputs`. "" if it has no error."""
-        suffix, output = ".cu" if self.is_nvcc else ".c", Path(f"{self.scratch}.question.o")
+        suffix = ".cu" if self.is_nvcc else ".c"
         command = [*self.program, *self.flags, *self._for_host(["-fdiagnostics-color=never"])]
-        try:
-            result = self._run_on(text, suffix, [*command, "-c", "-o", str(output)])
-        finally:
-            output.unlink(missing_ok=True)
-        markers = self._run_on(text, suffix, [*command, "-E"]).text
-        names = map(
-            c_text.unquote, set(re.findall(rf"^# \d+ ({c_text.STRING})", markers, re.MULTILINE))
-        )
+        result = self._run_on(text, suffix, [*command, "-c"])
+        output = os.fsencode(self._run_on(text, suffix, [*command, "-E"]).text)
         own = os.path.abspath(os.path.dirname(self.scratch))
-        inputs += sorted(
-            n
-            for n in names
-            if n and os.path.isfile(n) and os.path.dirname(os.path.abspath(n)) != own
-        )
+        headers = preprocessed.summary([output]).headers
+        inputs += (name for name in headers if os.path.dirname(os.path.abspath(name)) != own)
         error = re.search(r"\berror\b.*?: (.*)", result.messages)
         return "" if result.is_ok else error[1] if error else result.messages or "no message"
 
@@ -109,13 +102,15 @@ class Compiler:
         return [word for word in command if word != "-Werror=all-warnings"]
 
     def _run_on(self, text: str, suffix: str, command: list[str]) -> Output:
-        source = Path(f"{self.scratch}.question{suffix}")
-        try:
+        """In a temporary folder, as nvcc cannot take every path that a build's folder may have."""
+        with tempfile.TemporaryDirectory() as folder:
+            source, made = Path(folder, f"question{suffix}"), Path(folder, "question.o")
             c_text.write_if_changed(source, text)
+            self.has_read_kernels |= command[-1] == "-E"
+            outputs = ["-o", str(made)] if command[-1] == "-c" else []
             # The messages are read, so they must be in English.
-            return _run([*command, str(source)], {**os.environ, "LC_ALL": "C"})
-        finally:
-            source.unlink(missing_ok=True)
+            result = _run([*command, *outputs, str(source)], {**os.environ, "LC_ALL": "C"})
+            return result._replace(object_code=made.read_bytes()) if made.exists() else result
 
 
 def _run(command: list[str], environment: dict[str, str] | None = None) -> Output:

@@ -11,6 +11,7 @@ import re
 from pathlib import Path
 
 from .. import c_text
+from .search_path import SearchPath
 
 OPENERS = ("if", "ifdef", "ifndef")
 BRANCHES = ("elif", "elifdef", "elifndef", "else")
@@ -20,7 +21,7 @@ _DEFINED = re.compile(r"\bdefined\b[\s(]*(\w+)|\b__has_\w+\s*\([^()]*\)")
 _ABSENT = re.compile(r"!\s*defined\s*(?:\(\s*(\w+)\s*\)|(\w+))")
 _MACRO = re.compile(r"(\w+)(\([^()]*\))?(.*)", re.DOTALL)
 _FILE_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
-_FLAG = re.compile(r"(-I|-iquote|-isystem|-idirafter|-include|-imacros|-D)=?(.*)", re.DOTALL)
+_FLAG = re.compile(r"(-include|-imacros|-D)=?(.*)", re.DOTALL)
 
 
 class Piece:
@@ -149,28 +150,21 @@ def _defines_what_was_absent(opener: Piece, inside: list[Piece]) -> bool:
 class Sources:
     """Finds and reads the project's files. The platform's and Cuterion's own are not read."""
 
-    def __init__(self, flags: list[str]) -> None:
+    def __init__(self, flags: list[str], searched: SearchPath) -> None:
         given: dict[str, list[str]] = {}
         words = iter(flags)
         for match in filter(None, map(_FLAG.fullmatch, words)):
             given.setdefault(match[1], []).append(match[2] or next(words, ""))
-
-        def folders(option: str, *variables: str) -> list[Path]:
-            listed = [name for each in variables for name in os.environ.get(each, "").split(":")]
-            return [Path(name) for name in (*given.get(option, ()), *listed) if name]
-
-        self._angle_folders = folders("-I", "CPATH")
-        self._angle_folders += folders("-isystem", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
-        self._angle_folders += [Path("/usr/local/include"), *folders("-idirafter")]
+        self._angle_folders = [*map(Path, searched.angle), Path("/usr/local/include")]
         self._platform = [
             folder.resolve()
             for folder in self._angle_folders
             if folder == Path("/usr/include") or os.path.isfile(folder / "cuda_runtime_api.h")
         ]
-        # nvcc itself adds CUB's folder. Were it unknown, each stamp would preprocess all of CUB.
-        self._angle_folders += [folder / "cccl" for folder in self._platform]
-        self._quote_folders = [*folders("-iquote"), *self._angle_folders]
+        self._quote_folders = [*map(Path, searched.quote), *self._angle_folders]
         self.read: dict[Path, Source] = {}
+        # Each path that was tried, and the file that it led to or "".
+        self.lookups: dict[str, str] = {}
         # What the compiler was seen to include, by the file and last line of the #include.
         self.observed: dict[tuple[str, int], list[Path]] = {}
         self._targets: dict[Piece, Path | None] = {}
@@ -190,7 +184,14 @@ class Sources:
 
     def find(self, name: str, includer: Path) -> Path | None:
         """As `#include "name"` does."""
-        return c_text.find_include(name, includer, self._quote_folders)
+        return self._first(name, [includer.parent, *self._quote_folders])
+
+    def _first(self, name: str, folders: list[Path]) -> Path | None:
+        for path in (str(folder / name) for folder in folders):
+            self.lookups[path] = c_text.target(path)
+            if self.lookups[path]:
+                return Path(self.lookups[path])
+        return None
 
     def locate(self, include: Piece) -> Path | None:
         if include not in self._targets:
@@ -198,8 +199,7 @@ class Sources:
             if name and include.text.startswith('"'):
                 path = self.find(name, include.source.path)
             elif name:
-                paths = (folder / name for folder in self._angle_folders)
-                path = next((each.resolve() for each in paths if os.path.isfile(each)), None)
+                path = self._first(name, self._angle_folders)
             self._targets[include] = path
         return self._targets[include]
 

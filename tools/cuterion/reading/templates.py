@@ -83,7 +83,7 @@ class Template:
         is_known = include.text.startswith('"') or not include.file_name
         paths = [source.path for source in self.sources.included(include)] if is_known else []
         if len(paths) == 1:
-            return f'#include "{paths[0]}"'
+            return c_text.include_line(paths[0])
         return f"#{include.keyword} {include.text}"
 
     def header_words(self, quoted_only: bool = False) -> dict[Piece, set[str]]:

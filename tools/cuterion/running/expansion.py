@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import json
+import subprocess
 from pathlib import Path
 
 from .. import c_text
+from ..errors import BuildError
 from ..planning import depfile
+from ..reading import preprocessed
+from ..reading.preprocessed import Preprocessed
 from ..stamping.stamp import Stamp
-from .cache import digest
+from .files import digest
 from .steps import Steps, compiling
 from .tasks import call
 
@@ -16,6 +20,9 @@ from .tasks import call
 @compiling()
 def expand(steps: Steps, source: Path, number: int, step: str) -> None:
     """Stamps a variant and compiles its C, which on the host includes its kernels."""
+    if steps.folder.current(step) and _stands(steps, step):
+        steps.folder.settle(step, preprocessed.summary([]))
+        return
     # No record may outlive the plan that it describes.
     steps.folder.distrust(step)
     place = steps.place(step)
@@ -26,12 +33,13 @@ def expand(steps: Steps, source: Path, number: int, step: str) -> None:
         units.pop()
     else:
         stamp.make_kernels(units[1])
-    read = [path for unit in units for path in _compile(steps, unit, f"{step}.{unit.stem}")]
+    compiled = [_compile(steps, unit, f"{step}.{unit.stem}") for unit in units]
     parts = stamp.units if stamp.is_cuda else []
     plan = {"parts": parts, "shared": stamp.shared_names, "nvcc": stamp.toolchain.nvcc}
     (place / "plan").write_text(json.dumps(plan))
     result = {
         "objects": [str(unit.with_suffix(".o")) for unit in units],
+        "lookups": stamp.lookups,
         "needs": stamp.needs if stamp.is_cuda else {},
         "units": [list(unit.kernels) for unit in parts],
         "digests": {
@@ -40,15 +48,45 @@ def expand(steps: Steps, source: Path, number: int, step: str) -> None:
             for name, text in unit.digests().items()
         },
     }
-    steps.folder.record(step, [source, *stamp.inputs, *read, *place.iterdir()], result)
+    read = [str(source), *stamp.inputs, *(path for each in compiled for path in each.headers)]
+    whole = Preprocessed(read, [], any(each.embeds_files for each in compiled))
+    steps.folder.record(step, result, place.iterdir(), whole)
 
 
-def _compile(steps: Steps, unit: Path, step: str) -> list[str]:
-    if read := steps.folder.current(step):
-        return list(read)
-    output, listing = unit.with_suffix(".o"), unit.with_suffix(".d")
-    flags = [*steps.toolchain.include_flags, *steps.backend.compile_flags, "-g", *steps.flags]
-    call(*steps.toolchain.cc, *flags, "-MD", "-MF", listing, "-c", unit, "-o", output)
-    read = [*depfile.read(listing), str(output)]
-    steps.folder.record(step, read, read)
-    return list(read)
+def _stands(steps: Steps, step: str) -> bool:
+    """For a variant that is in doubt. Its C units include all that the stamp has scanned."""
+    result = steps.folder.result(step)
+    lookups = result["lookups"]
+    if lookups is None or any(c_text.target(path) != found for path, found in lookups.items()):
+        return False
+    units = (Path(path).with_suffix(".c") for path in result["objects"])
+    return all(_is_compiled(steps, unit, f"{step}.{unit.stem}") for unit in units)
+
+
+def _is_compiled(steps: Steps, unit: Path, step: str) -> bool:
+    if not steps.folder.current(step):
+        return False
+    return not steps.folder.in_doubt(step) or steps.folder.settle(step, _preprocess(steps, unit))
+
+
+def _compile(steps: Steps, unit: Path, step: str) -> Preprocessed:
+    if _is_compiled(steps, unit, step):
+        return Preprocessed(*steps.folder.result(step))
+    output, source = unit.with_suffix(".o"), _preprocess(steps, unit)
+    call(*steps.toolchain.cc, "-g", *steps.c_flags, "-c", unit, "-o", output)
+    if not source:
+        raise BuildError("cuterion run", "a source changed while it was compiled; run it again")
+    steps.folder.record(step, source, [unit, output], source)
+    return source
+
+
+def _preprocess(steps: Steps, unit: Path) -> Preprocessed | None:
+    """None if it fails. The compile that follows says why."""
+    listing = unit.with_suffix(".d")
+    command = [*steps.toolchain.cc, *steps.c_flags, "-E", "-MD", "-MF", str(listing), str(unit)]
+    done = subprocess.run(command, capture_output=True, check=False)
+    if done.returncode:
+        return None
+    source = preprocessed.summary([done.stdout])
+    # Only the listing has the files of #embed.
+    return source._replace(headers=list(dict.fromkeys([*source.headers, *depfile.read(listing)])))

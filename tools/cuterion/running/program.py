@@ -8,21 +8,17 @@ import os
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import param_expand
 
-from ..errors import BuildError
 from ..toolchain import Installation
-from . import batches, cache, tasks
+from . import batches, cache, files, tasks
 from .request import Request
-
-if TYPE_CHECKING:
-    from .steps import Steps
+from .steps import Steps
 
 _CHOOSERS = ("--filter", "--tag", "--rerun-failed", "--shard")
 _IDLE = {"-l", "--list", "-h", "--help", "-v", "--version"}
-_PROGRAMS_KEPT = 4
 
 
 class Variant(NamedTuple):
@@ -39,39 +35,16 @@ class HeadStart(NamedTuple):
 
 class Program:
     def __init__(self, asked: Request, installation: Installation, backend: str) -> None:
-        self.asked, self.installation, self.backend = asked, installation, backend
-        nvcc = installation.backends[backend].nvcc
-        if nvcc and {"$", "`"} & set(str(cache.root())):
-            cause = "nvcc cannot build in a path that has $ or `; set CUTERION_CACHE to another"
-            raise BuildError(str(cache.root()), cause)
-        identity: list[object] = [
-            asked.sources,
-            asked.others,
-            asked.compile_flags,
-            asked.nvcc_flags,
-        ]
-        identity += [backend, installation]
-        # nvcc's own flags may hold paths from here.
-        identity += [os.getcwd()] if asked.nvcc_flags else []
-        compilers = [installation.cc[-1], *([nvcc[0], "gcc"] if nvcc else [])]
-        searched = [word for word in asked.compile_flags if word.startswith("/")]
-        searched += [word[2:] for word in asked.link_flags if word.startswith("-L")]
-        self.folder = cache.Folder(identity, compilers, searched)
+        self.asked, self.backend = asked, backend
+        self._steps = Steps(asked, installation, backend)
+        self.folder = self._steps.folder
         self.variants = [
-            Variant(source, number, f"variant-{cache.digest([source, variant.defines, number])}")
+            Variant(source, number, f"variant-{files.digest([source, variant.defines, number])}")
             for source in asked.sources
             for number, variant in enumerate(param_expand.expand(source))
         ]
         self._has_built = False
-        self._listings: dict[Path, set[str]] = {}
-
-    @functools.cached_property
-    def _steps(self) -> Steps:
-        """A run that has nothing to build does not load them."""
-        from .steps import Steps
-
-        self._has_built = True
-        return Steps(self.asked, self.installation, self.backend, self.folder)
+        self._listings: dict[str, set[str]] = {}
 
     def build(self) -> Path:
         try:
@@ -83,7 +56,9 @@ class Program:
     def _build(self) -> Path:
         names = [variant.name for variant in self.variants]
         others = [f"other-{index}" for index in range(len(self.asked.others))]
-        stale = {name for name in (*names, *others) if not self.folder.current(name)}
+        self._settle_doubts([name for name in others if self.folder.current(name)])
+        stale = {name for name in (*names, *others) if not self._stands(name)}
+        self._has_built = bool(stale)
         head_start = self._head_start(names, others, stale)
         try:
             work = [self._expand(variant) for variant in self.variants if variant.name in stale]
@@ -104,6 +79,17 @@ class Program:
             if head_start:
                 head_start.task.stop()
         return self._link([*tests, *self._kernels(variants, chosen), *linked])
+
+    def _stands(self, step: str) -> bool:
+        return bool(self.folder.current(step)) and not self.folder.in_doubt(step)
+
+    def _settle_doubts(self, steps: list[str]) -> bool:
+        """For steps of nvcc's. True if all of them stand."""
+        doubtful = list(filter(self.folder.in_doubt, steps))
+        tasks.run(
+            "checking kernels", [functools.partial(self._steps.ask_again, s) for s in doubtful]
+        )
+        return all(map(self.folder.result, doubtful))
 
     def _objects(self, steps: list[str]) -> list[str]:
         return [path for step in steps for path in self.folder.result(step)["objects"]]
@@ -130,20 +116,35 @@ class Program:
         flags = self.asked.test_flags
         if self.backend == "host" or not any(f in _IDLE or f.startswith(_CHOOSERS) for f in flags):
             return None
-        program = self._link(objects)
-        if program not in self._listings:
+        program = self._lister(objects)
+        state = files.digest(files.signs(str(program)))
+        if state not in self._listings:
             command = [str(program), *flags, "--list"]
             listing = subprocess.run(command, capture_output=True, errors="replace", check=False)
             if listing.returncode:
                 raise tasks.TaskError(listing.stderr, max(listing.returncode, 1))
-            self._listings[program] = set(listing.stdout.splitlines())
-        return set() if _IDLE & set(flags) else self._listings[program]
+            self._listings[state] = set(listing.stdout.splitlines())
+        return set() if _IDLE & set(flags) else self._listings[state]
+
+    def _lister(self, objects: list[str]) -> Path:
+        """It is kept unless the user names libraries, which only the linker can find."""
+        path = self._steps.place("lister") / self.asked.sources[0].stem
+        is_trusted = bool(self._listings) or not self.asked.link_flags
+        if not is_trusted or self.folder.current("lister") != [objects, self.asked.link_flags]:
+            self.folder.distrust("lister")
+            tasks.run("linking", [functools.partial(self._steps.link, objects, path)])
+            read = [*objects, *self._steps.archives, str(path)]
+            self.folder.record("lister", [objects, self.asked.link_flags], read)
+        return path
 
     def _kernels(self, variants: dict[str, Any], chosen: set[str] | None) -> list[str]:
         """The objects that hold them."""
         stock = batches.take_stock(self.folder, variants, chosen)
+        while not self._settle_doubts(stock.used):
+            stock = batches.take_stock(self.folder, variants, chosen)
         for step in stock.outdated:
             self.folder.forget(step)
+        self._has_built |= bool(stock.missing)
         new = {_new_step("batch"): batch for batch in stock.missing}
         tasks.run("compiling kernels", [self._compile(batch, step) for step, batch in new.items()])
         return [str(self.folder.path / step / "kernels.o") for step in sorted([*stock.used, *new])]
@@ -151,25 +152,19 @@ class Program:
     def _expand(self, variant: Variant) -> Callable[[], None]:
         from .expansion import expand
 
+        self._steps.prepare_to_stamp()
         return functools.partial(expand, self._steps, *variant)
 
     def _compile(self, batch: batches.Batch, step: str) -> Callable[[], None]:
         return functools.partial(self._steps.kernels, batch, self.folder.plan(batch.variant), step)
 
     def _link(self, objects: list[str]) -> Path:
-        """A program that is running is never written over."""
-        kept: list[str] = []
-        for name in self.folder.steps("program"):
-            path = self.folder.path / name / self.asked.sources[0].stem
-            linked = self.folder.current(name)
-            if linked == [*objects, *self.asked.link_flags]:
-                return path
-            if linked and len(kept) < _PROGRAMS_KEPT:
-                kept.append(name)
-            elif not cache.is_running(path):
-                self.folder.forget(name)
-        name = _new_step("program")
-        path = self.folder.path / name / self.asked.sources[0].stem
+        """Each run links, as that is how to ask the linker which libraries it finds."""
+        name = self.asked.sources[0].stem
+        for step in self.folder.steps("program"):
+            if not cache.is_in_use(self.folder.path / step / name):
+                self.folder.forget(step)
+        path = self._steps.place(_new_step("program")) / name
         tasks.run("linking", [functools.partial(self._steps.link, objects, path)])
         return path
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ..errors import BuildError
 
 _WHERE = "cuterion run"
+_ARCHITECTURES = ("80", "86", "87", "89", "90", "90a")
 _LINKED = re.compile(r".*\.(cu|cpp|cc|o|a|so(\.\d+)*)", re.DOTALL)
 _WITH_VALUE = re.compile(
-    r"(-I|-D|-U|-L|-isystem|-iquote|-include|--backend(?==|$)|--nvcc-arg(?==|$))=?(.*)", re.DOTALL
+    r"(-I|-D|-U|-L|-isystem|-iquote|-include|--(?:backend|arch|nvcc-arg)(?==|$))=?(.*)", re.DOTALL
 )
 # Alone, -l and -f are the tests' --list and --fail-fast.
 _FOR_LINKER = re.compile(r"-l.+|-Wl,.*", re.DOTALL)
@@ -30,6 +31,9 @@ class Request(NamedTuple):
     # All of the above but the backend, as it was typed.
     build_words: list[str]
     test_flags: list[str]
+    architecture: str = ""
+    # None for no debugger, and empty for the backend's usual one.
+    debugger: str | None = None
 
 
 def read(argv: list[str]) -> Request:
@@ -44,15 +48,19 @@ def read(argv: list[str]) -> Request:
             files = asked.sources if word.endswith(".c") else asked.others
             files += {Path(word).resolve()} - set(files)
             asked.build_words.append(word)
+        elif word.partition("=")[0] == "--debugger":
+            asked = asked._replace(debugger=word.partition("=")[2])
         elif match := _WITH_VALUE.fullmatch(word):
             option, value = match[1], match[2] or next(words, "")
             if not value:
                 raise BuildError(_WHERE, f"{option} needs a value")
             if option == "--backend":
                 asked = asked._replace(backend=value)
-                continue
-            _add_option(asked, option, value)
-            asked.build_words.extend([word] if match[2] else [word, value])
+            elif option == "--arch":
+                asked = asked._replace(architecture=_architecture(value))
+            else:
+                _add_option(asked, option, value)
+                asked.build_words.extend([word] if match[2] else [word, value])
         elif _FOR_LINKER.fullmatch(word) or _FOR_BOTH.fullmatch(word):
             asked.link_flags.append(word)
             asked.compile_flags.extend([] if _FOR_LINKER.fullmatch(word) else [word])
@@ -63,6 +71,12 @@ def read(argv: list[str]) -> Request:
     if not asked.sources:
         raise BuildError(_WHERE, "it needs a .c file of tests; see `cuterion run --help`")
     return asked
+
+
+def _architecture(value: str) -> str:
+    if value not in _ARCHITECTURES:
+        raise BuildError(_WHERE, f"--arch takes one of {', '.join(_ARCHITECTURES)}, not '{value}'")
+    return value
 
 
 def _add_option(asked: Request, option: str, value: str) -> None:

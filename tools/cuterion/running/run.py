@@ -1,10 +1,12 @@
-"""usage: cuterion run FILE... [--backend NAME] [BUILD FLAGS] [TEST FLAGS]
+"""usage: cuterion run FILE... [--backend NAME] [--arch A] [--debugger] [BUILD FLAGS] [TEST FLAGS]
 
 Builds every variant of the test sources into one program, in a cache, and runs it.
 
   FILE                 a .c file, of tests or of helpers; a .cu or .cpp file, an object or a
                        library to link with them
   --backend NAME       cuda, sim or host; by default the first of these that this machine can run
+  --arch A             the architecture that sim simulates: 80, 90 or 90a
+  --debugger[=COMMAND] starts the tests under gdb (on a GPU, cuda-gdb) or COMMAND, with --no-fork
   -I, -D, -U, -L, -l, -isystem, -iquote, -include, -std=, -O, -f..., -W..., -pthread
                        as for a C compiler; include paths and macros reach the kernels too
   --nvcc-arg=FLAG      a flag for nvcc; repeat it for more
@@ -34,13 +36,19 @@ from .tasks import TaskError
 
 def main(argv: list[str], installation: Installation) -> int:
     asked = request.read(argv)
-    backend = asked.backend or _best_backend(installation)
+    backend = asked.backend or ("sim" if asked.architecture else _best_backend(installation))
+    if asked.architecture and backend != "sim":
+        raise BuildError("cuterion run", f"--arch is for the sim backend, not for {backend}")
     if backend not in installation.backends:
         known = ", ".join(installation.backends)
         raise BuildError("cuterion run", f"this Cuterion has no backend '{backend}', only {known}")
     _require_libraries(installation, backend)
+    debugger = [] if asked.debugger is None else _debugger(asked.debugger, backend)
     if not asked.backend and not {"-q", "--quiet"} & set(asked.test_flags):
         print(f"cuterion: running on {backend}", file=sys.stderr)
+    environment = dict(os.environ)
+    # A compiler's cache does not notice a header that hides another.
+    os.environ.update(CCACHE_DISABLE="1", SCCACHE_RECACHE="1")
     try:
         program = Program(asked, installation, backend).build()
     except TaskError as error:
@@ -51,12 +59,31 @@ def main(argv: list[str], installation: Installation) -> int:
     name = os.path.basename(sys.argv[0])
     is_on_path = os.path.realpath(shutil.which(name) or "") == os.path.realpath(sys.argv[0])
     command = [name if is_on_path else sys.argv[0], "run", *asked.build_words, "--backend", backend]
-    os.environ["CUTERION_COMMAND"] = shlex.join(command)
+    environment["CUTERION_COMMAND"] = shlex.join(command)
     # Python ignores these, and the tests would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     # The cache stays locked until the program has started, and after that is not cleared under it.
-    os.execv(program, [str(program), *asked.test_flags])
+    flags = [f"--arch={asked.architecture}"] * bool(asked.architecture) + asked.test_flags
+    words = [str(program), *flags]
+    if debugger:
+        cache.reserve(program)
+        words = [*debugger, str(program), "--no-fork", *flags]
+    os.execvpe(words[0], words, environment)
+
+
+def _debugger(command: str, backend: str) -> list[str]:
+    """The words that go before the program."""
+    try:
+        words = shlex.split(command) or ["cuda-gdb" if backend == "cuda" else "gdb"]
+    except ValueError as error:
+        raise BuildError("cuterion run", f"--debugger={command}: {error}") from None
+    if not shutil.which(words[0]):
+        cause = f"there is no debugger '{words[0]}'; install it, or give --debugger=COMMAND"
+        raise BuildError("cuterion run", cause)
+    name = os.path.basename(words[0])
+    mark = "--args" if "gdb" in name.split("-") else "--" if "lldb" in name.split("-") else None
+    return words if mark is None or words[-1] == mark else [*words, mark]
 
 
 def _require_libraries(installation: Installation, backend: str) -> None:

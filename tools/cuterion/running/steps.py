@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import c_text
 from ..errors import BuildError
-from ..planning import depfile, nvcc_flags
+from ..planning import nvcc_flags
+from ..reading import search_path
 from ..stamping import nvcc
 from ..stamping.parts import Parts
 from ..toolchain import Installation
+from . import compilers
 from .batches import Batch
 from .cache import Folder
 from .request import Request
@@ -28,14 +29,24 @@ def compiling() -> Iterator[None]:
 
 
 class Steps:
-    def __init__(
-        self, asked: Request, installation: Installation, backend: str, folder: Folder
-    ) -> None:
-        self.asked, self.folder = asked, folder
+    def __init__(self, asked: Request, installation: Installation, backend: str) -> None:
+        """Waits for any other run of the same build."""
+        self.asked = asked
         self.backend, self.archives = installation.backends[backend], installation.archives(backend)
-        toolchain = installation.toolchain(backend)
-        self.toolchain = toolchain._replace(nvcc=nvcc_flags.merged(toolchain, asked.nvcc_flags))
+        self.toolchain = installation.toolchain(backend)
+        target = [f"-arch=sm_{asked.architecture}"] if asked.architecture else []
+        for flags in (asked.nvcc_flags, target):
+            self.toolchain = self.toolchain._replace(nvcc=nvcc_flags.merged(self.toolchain, flags))
         self.flags = ["-O1", *asked.compile_flags]
+        self.c_flags = [*self.toolchain.include_flags, *self.backend.compile_flags, *self.flags]
+        self._nvcc = nvcc.command(self.toolchain, self.flags) if self.toolchain.nvcc else []
+        identity = [asked.sources, asked.others, self.c_flags, self._nvcc, backend, installation]
+        self.folder = Folder(identity, compilers.ask([*installation.cc, *self.c_flags], self._nvcc))
+
+    def prepare_to_stamp(self) -> None:
+        """Every stamp asks this, and those that are forked from here have the answer."""
+        c_command = [*self.toolchain.cc, *self.toolchain.include_flags, *self.flags]
+        search_path.of_project(tuple(self._nvcc or c_command), bool(self._nvcc))
 
     def place(self, step: str) -> Path:
         (self.folder.path / step).mkdir(exist_ok=True)
@@ -47,36 +58,42 @@ class Steps:
         parts = Parts(*plan["parts"][batch.unit])
         toolchain = self.toolchain._replace(nvcc=plan["nvcc"])
         unit, output = place / "unit.o", place / "kernels.o"
-        read = nvcc.build(
-            toolchain, self.flags, parts.text(names), parts.plain_kernels(names), unit
-        )
+        source = unit.with_suffix(".cu")
+        command = nvcc.write_unit(toolchain, self.flags, parts.text(names), source)
+        read = nvcc.compile_unit(toolchain, command, source, parts.plain_kernels(names), unit)
         hidden = nvcc.seal(toolchain, unit, plan["shared"], output)
-        for path in set(place.iterdir()) - {output, unit.with_suffix(".cu")}:
+        for path in set(place.iterdir()) - {output, source}:
             path.unlink()
-        result = {"variant": batch.variant, "digests": batch.digests, "hidden": hidden}
-        self.folder.record(step, [*read, output], result)
+        result: dict[str, object] = {
+            "variant": batch.variant,
+            "digests": batch.digests,
+            "hidden": hidden,
+        }
+        result |= {"command": command, "source": str(source)}
+        self.folder.record(step, result, [source, output], read)
 
     @compiling()
     def other(self, path: Path, step: str) -> None:
         if path.suffix not in (".cu", ".cpp", ".cc"):
-            self.folder.record(step, [], {"objects": [str(path)]})
+            self.folder.record(step, {"objects": [str(path)]})
             return
         if not self.toolchain.nvcc:
             raise BuildError(str(path), "it is C++, which needs the cuda or sim backend")
         output = self.place(step) / "other.o"
-        listing = output.with_suffix(".d")
-        command = [*nvcc.command(self.toolchain, self.flags), "-MD", "-MF", str(listing)]
-        nvcc.compile_whole(self.toolchain, command, path, output)
-        self.folder.record(step, [*depfile.read(listing), output], {"objects": [str(output)]})
+        read = nvcc.compile_whole(self.toolchain, self._nvcc, path, output)
+        result = {"objects": [str(output)], "command": self._nvcc, "source": str(path)}
+        self.folder.record(
+            step, result, [output], read._replace(headers=[str(path), *read.headers])
+        )
+
+    def ask_again(self, step: str) -> None:
+        """Has nvcc's preprocessor say whether a step that is in doubt still stands."""
+        result, pass_count = self.folder.result(step), len(self.folder.passes(step))
+        answer = nvcc.preprocess(result["command"], Path(result["source"]), pass_count > 1)
+        self.folder.settle(step, answer)
 
     def link(self, objects: list[str], program: Path) -> None:
-        listing = self.place(program.parent.name) / f"{program.name}.d"
         # A library of the user's may need the runtime, which comes among Cuterion's own.
         libraries = [*self.asked.link_flags, *self.archives, *self.backend.link_flags]
         # A build ID is a hash of all the kernels, and a quarter of the linker's time.
-        options = ["-Wl,--build-id=none", "-Xlinker", f"--dependency-file={listing}"]
-        call(*self.toolchain.cc, *options, *objects, *libraries, "-o", program)
-        # The linker ends with an empty rule for each file, and escapes nothing.
-        read = [line[:-1] for line in c_text.read(listing).splitlines() if line.endswith(":")]
-        linked = [*objects, *self.asked.link_flags]
-        self.folder.record(program.parent.name, [*objects, *read, program], linked)
+        call(*self.toolchain.cc, "-Wl,--build-id=none", *objects, *libraries, "-o", program)

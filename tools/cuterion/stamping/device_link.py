@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import shutil
 import subprocess
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,7 +33,10 @@ def complete(toolchain: Toolchain, unit: Path, output: Path, run: Callable[..., 
         text = "".join(_REGISTRATION.format(name=name) for name in names)
         run([*toolchain.cc, "-fPIC", "-xc", "-c", "-", "-o", str(linked)], text)
     else:
-        run([*toolchain.nvcc, "-dlink", str(unit), "-o", str(linked)])
+        # nvcc cannot take every path that a build's folder may have.
+        with tempfile.TemporaryDirectory() as scratch:
+            run([*toolchain.nvcc, "-dlink", shutil.copy(unit, scratch), "-o", f"{scratch}/out.o"])
+            shutil.copyfile(f"{scratch}/out.o", linked)
         toolkit = Path(toolchain.include_flags[-1].removeprefix("-I")).parent
         libraries = [word for word in toolchain.nvcc if re.match(r"-L.|-l(?!ineinfo$).", word)]
         libraries += [f"-L{toolkit}/lib", f"-L{toolkit}/lib64", "-lcudadevrt"]

@@ -77,7 +77,7 @@ class KernelUnit:
                 "#pragma nv_diag_suppress 940",
                 '#pragma GCC diagnostic ignored "-Wreturn-type"',
             ]
-            opening += [f'#include "{self.existing}"', "#undef main"]
+            opening += [c_text.include_line(self.existing), "#undef main"]
         early, late = self._types()
         headers = {t.include_line(piece): piece for t in self.plans for piece in t.headers}
         self.enumerators.ask(self.compiler, [*opening, *(block.text for block in early)], headers)
@@ -201,7 +201,7 @@ class KernelUnit:
                 (struct, Block("\n".join(emit_types.operators(struct)), owners[struct]))
             )
         for header in sorted(name for name in owners if isinstance(name, str)):
-            line = f'#include "{Path(header).resolve()}"'
+            line = c_text.include_line(Path(header).resolve())
             is_late = any(table.sites[struct.name].file == header for struct in from_headers)
             (late if is_late else early).append(
                 Block(line, None if line in opening else owners[header])

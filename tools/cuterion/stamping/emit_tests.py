@@ -53,7 +53,7 @@ class TestUnit:
         for index, entry in enumerate(self.declarations.entries.values()):
             lines.append(_macro(f"CT_ENTRY_{entry.name}_", self._launcher(index, entry)))
 
-        lines.append(f'#include "{source}" /* NOLINT(bugprone-suspicious-include) */')
+        lines.append(f"{c_text.include_line(source)} /* NOLINT(bugprone-suspicious-include) */")
         lines += ["#include <cuterion/narrow_floats.h>", "#include <cuterion/types.h>"]
         for struct in structs:
             lines += emit_types.operators(struct)

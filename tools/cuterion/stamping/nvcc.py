@@ -12,10 +12,14 @@ import re
 import shlex
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from .. import c_text
+from ..errors import BuildError
 from ..planning import compile_flags, depfile, nvcc_flags
+from ..reading import preprocessed
+from ..reading.preprocessed import Preprocessed
 from ..toolchain import Toolchain
 from . import device_link
 from .parts import Parts
@@ -25,6 +29,9 @@ _KERNEL_NAME = re.compile(rb"(?:\.text\.|\.entry )(_ZL?(\d+))?(\w+)")
 
 # The flags of a C compiler that also mean something to nvcc's own host compiler.
 _FOR_HOST_COMPILER = re.compile(r"-(pthread|fopenmp|f(no-)?(un)?signed-char)")
+
+# nvcc hands paths to a shell. It spoils one that has these, and a folder's that has a ' too.
+_SPOILED = re.compile(r'["\\$`]')
 
 
 class CompileError(Exception):
@@ -36,19 +43,35 @@ def command(toolchain: Toolchain, flags: list[str]) -> list[str]:
     words, macros = list(toolchain.nvcc), {}
     options = list(compile_flags.options([*toolchain.include_flags, *flags]))
     # nvcc spoils a path with these. To keep their order, all paths then go past it.
-    is_odd = any(re.search("['$`]", value) for option, value in options if option[1:2] in "Ii")
+    paths = "".join(value for option, value in options if option in ("-I", "-isystem"))
+    is_odd = "'" in paths or _SPOILED.search(paths)
     for option, value in options:
         if option in ("-D", "-U"):
             # nvcc puts every -U before every -D, so only the last word on a macro is passed.
             macros[re.split("[=(]", value)[0]] = option + _listed(_for_shell(value))
         elif option in ("-iquote", "-idirafter") or (is_odd and option in ("-I", "-isystem")):
             words.append(f"-Xcompiler={option},{_listed(shlex.quote(value))}")
-        elif option in ("-I", "-isystem", "-include", "-imacros"):
+        elif option in ("-I", "-isystem"):
+            words += [option, f'"{value}"']
+        elif option in ("-include", "-imacros"):
             # -imacros is -include less the declarations, and nvcc has only the latter.
-            words += [option.replace("-imacros", "-include"), f'"{value}"']
+            words += ["-include", f'"{_forced_header(value)}"']
         elif match := _FOR_HOST_COMPILER.fullmatch(option.partition("=")[0]):
             words.append(f"-Xcompiler={match[0]}")
     return [*words, *macros.values()]
+
+
+def _forced_header(path: str) -> str:
+    """It cannot go past nvcc, or the host's last compile would read it a second time."""
+    spoiled = re.compile("['\"`]")
+    if spoiled.search(path):
+        folder, name = os.path.split(path)
+        path = os.path.relpath(os.path.join(os.path.realpath(folder), name))
+    if spoiled.search(path):
+        raise BuildError(
+            path, "nvcc cannot -include a path that has a quote; give its folder by -I"
+        )
+    return path
 
 
 def _for_shell(text: str) -> str:
@@ -110,45 +133,88 @@ def seal(toolchain: Toolchain, unit: Path, shared: list[str], output: Path) -> l
 def build(
     toolchain: Toolchain, flags: list[str], unit: str, kernels: dict[str, str] | None, output: Path
 ) -> list[str]:
-    """Compiles only if the unit, the command or a header has changed, and gives the headers.
-
-    `kernels` maps each instance's symbol to its kernel's name; None if there are host functions.
-    """
+    """Compiles only if the unit, the command or a header has changed, and gives the headers."""
     unit_path, headers_path = output.with_suffix(".cu"), output.with_suffix(".headers")
-    plain = [*command(toolchain, flags), "-Xcompiler=-ffunction-sections,-fdata-sections"]
-    nvcc = [*plain, "-MD", "-MF", str(headers_path)]
-    # By these words the simulator leaves the unit's own lines out of reports and coverage.
-    c_text.write_if_changed(unit_path, f"// cuterion stamp: {nvcc!r}\n{unit}")
+    nvcc = write_unit(toolchain, flags, unit, unit_path)
     if not _is_fresh(output, headers_path):
         output.unlink(missing_ok=True)
-        image = output.with_suffix(".fatbin")
-        if kernels and nvcc_flags.is_relocatable(nvcc):
-            kernels = None
-        if kernels:
-            # For its own list of headers, nvcc would preprocess the unit for the host too.
-            listing = f"-Xcompiler=-MD,-MF,{_listed(shlex.quote(str(headers_path)))}"
-            device = [*plain, listing] if nvcc_flags.has_one_target(plain) else nvcc
-            _run([*device, "-fatbin", "--no-compress", str(unit_path), "-o", str(image)])
-        elif kernels is not None:
-            image.write_bytes(b"")
-            depfile.write(headers_path, output, [unit_path])
-        glue = None if kernels is None else _embedding(image, kernels)
-        if glue is None:
-            compile_whole(toolchain, nvcc, unit_path, output)
-        else:
-            _run(
-                [*toolchain.cc, *toolchain.include_flags, "-xc", "-c", "-", "-o", str(output)], glue
-            )
+        headers = compile_unit(toolchain, nvcc, unit_path, kernels, output).headers
+        depfile.write(headers_path, output, [unit_path, *headers])
     return [path for path in depfile.read(headers_path) if Path(path).name != unit_path.name]
 
 
-def compile_whole(toolchain: Toolchain, nvcc: list[str], source: Path, output: Path) -> None:
+def write_unit(toolchain: Toolchain, flags: list[str], unit: str, path: Path) -> list[str]:
+    """Gives the command for it."""
+    nvcc = [*command(toolchain, flags), "-Xcompiler=-ffunction-sections,-fdata-sections"]
+    # By these words the simulator leaves the unit's own lines out of reports and coverage.
+    c_text.write_if_changed(path, f"// cuterion stamp: {nvcc!r}\n{unit}")
+    return nvcc
+
+
+def compile_unit(
+    toolchain: Toolchain, nvcc: list[str], unit: Path, kernels: dict[str, str] | None, output: Path
+) -> Preprocessed:
+    """`kernels` maps each instance's symbol to its kernel's name; None if there is host code."""
+    if kernels is None or (kernels and nvcc_flags.is_relocatable(nvcc)):
+        return compile_whole(toolchain, nvcc, unit, output)
+    image, read = output.with_suffix(".fatbin"), preprocessed.summary([])
+    if kernels:
+        read = _compile([*nvcc, "-fatbin", "--no-compress"], unit, image)
+    else:
+        image.write_bytes(b"")
+    glue = _embedding(image, kernels)
+    if glue is None:
+        return compile_whole(toolchain, nvcc, unit, output)
+    _run([*toolchain.cc, *toolchain.include_flags, "-xc", "-c", "-", "-o", str(output)], glue)
+    return read
+
+
+def compile_whole(
+    toolchain: Toolchain, nvcc: list[str], source: Path, output: Path
+) -> Preprocessed:
     """Compiles for the host and the device, to an object that needs no device link."""
     is_relocatable = nvcc_flags.is_relocatable(nvcc)
     compiled = output.with_suffix(".relocatable.o") if is_relocatable else output
-    _run([*nvcc, "-c", str(source), "-o", str(compiled)])
+    read = _compile([*nvcc, "-c"], source, compiled)
     if is_relocatable:
         device_link.complete(toolchain, compiled, output, _run)
+    return read
+
+
+def preprocess(nvcc: list[str], source: Path, has_many_passes: bool) -> Preprocessed | None:
+    """What a compile would start from, or None if it fails. -E makes one pass, and -M all."""
+    with tempfile.TemporaryDirectory() as scratch:
+        mode = (
+            ["-M", "-o", f"{scratch}/out"] if has_many_passes else ["-E", "-o", f"{scratch}/out.ii"]
+        )
+        words = [*nvcc, *mode, *_keeping(source, scratch)]
+        done = subprocess.run(words, capture_output=True, check=False)
+        return None if done.returncode else _kept(scratch)
+
+
+def _compile(nvcc: list[str], source: Path, output: Path) -> Preprocessed:
+    """nvcc keeps what its preprocessor gave, which spares a pass to learn what it read."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if source.suffix != ".cu":
+            # It hands plain C++ straight to the host's compiler.
+            _run([*nvcc, "-E", "-o", f"{scratch}/out.ii", *_keeping(source, scratch)])
+        _run([*nvcc, "-o", f"{scratch}/out", *_keeping(source, scratch)])
+        shutil.copyfile(f"{scratch}/out", output)
+        return _kept(scratch)
+
+
+def _keeping(source: Path, scratch: str) -> list[str]:
+    """The end of a command. A source whose path nvcc would spoil is included by a stand-in."""
+    if _SPOILED.search(f"{source} {source.resolve()}"):
+        line = c_text.include_line(source.absolute())
+        source = Path(scratch, f"source{source.suffix}")
+        c_text.write_if_changed(source, f"{line}\n")
+    return ["--keep", f"--keep-dir={scratch}", str(source)]
+
+
+def _kept(scratch: str) -> Preprocessed:
+    paths = sorted(path for path in Path(scratch).iterdir() if path.name.endswith(".ii"))
+    return preprocessed.summary(p.read_bytes().replace(os.fsencode(scratch), b"") for p in paths)
 
 
 def _is_fresh(output: Path, headers_path: Path) -> bool:

@@ -194,10 +194,10 @@ class Repetition:
         flat = "".join(self._flattened(self.template.source, []))
         text = rewrite(flat) if rewrite else flat
         if text == flat and not self._needs_copy:
-            return f'#include "{self.template.path}"'
+            return c_text.include_line(self.template.path)
         c_text.write_if_changed(copy, text)
         # Ninja does not know that this step writes that file, so the unit must change with it.
-        return f'#include "{copy.resolve()}" /* {digest(text)} */'
+        return f"{c_text.include_line(copy.resolve())} /* {digest(text)} */"
 
     def _flattened(self, source: Source, chain: list[Source]) -> Iterator[str]:
         """The file with those that are read again for each instantiation, on their own lines."""

@@ -16,6 +16,7 @@ import param_expand
 from .. import c_text
 from ..errors import BuildError
 from ..planning import compile_flags, depfile
+from ..reading import search_path
 from ..reading.compiler import Compiler
 from ..reading.declarations import Declarations, Test
 from ..reading.sources import Sources
@@ -43,7 +44,8 @@ def main(argv: list[str], toolchain: Toolchain) -> int:
         stamp = Stamp(source, tests_path, argv[4:], toolchain)
         tests_text = stamp.expand(kernels_path)
         stamp.make_kernels(kernels_path)
-        depfile.write(depfile_path, tests_path, stamp.inputs)
+        tools = Path(__file__).parents[1].rglob("*.py")
+        depfile.write(depfile_path, tests_path, [*stamp.inputs, *tools])
         c_text.write_if_changed(tests_path, tests_text)
         is_done = True
     except nvcc.CompileError:
@@ -68,12 +70,16 @@ class Stamp:
         self.is_cuda = toolchain.backend != "host"
         c_flags = [*toolchain.include_flags, *self.flags]
         self.c_compiler = Compiler(toolchain.cc, c_flags, tests_path, is_nvcc=False)
+        command = nvcc.command(toolchain, self.flags) if self.is_cuda else [*toolchain.cc, *c_flags]
+        self.searched = search_path.of_project(tuple(command), self.is_cuda)
         # The templates' unit, and then one for each existing file.
         self.units: list[Parts] = []
         # The instances that each case launches, by its name.
         self.needs: dict[str, list[str]] = {}
         # Those that the test's C declares, and so may take from a kernel unit.
         self.shared_names: list[str] = []
+        # As Sources has them; None if what a compiler found in the kernels' headers counts too.
+        self.lookups: dict[str, str] | None = None
 
     def expand(self, kernels_path: Path, is_partial: bool = False) -> str:
         """Gives the text of the tests. A partial program may be linked without some kernels."""
@@ -127,10 +133,10 @@ class Stamp:
         tests = TestUnit(declarations, expanded, instances, errors, is_partial)
         text = tests.text(defines, self.source.resolve(), self.tests_path, has_toolkit_vectors)
 
+        self.lookups = None if compiler.has_read_kernels else declarations.sources.lookups
         self.shared_names = declarations.scope.file.words
         written = {entry.template for entry in declarations.entries.values() if entry.existing}
         self.inputs += (str(path) for path in declarations.sources.read if path not in written)
-        self.inputs += map(str, Path(__file__).parents[1].rglob("*.py"))
         return text
 
     def _group(
@@ -167,7 +173,8 @@ class Stamp:
             read.unlink(missing_ok=True)
         if number == self.number and device_route.is_used(self.toolchain, output.text):
             self.toolchain = device_route.with_flags(self.toolchain)
-        sources = Sources([*self.toolchain.nvcc, *self.c_compiler.flags, *defines])
+        flags = [*self.toolchain.nvcc, *self.c_compiler.flags, *defines]
+        sources = Sources(flags, self.searched)
         return Declarations(output.text, self.c_compiler, sources)
 
     def _require_cases(self, empty: list[Test]) -> None:
