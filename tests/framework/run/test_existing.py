@@ -50,7 +50,7 @@ class Existing(Workplace):
     def test_the_overload_with_these_parameters(self):
         result = self.check(existing("CT_KERNEL", "lib::fill<T>"), 0, "2 passed")
         self.assertEqual(result.stderr, "")
-        self.expect(0, "lib.cu is CUDA C.., which needs")
+        self.expect(1, "lib.cu is CUDA C.., which needs")
 
     def test_another_signature_does_not_compile(self):
         test = existing("CT_KERNEL", "lib::fill<T>").replace("T *out)", "const T *out)")
