@@ -61,7 +61,12 @@ class Templates(Project):
                     {"test.c": FILL, "fill.inl": f"#include {name}\n", "inc/lib/k.inl": KERNEL}
                 )
                 self.assert_passes(self.stamp(option, "inc"))
-                text = self.compile(KERNELS, "-E", "-P", option, "inc").stdout
+                if harness.BACKEND == "host":
+                    text = self.compile(KERNELS, "-E", "-P", option, "inc").stdout
+                else:
+                    toolkit = f"-I{harness.settled()['cuda_include']}"
+                    options = ["-E", "-P", "-xc++", "-D__CUDACC__", toolkit, option, "inc"]
+                    text = self.compile("kernels.cu", *options).stdout
                 for value in ("0 + sizeof(int32_t)", "1 + sizeof(float)"):
                     self.assertIn(value, text)
 

@@ -137,7 +137,9 @@ def build(
     unit_path, headers_path = output.with_suffix(".cu"), output.with_suffix(".headers")
     nvcc = write_unit(toolchain, flags, unit, unit_path)
     if not _is_fresh(output, headers_path):
-        output.unlink(missing_ok=True)
+        # The list is written last, so what a killed compile leaves is never fresh.
+        for path in (headers_path, output):
+            path.unlink(missing_ok=True)
         headers = compile_unit(toolchain, nvcc, unit_path, kernels, output).headers
         depfile.write(headers_path, output, [unit_path, *headers])
     return [path for path in depfile.read(headers_path) if Path(path).name != unit_path.name]
