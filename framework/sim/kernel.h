@@ -4,23 +4,18 @@
 
 #include "sim/ptx/body.h"
 
-/* Addresses. A global one is an allocation's own. A shared one is 32 bits: each variable starts in
- * the middle of a megabyte of its own, so a stray address still tells which it came from. A local
- * one has an object's number and its frame's start in the high word, and an offset in the low. */
-#define CT_SIM_SHARED_HIGH UINT32_C(0xe0000000)
+/* Addresses. A global one is an allocation's own. A local one has an object's number and its
+ * frame's start in the high word, and an offset in the low.
+ *
+ * A shared one is the offset that a GPU gives it. To make it generic, or to access it, it is added
+ * with its sign to a high word that tells which variable it came from. */
+#define CT_SIM_SHARED_WINDOW UINT32_C(0xe0000000)
 #define CT_SIM_LOCAL_HIGH UINT32_C(0xf0000000)
-enum {
-    CT_SIM_SHARED_SLOT_BITS = 20,
-    CT_SIM_MOST_SHARED_VARIABLES = 4000,
-    CT_SIM_LOCAL_BIAS = 1 << 30,
-    CT_SIM_OBJECT_SHIFT = 16,
-    CT_SIM_MOST_OBJECTS = 4096
-};
-
-static inline uint32_t ct_sim_shared_address(size_t variable)
-{
-    return (uint32_t)(2 * variable + 3) << (CT_SIM_SHARED_SLOT_BITS - 1);
-}
+/* For an address whose variable is not known. */
+#define CT_SIM_ANY_SHARED_HIGH (CT_SIM_SHARED_WINDOW + 1)
+/* Add a position in the kernel's `shared`. */
+#define CT_SIM_SHARED_HIGH (CT_SIM_SHARED_WINDOW + 2)
+enum { CT_SIM_LOCAL_BIAS = 1 << 30, CT_SIM_OBJECT_SHIFT = 16, CT_SIM_MOST_OBJECTS = 4096 };
 
 /* With each, its rows: the destinations, then the sources. An address is two rows. */
 typedef enum {
@@ -251,8 +246,12 @@ typedef struct ct_sim_kernel {
     CT_SIM_LIST(ct_sim_routine) routines;
     CT_SIM_LIST(ct_sim_call) calls;
     CT_SIM_LIST(ct_sim_span) spans;
-    /* The first is the dynamic shared memory, and the first object stands for any whole frame. */
-    CT_SIM_LIST(ct_sim_span) shared, objects;
+    /* The first is the dynamic memory, which has a launch's bytes on top of its own. */
+    CT_SIM_LIST(ct_sim_span) shared;
+    /* The address of the first byte of a block's memory, which those offsets count from. */
+    int32_t shared_start;
+    /* The first stands for any whole frame. */
+    CT_SIM_LIST(ct_sim_span) objects;
     size_t *parameter_sizes, argument_bytes;
     bool needs_arguments_address;
     /* Holds rewritten operands, and the texts of instructions. */

@@ -2,6 +2,7 @@
 #include "sim/decoder/accesses.h"
 
 #include "sim/decoder/lowerings.h"
+#include "sim/decoder/origins.h"
 
 enum { WIDEST_ACCESS = 16 };
 
@@ -180,26 +181,39 @@ void ct_sim_lower_fence(ct_sim_decoder *decoder)
 void ct_sim_lower_conversion(ct_sim_decoder *decoder)
 {
     const ct_sim_type type = {'u', 64};
-    ct_sim_value address = ct_sim_source_at(decoder, 1, type);
+    const ct_sim_term *source = ct_sim_term_at(decoder, 1, 0);
+    const ct_sim_value zero = ct_sim_literal(decoder, 0);
+    const ct_sim_value to = ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), type);
+    ct_sim_value address = ct_sim_source(decoder, source, type);
+    if (ct_sim_has(decoder, "shared") && !ct_sim_has(decoder, "to")) {
+        const ct_sim_value window = {{zero.of[0], ct_sim_generic_high(decoder, source)}};
+        ct_sim_emit_into(decoder, "mad.wide.s32", to,
+                         (ct_sim_value[]){address, ct_sim_literal(decoder, 1), window}, 3);
+        return;
+    }
     if (ct_sim_has(decoder, "shared"))
-        address.of[1] =
-            ct_sim_literal(decoder, ct_sim_has(decoder, "to") ? 0 : CT_SIM_SHARED_HIGH).of[0];
-    ct_sim_emit_copy(decoder, ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), type),
-                     address, 2);
+        address.of[1] = zero.of[0];
+    ct_sim_emit_copy(decoder, to, address, 2);
 }
 
+/* The windows lie in turn: global, shared, local. */
 void ct_sim_lower_space_test(ct_sim_decoder *decoder)
 {
     const ct_sim_space space = decoder->statement->opcode->space;
+    const uint32_t first = space == CT_SIM_SHARED  ? CT_SIM_SHARED_WINDOW
+                           : space == CT_SIM_LOCAL ? CT_SIM_LOCAL_HIGH
+                                                   : 0;
+    const uint32_t end = space == CT_SIM_SHARED  ? CT_SIM_LOCAL_HIGH
+                         : space == CT_SIM_LOCAL ? 0
+                                                 : CT_SIM_SHARED_WINDOW;
     const ct_sim_value high = {{ct_sim_source_at(decoder, 1, CT_SIM_TYPE('u', 64)).of[1]}};
-    const char *test = space == CT_SIM_SHARED  ? "setp.eq.u32"
-                       : space == CT_SIM_LOCAL ? "setp.ge.u32"
-                                               : "setp.lt.u32";
-    const ct_sim_value edge =
-        ct_sim_literal(decoder, space == CT_SIM_LOCAL ? CT_SIM_LOCAL_HIGH : CT_SIM_SHARED_HIGH);
-    ct_sim_emit_copy(
-        decoder, ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), CT_SIM_TYPE('p', 32)),
-        CT_SIM_COMPUTED(decoder, test, high, edge), 1);
+    const ct_sim_value sources[] = {
+        CT_SIM_COMPUTED(decoder, "sub.u32", high, ct_sim_literal(decoder, first)),
+        ct_sim_literal(decoder, end - first)};
+    ct_sim_emit_into(
+        decoder, "setp.lt.u32",
+        ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), CT_SIM_TYPE('p', 32)), sources,
+        2);
 }
 
 void ct_sim_lower_copy(ct_sim_decoder *decoder)
@@ -220,9 +234,9 @@ void ct_sim_lower_copy(ct_sim_decoder *decoder)
                 ? CT_SIM_COMPUTED(decoder, "selp.b32", ct_sim_literal(decoder, 0), to_read, given)
                 : given;
     }
-    const ct_sim_value to = ct_sim_address(decoder, 0);
+    const ct_sim_value to = ct_sim_address_in(decoder, 0, CT_SIM_SHARED);
     const ct_sim_value from =
-        CT_SIM_COMPUTED(decoder, "add.s64", ct_sim_address(decoder, 1),
+        CT_SIM_COMPUTED(decoder, "add.s64", ct_sim_address_in(decoder, 1, CT_SIM_GLOBAL),
                         ct_sim_literal(decoder, (uint64_t)ct_sim_operand_at(decoder, 1)->offset));
     const uint32_t rows[] = {to.of[0], to.of[1], from.of[0], from.of[1], to_read.of[0]};
     ct_sim_instruction *copy = ct_sim_emit(decoder, CT_SIM_COPY, rows, 0, 5);

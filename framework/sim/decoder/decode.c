@@ -11,6 +11,7 @@ static void run_passes(ct_sim_decoder *decoder)
         ct_sim_lay_out_frames,
         ct_sim_find_local_arrays,
         ct_sim_lay_out_shared_memory,
+        ct_sim_trace_shared_addresses,
         /* From statements to instructions. */
         ct_sim_lower_statements,
         /* On instructions. */
@@ -30,6 +31,7 @@ static void free_decoder(ct_sim_decoder *decoder)
 {
     ct_sim_table_free(&decoder->variables);
     ct_sim_table_free(&decoder->presets);
+    free(decoder->origins);
     free(decoder->lives);
     free(decoder->stretches);
     free(decoder->widenings.items);

@@ -12,6 +12,9 @@ typedef struct {
     ct_sim_problem *problem;
     /* Positions in the kernel's `shared` and `objects`, by the address of a variable. */
     ct_sim_table variables;
+    bool uses_dynamic_shared;
+    /* See origins.h. */
+    struct ct_sim_origins *origins;
     /* Until the rows are assigned, each register has rows of its own. */
     uint32_t row_count;
     ct_sim_table presets;
@@ -21,7 +24,7 @@ typedef struct {
 
     /* The routine that is being lowered, and where its rows are. */
     size_t routine;
-    uint32_t frame_row, carry_row, register_row;
+    uint32_t frame_row, carry_row, register_row, origin_row;
 
     /* The statement that is being lowered, and how many terms of each operand have been read. */
     const ct_sim_statement *statement;
@@ -63,6 +66,14 @@ void ct_sim_ignore_operand(ct_sim_decoder *decoder, size_t operand);
 static inline uint64_t *ct_sim_position_of(ct_sim_decoder *decoder, const ct_sim_variable *variable)
 {
     return ct_sim_table_at(&decoder->variables, (ct_sim_key){.first = (uintptr_t)variable});
+}
+
+/* The same for an extern shared array's offset, as they all have position 0. */
+static inline uint64_t *ct_sim_extern_offset_of(ct_sim_decoder *decoder,
+                                                const ct_sim_variable *array)
+{
+    return ct_sim_table_at(&decoder->variables,
+                           (ct_sim_key){.first = (uintptr_t)array, .second = 1});
 }
 
 #endif

@@ -1,4 +1,5 @@
 /* Turns each statement into instructions, with the lowering that its opcode has. */
+#include "sim/decoder/origins.h"
 #include "sim/decoder/passes.h"
 #include "sim/decoder/vocabulary.h"
 
@@ -30,6 +31,8 @@ static void lower_statement(ct_sim_decoder *decoder, const ct_sim_statement *sta
     decoder->lack = NULL;
     decoder->widenings.count = 0;
     memset(decoder->terms_read, 0, sizeof decoder->terms_read);
+    if (ct_sim_origins_vary(decoder))
+        ct_sim_emit_origin(decoder);
     if (statement->lack)
         ct_sim_lack(decoder, "%s, in %s", statement->lack, statement->opcode->text);
     else
@@ -56,6 +59,8 @@ static void lower_routine(ct_sim_decoder *decoder, ct_sim_routine *routine, uint
     routine->first_row = decoder->frame_row = ct_sim_new_rows(decoder, 1);
     decoder->carry_row = ct_sim_new_rows(decoder, 1);
     decoder->register_row = ct_sim_new_rows(decoder, body->row_count);
+    if (ct_sim_origins_vary(decoder))
+        decoder->origin_row = ct_sim_new_rows(decoder, body->row_count);
     for (size_t at = first; at < end && !decoder->problem->status; ++at) {
         starts[at] = (uint32_t)kernel->code.count;
         lower_statement(decoder, &kernel->statements.items[at]);

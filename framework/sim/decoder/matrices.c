@@ -24,11 +24,20 @@ static ct_sim_value emit_shuffle(ct_sim_decoder *decoder, ct_sim_value value, ct
     return results;
 }
 
+/* Nothing carries into the high word of a shared address, which names its variable. */
+static ct_sim_value moved(const ct_sim_decoder *decoder, ct_sim_value start, ct_sim_value sum)
+{
+    if (decoder->statement->opcode->space == CT_SIM_SHARED)
+        sum.of[1] = start.of[1];
+    return sum;
+}
+
 static ct_sim_value whole_address(ct_sim_decoder *decoder, size_t operand)
 {
     const uint64_t offset = (uint64_t)ct_sim_operand_at(decoder, operand)->offset;
-    return CT_SIM_COMPUTED(decoder, "add.s64", ct_sim_address(decoder, operand),
-                           ct_sim_literal(decoder, offset));
+    const ct_sim_value start = ct_sim_address(decoder, operand);
+    return moved(decoder, start,
+                 CT_SIM_COMPUTED(decoder, "add.s64", start, ct_sim_literal(decoder, offset)));
 }
 
 /* Makes an address that is no multiple of 16 bytes unfit for an access of 4, too. */
@@ -58,8 +67,8 @@ void ct_sim_lower_tile(ct_sim_decoder *decoder)
         const ct_sim_value from = by_quads(decoder, 8 * tile, 1, 0);
         ct_sim_value address = CT_SIM_COMPUTED(
             decoder, "add.u32", emit_shuffle(decoder, rows, from), by_quads(decoder, 0, 0, 4));
-        address.of[1] = ct_sim_has(decoder, "shared")
-                            ? address.of[0]
+        address.of[1] = rows.of[1] & CT_SIM_PRESET_BIT
+                            ? rows.of[1]
                             : emit_shuffle(decoder, (ct_sim_value){{rows.of[1]}}, from).of[0];
         const ct_sim_term *term = ct_sim_term_at(decoder, 1 - place, tile);
         const ct_sim_value value = place ? ct_sim_new_value(decoder)
@@ -109,8 +118,8 @@ static void emit_element(ct_sim_decoder *decoder, const layout *matrix, int elem
                         matrix->stride_bytes, matrix->start);
     const ct_sim_value address =
         CT_SIM_COMPUTED(decoder, "add.s64", line, ct_sim_by_lane(decoder, &minor));
-    ct_sim_emit_access(decoder, matrix->is_load ? CT_SIM_LOAD : CT_SIM_STORE, address, 0, value.of,
-                       bytes, bytes);
+    ct_sim_emit_access(decoder, matrix->is_load ? CT_SIM_LOAD : CT_SIM_STORE,
+                       moved(decoder, matrix->start, address), 0, value.of, bytes, bytes);
 }
 
 /* For a register whose elements lie apart in memory. */

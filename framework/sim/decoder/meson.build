@@ -12,6 +12,7 @@ sim_sources += files(
   'lower.c',
   'matrices.c',
   'mbarrier.c',
+  'origins.c',
   'polls.c',
   'registers.c',
   'routines.c',

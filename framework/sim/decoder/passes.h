@@ -15,6 +15,9 @@ ct_sim_pass ct_sim_lay_out_frames, ct_sim_find_local_arrays;
 /* shared.c: gives each shared variable that a statement names its address. */
 ct_sim_pass ct_sim_lay_out_shared_memory;
 
+/* origins.c: finds which variable each shared address came from. */
+ct_sim_pass ct_sim_trace_shared_addresses;
+
 /* lower.c: turns each statement into instructions. */
 ct_sim_pass ct_sim_lower_statements;
 

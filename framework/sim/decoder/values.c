@@ -1,6 +1,7 @@
 #include "sim/decoder/values.h"
 
 #include "sim/decoder/emit.h"
+#include "sim/decoder/origins.h"
 
 static ct_sim_value local_address(ct_sim_decoder *decoder, uint32_t object, uint64_t offset)
 {
@@ -81,13 +82,21 @@ static ct_sim_value argument_address(ct_sim_decoder *decoder, uint64_t offset)
     return CT_SIM_COMPUTED(decoder, "add.s64", start, ct_sim_literal(decoder, offset));
 }
 
+static uint64_t shared_address(ct_sim_decoder *decoder, const ct_sim_variable *variable,
+                               uint32_t position)
+{
+    const uint64_t offset = position ? decoder->kernel->shared.items[position].offset
+                                     : *ct_sim_extern_offset_of(decoder, variable);
+    return offset + (uint64_t)decoder->kernel->shared_start;
+}
+
 static ct_sim_value variable_address(ct_sim_decoder *decoder, const ct_sim_term *term)
 {
     ct_sim_variable *variable = term->variable;
     const uint64_t offset = term->number.bits;
     const uint32_t position = (uint32_t)*ct_sim_position_of(decoder, variable);
     if (variable->space == CT_SIM_SHARED)
-        return ct_sim_literal(decoder, (uint32_t)(ct_sim_shared_address(position) + offset));
+        return ct_sim_literal(decoder, shared_address(decoder, variable, position) + offset);
     if (variable->is_argument)
         return argument_address(decoder, variable->offset + offset);
     if (variable->number && (variable->space == CT_SIM_LOCAL || variable->space == CT_SIM_PARAM))
@@ -150,17 +159,23 @@ ct_sim_value ct_sim_destination(ct_sim_decoder *decoder, const ct_sim_term *term
     return register_value(decoder, term, type);
 }
 
-ct_sim_value ct_sim_address(ct_sim_decoder *decoder, size_t operand)
+ct_sim_value ct_sim_address_in(ct_sim_decoder *decoder, size_t operand, ct_sim_space space)
 {
     const ct_sim_term *term = ct_sim_term_at(decoder, operand, 0);
     if (!ct_sim_operand_at(decoder, operand)->is_address)
         ct_sim_refuse(decoder, "%s needs an address in square brackets",
                       decoder->statement->opcode->text);
-    const bool is_shared =
-        term->kind == CT_SIM_TERM_VARIABLE && term->variable->space == CT_SIM_SHARED;
     const bool is_short = term->kind == CT_SIM_TERM_REGISTER && term->type.bits < 64;
     ct_sim_value address = ct_sim_source(decoder, term, CT_SIM_TYPE('u', is_short ? 32 : 64));
-    if (is_shared || is_short)
-        address.of[1] = ct_sim_literal(decoder, is_shared ? CT_SIM_SHARED_HIGH : 0).of[0];
+    if (space == CT_SIM_SHARED ||
+        (term->kind == CT_SIM_TERM_VARIABLE && term->variable->space == CT_SIM_SHARED))
+        address.of[1] = ct_sim_shared_high(decoder, term);
+    else if (is_short)
+        address.of[1] = ct_sim_literal(decoder, 0).of[0];
     return address;
+}
+
+ct_sim_value ct_sim_address(ct_sim_decoder *decoder, size_t operand)
+{
+    return ct_sim_address_in(decoder, operand, decoder->statement->opcode->space);
 }

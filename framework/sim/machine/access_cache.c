@@ -16,20 +16,20 @@ CT_SIM_VECTORISED static bool learn_shape(ct_sim_access_cache *restrict cache,
 {
     const uint32_t threads = access->step.threads, bytes = access->bytes;
     const unsigned lead = (unsigned)__builtin_ctz(threads), width = (unsigned)__builtin_ctz(bytes);
-    const uint32_t first = low[lead], first_high = high[lead], zeroth = first - lead * bytes;
-    const uint32_t high_bits = access->space == CT_SIM_SHARED ? 0 : UINT32_MAX;
+    const uint32_t sign = ct_sim_sign_bit(access->space == CT_SIM_SHARED);
+    const uint32_t first = low[lead] ^ sign, first_high = high[lead], zeroth = first - lead * bytes;
     uint32_t least = first, most = first, faults = 0, out_of_turn = 0;
     for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
         const uint32_t takes_part = ct_sim_spread(threads, thread);
-        const uint32_t own = first ^ ((low[thread] ^ first) & takes_part);
+        const uint32_t own = first ^ ((low[thread] ^ low[lead]) & takes_part);
         least = own < least ? own : least;
         most = own > most ? own : most;
-        faults |=
-            ((high[thread] ^ first_high) & high_bits & takes_part) | ((own ^ first) & (bytes - 1));
+        faults |= ((high[thread] ^ first_high) & takes_part) | ((own ^ first) & (bytes - 1));
         out_of_turn |= (own - zeroth - ((uint32_t)thread << width)) & takes_part;
     }
     for (int thread = 0; thread < CT_SIM_WARP; ++thread)
-        cache->distances.of[thread] = (low[thread] - least) & ct_sim_spread(threads, thread);
+        cache->distances.of[thread] =
+            (low[thread] - (least ^ sign)) & ct_sim_spread(threads, thread);
     cache->threads = faults ? 0 : threads;
     cache->lead = first - least;
     cache->spread = most - least;

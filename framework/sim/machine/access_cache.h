@@ -31,19 +31,32 @@ bool ct_sim_learn_shape(ct_sim_access_cache *cache, const ct_sim_access *access,
 bool ct_sim_learn_region(ct_sim_access_cache *cache, const ct_sim_warp *warp,
                          const ct_sim_access *access, uint64_t lowest);
 
+/* The low word of a shared address has a sign. With this bit flipped, they compare as unsigned. */
+CT_SIM_INLINE uint32_t ct_sim_sign_bit(bool is_shared)
+{
+    return (uint32_t)is_shared << 31;
+}
+
+CT_SIM_INLINE uint64_t ct_sim_join_address(bool is_shared, uint32_t low, uint32_t high)
+{
+    const uint32_t sign = ct_sim_sign_bit(is_shared);
+    return ((uint64_t)high << 32 | (low ^ sign)) - sign;
+}
+
 /* Whether the cache has these threads, at these distances. */
 CT_SIM_INLINE bool ct_sim_has_shape(const ct_sim_access_cache *cache, uint32_t threads,
                                     bool is_shared, const uint32_t *low, const uint32_t *high)
 {
     const unsigned first = (unsigned)__builtin_ctz(threads);
-    const uint32_t lowest = low[first] - cache->lead, high_bits = is_shared ? 0 : UINT32_MAX;
+    const uint32_t lowest = low[first] - cache->lead;
     uint32_t differences = 0;
     for (int thread = 0; thread < CT_SIM_WARP; ++thread)
         differences |=
             (((low[thread] - lowest) ^ cache->distances.of[thread]) |
-             ((high[thread] ^ high[first]) & high_bits)) &
+             (high[thread] ^ high[first])) &
             (threads == CT_SIM_ALL_THREADS ? UINT32_MAX : ct_sim_spread(threads, thread));
-    return !differences && threads == cache->threads && lowest <= UINT32_MAX - cache->spread;
+    return !differences && threads == cache->threads &&
+           (lowest ^ ct_sim_sign_bit(is_shared)) <= UINT32_MAX - cache->spread;
 }
 
 /* Without the instruction's offset. */
@@ -52,8 +65,7 @@ CT_SIM_INLINE uint64_t ct_sim_lowest_address(const ct_sim_access_cache *cache, u
                                              const uint32_t *high)
 {
     const unsigned first = (unsigned)__builtin_ctz(threads);
-    return (uint64_t)(is_shared ? CT_SIM_SHARED_HIGH : high[first]) << 32 |
-           (low[first] - cache->lead);
+    return ct_sim_join_address(is_shared, low[first] - cache->lead, high[first]);
 }
 
 CT_SIM_INLINE bool ct_sim_has_room(const ct_sim_access_cache *cache, uint64_t lowest,

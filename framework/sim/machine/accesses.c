@@ -129,9 +129,9 @@ static bool access_one_by_one(ct_sim_warp *warp, ct_sim_access *access, const ui
 {
     for (uint32_t rest = access->step.threads; rest;) {
         const unsigned thread = ct_sim_next_thread(&rest);
-        uint64_t address = ((uint64_t)high[thread] << 32 | low[thread]) + (uint64_t)offset;
-        if (access->space == CT_SIM_SHARED)
-            address = (uint64_t)CT_SIM_SHARED_HIGH << 32 | (uint32_t)address;
+        const uint64_t address =
+            ct_sim_join_address(access->space == CT_SIM_SHARED, low[thread], high[thread]) +
+            (uint64_t)offset;
         access->step.threads = 1U << thread;
         if (!access_alone(warp, *access, address))
             return false;

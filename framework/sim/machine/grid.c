@@ -220,7 +220,8 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     grid->block_count = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
     grid->thread_count = launch->block[0] * launch->block[1] * launch->block[2];
     grid->warp_count = (grid->thread_count + CT_SIM_WARP - 1) / CT_SIM_WARP;
-    grid->shared_bytes = kernel->shared.items[0].offset + launch->dynamic_shared_bytes;
+    grid->shared_bytes = kernel->shared.items[0].offset + kernel->shared.items[0].bytes +
+                         launch->dynamic_shared_bytes;
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
     machine->access_caches =

@@ -15,23 +15,38 @@ typedef struct {
     bool is_read_only;
 } ct_sim_region;
 
+/* For an address of unknown origin: the variable that has this byte, or else the nearest below. */
+CT_SIM_INLINE size_t ct_sim_shared_near(const ct_sim_machine *machine, int64_t offset)
+{
+    const ct_sim_kernel *kernel = machine->kernel;
+    if (machine->grid.launch->dynamic_shared_bytes && offset >= kernel->shared.items[0].offset)
+        return 0;
+    size_t variable = kernel->shared.count - 1;
+    while (variable > 1 && offset < kernel->shared.items[variable].offset)
+        --variable;
+    return variable;
+}
+
 CT_SIM_INLINE bool ct_sim_find_shared(const ct_sim_warp *warp, uint64_t address,
                                       ct_sim_region *found)
 {
     const ct_sim_machine *machine = warp->machine;
-    const size_t variable = ((uint32_t)address >> CT_SIM_SHARED_SLOT_BITS) - 1;
-    if (variable >= machine->kernel->shared.count)
+    const ct_sim_kernel *kernel = machine->kernel;
+    const uint64_t zero = address - (uint64_t)(int32_t)address;
+    const uint64_t origin = zero + (uint64_t)kernel->shared_start;
+    const size_t variable = zero >> 32 == CT_SIM_ANY_SHARED_HIGH
+                                ? ct_sim_shared_near(machine, (int64_t)(address - origin))
+                                : (zero >> 32) - CT_SIM_SHARED_HIGH;
+    if (variable >= kernel->shared.count)
         return false;
-    const ct_sim_span *span = &machine->kernel->shared.items[variable];
-    const uint64_t start = (uint64_t)CT_SIM_SHARED_HIGH << 32 | ct_sim_shared_address(variable);
-    *found =
-        (ct_sim_region){CT_SIM_SHARED,        NULL, span, warp->slot->shared, start, span->bytes,
-                        start - span->offset, false};
+    const ct_sim_span *span = &kernel->shared.items[variable];
+    *found = (ct_sim_region){CT_SIM_SHARED,         NULL,        span,   warp->slot->shared,
+                             origin + span->offset, span->bytes, origin, false};
     if (!machine->audience.is_strict) {
-        found->start = found->origin;
+        found->start = origin;
         found->bytes = machine->grid.shared_bytes;
     } else if (variable == 0) {
-        found->bytes = machine->grid.launch->dynamic_shared_bytes;
+        found->bytes += machine->grid.launch->dynamic_shared_bytes;
     }
     return true;
 }
@@ -83,9 +98,9 @@ CT_SIM_INLINE bool ct_sim_find_region(const ct_sim_warp *warp, uint64_t address,
                                       ct_sim_region *found)
 {
     const uint32_t high = (uint32_t)(address >> 32);
-    return high == CT_SIM_SHARED_HIGH  ? ct_sim_find_shared(warp, address, found)
-           : high >= CT_SIM_LOCAL_HIGH ? ct_sim_find_local(warp, address, found)
-                                       : ct_sim_find_global(warp, address, found);
+    return high >= CT_SIM_LOCAL_HIGH      ? ct_sim_find_local(warp, address, found)
+           : high >= CT_SIM_SHARED_WINDOW ? ct_sim_find_shared(warp, address, found)
+                                          : ct_sim_find_global(warp, address, found);
 }
 
 CT_SIM_INLINE bool ct_sim_is_right_space(ct_sim_access_kind kind, ct_sim_space space,

@@ -23,7 +23,8 @@ typedef struct {
     ct_sim_type type;
     /* Of the type, with its vector if it has one; and of the whole. */
     size_t element_bytes, bytes, alignment;
-    bool is_extern, is_managed;
+    /* Visible is any linkage by which other modules can name it. */
+    bool is_extern, is_visible, is_managed;
     /* For `%r<9>`, 9; else 0. */
     uint32_t register_count;
     bool has_initialiser;

@@ -140,6 +140,7 @@ static void take_header(ct_sim_module *module, ct_sim_lexer *lexer)
     ct_sim_expect(lexer, ".target");
     do {
         const ct_sim_word word = ct_sim_take_name(lexer);
+        module->is_debug |= ct_sim_is(word, "debug");
         if (word.length < 5 || word.length > 7 || memcmp(word.text, "sm_", 3) != 0)
             continue;
         for (size_t at = 3; at < word.length && word.text[at] <= '9'; ++at)
@@ -152,8 +153,8 @@ static void take_header(ct_sim_module *module, ct_sim_lexer *lexer)
 static void take_directive(ct_sim_module *module, ct_sim_lexer *lexer)
 {
     const bool is_extern = ct_sim_accept(lexer, ".extern");
-    (void)(ct_sim_accept(lexer, ".visible") || ct_sim_accept(lexer, ".weak") ||
-           ct_sim_accept(lexer, ".common"));
+    const bool is_visible = ct_sim_accept(lexer, ".visible") || ct_sim_accept(lexer, ".weak") ||
+                            ct_sim_accept(lexer, ".common");
     ct_sim_variable variable;
     if (ct_sim_accept(lexer, ".entry")) {
         take_function(module, lexer, true);
@@ -161,6 +162,10 @@ static void take_directive(ct_sim_module *module, ct_sim_lexer *lexer)
         take_function(module, lexer, false);
     } else if (ct_sim_take_qualifiers(lexer, &variable)) {
         variable.is_extern = is_extern;
+        variable.is_visible = is_visible;
+        if (is_extern && variable.space == CT_SIM_SHARED &&
+            variable.alignment > module->dynamic_shared_alignment)
+            module->dynamic_shared_alignment = variable.alignment;
         take_variables(module, lexer, variable);
     } else if (ct_sim_accept(lexer, ".file")) {
         take_file(module, lexer);

@@ -21,6 +21,8 @@ typedef struct {
 
 typedef struct ct_sim_module {
     int architecture;
+    /* It was compiled with -G. */
+    bool is_debug;
     CT_SIM_LIST(ct_sim_function) functions;
     CT_SIM_LIST(ct_sim_variable *) variables;
     /* Positions in those lists, from 1. */
@@ -28,6 +30,8 @@ typedef struct ct_sim_module {
     /* Texts that last for ever: paths by their number, and functions' names by their label. */
     ct_sim_table files, labelled_names;
     size_t constant_bytes;
+    /* The greatest that an extern shared array has; 0 if there is none. */
+    size_t dynamic_shared_alignment;
     /* Holds the bodies. */
     ct_sim_arena arena;
 } ct_sim_module;

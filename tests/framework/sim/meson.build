@@ -2,6 +2,7 @@
 trials = static_library(
   'sim-trials',
   'instructions/computing.c',
+  'instructions/layouts.c',
   'instructions/memory.c',
   'instructions/operands.c',
   'instructions/threads.c',
@@ -96,7 +97,7 @@ test(
 )
 test(
   'sim_decoder',
-  executable('sim-decoder', 'decoder.c', dependencies: [sim_dep, criterion_dep]),
+  executable('sim-decoder', 'decoder.c', 'shared_addresses.c', dependencies: [sim_dep, criterion_dep]),
   suite: 'sim',
 )
 test(

@@ -254,6 +254,7 @@ int main(int count, char **words)
     visit_computing_trials(fuzz_some_trials, &self);
     visit_memory_trials(fuzz_trial, &self);
     visit_thread_trials(fuzz_trial, &self);
+    visit_layout_trials(fuzz_trial, &self);
     printf("%ld of %ld were refused\n", self.refused, self.tried);
     /* If nearly all or nearly none were, the damage would test little. */
     return self.unclear || self.refused < self.tried / 2 || self.refused > self.tried / 20 * 19;

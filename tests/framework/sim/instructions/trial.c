@@ -29,6 +29,7 @@ void visit_trials(trial_visitor *visit, void *context)
     visit_computing_trials(visit, context);
     visit_memory_trials(visit, context);
     visit_thread_trials(visit, context);
+    visit_layout_trials(visit, context);
 }
 
 trial begin_trial(int blocks, int threads, int input_count, const char *name, ...)

@@ -31,11 +31,12 @@ typedef struct {
 
 typedef void trial_visitor(trial *it, void *context);
 
-/* Calls `visit` with a trial for every form that the simulator accepts, through the other three. */
+/* Calls `visit` with a trial for every form that the simulator accepts, through the other four. */
 void visit_trials(trial_visitor *visit, void *context);
 void visit_computing_trials(trial_visitor *visit, void *context);
 void visit_memory_trials(trial_visitor *visit, void *context);
 void visit_thread_trials(trial_visitor *visit, void *context);
+void visit_layout_trials(trial_visitor *visit, void *context);
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
