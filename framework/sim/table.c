@@ -17,7 +17,11 @@ static uint64_t hash_of(ct_sim_key key)
     for (size_t at = 0; at < key.word.length; at += sizeof hash) {
         uint64_t part = 0;
         const size_t left = key.word.length - at;
-        memcpy(&part, key.word.text + at, left < sizeof part ? left : sizeof part);
+        if (left >= sizeof part)
+            memcpy(&part, key.word.text + at, sizeof part);
+        else
+            for (size_t byte = 0; byte < left; ++byte)
+                part = part << 8 | (uint8_t)key.word.text[at + byte];
         hash = ct_hash(hash, part);
     }
     return hash | UINT64_C(1) << 63;

@@ -4,18 +4,34 @@
 
 #include <assert.h>
 
+/* Where a register's life starts or ends. At one instruction, the starts come first. */
 typedef struct {
-    uint32_t at, is_end, which;
+    uint32_t time, which;
 } edge;
 
-static int compare_edges(const void *left, const void *right)
+static uint32_t time_of(uint32_t at, bool is_end)
 {
-    const edge *one = left, *other = right;
-    if (one->at != other->at)
-        return one->at < other->at ? -1 : 1;
-    if (one->is_end != other->is_end)
-        return one->is_end ? 1 : -1;
-    return (one->which > other->which) - (one->which < other->which);
+    return 2 * at + is_end;
+}
+
+/* Gives them in a new array. Times lie close together, so to count them is quicker than qsort. */
+static edge *sort_edges(const edge *edges, size_t count)
+{
+    uint32_t first = count ? edges->time : 0, last = first;
+    for (size_t index = 0; index < count; ++index) {
+        first = edges[index].time < first ? edges[index].time : first;
+        last = edges[index].time > last ? edges[index].time : last;
+    }
+    uint32_t *earlier = ct_sim_zeros((last - first + 2) * sizeof *earlier);
+    for (size_t index = 0; index < count; ++index)
+        earlier[edges[index].time - first + 1] += 1;
+    for (uint32_t time = 1; time <= last - first; ++time)
+        earlier[time] += earlier[time - 1];
+    edge *sorted = ct_sim_zeros(count * sizeof *sorted);
+    for (size_t index = 0; index < count; ++index)
+        sorted[earlier[edges[index].time - first]++] = edges[index];
+    free(earlier);
+    return sorted;
 }
 
 /* Places the temporaries, or the other registers, among some. Gives the first row not used. */
@@ -28,20 +44,21 @@ static uint32_t place_rows(const ct_sim_decoder *decoder, uint32_t first, uint32
         const ct_sim_life *known = &decoder->lives[which];
         if (!known->is_seen || known->is_placed || known->is_temporary != temporaries)
             continue;
-        *CT_SIM_ADD(edges) = (edge){
-            temporaries ? known->first : decoder->stretches[known->first].loop_start, false, which};
-        *CT_SIM_ADD(edges) = (edge){
-            temporaries ? known->last : decoder->stretches[known->last].loop_end, true, which};
+        const uint32_t start =
+            temporaries ? known->first : decoder->stretches[known->first].loop_start;
+        const uint32_t stop = temporaries ? known->last : decoder->stretches[known->last].loop_end;
+        *CT_SIM_ADD(edges) = (edge){time_of(start, false), which};
+        *CT_SIM_ADD(edges) = (edge){time_of(stop, true), which};
     }
-    if (edges.count)
-        qsort(edges.items, edges.count, sizeof *edges.items, compare_edges);
+    edge *sorted = sort_edges(edges.items, edges.count);
     for (size_t index = 0; index < edges.count; ++index) {
-        ct_sim_life *known = &decoder->lives[edges.items[index].which];
-        if (edges.items[index].is_end)
+        ct_sim_life *known = &decoder->lives[sorted[index].which];
+        if (sorted[index].time % 2)
             *CT_SIM_ADD(spare) = known->row;
         else
             known->row = spare.count ? spare.items[--spare.count] : next++;
     }
+    free(sorted);
     free(edges.items);
     free(spare.items);
     return next;

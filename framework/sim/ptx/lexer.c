@@ -31,8 +31,9 @@ static bool is_digit(char letter)
 
 static bool is_in_name(char letter)
 {
-    return ((letter | 32) >= 'a' && (letter | 32) <= 'z') || is_digit(letter) || letter == '_' ||
-           letter == '$';
+    /* A bit for each of `$` and the digits; for each of the letters and `_`. */
+    static const uint64_t bits[4] = {0x03ff001000000000, 0x07fffffe87fffffe};
+    return bits[(unsigned char)letter / 64] >> (unsigned char)letter % 64 & 1;
 }
 
 static char peek(const ct_sim_lexer *lexer, size_t ahead)
@@ -40,22 +41,32 @@ static char peek(const ct_sim_lexer *lexer, size_t ahead)
     return (char)((size_t)(lexer->end - lexer->next) > ahead ? lexer->next[ahead] : '\0');
 }
 
+/* Gives its last letter, or the text's if it has no end. */
+static const char *skip_comment(ct_sim_lexer *lexer, const char *at)
+{
+    const bool is_line = at[1] == '/';
+    const size_t rest = (size_t)(lexer->end - at - 2);
+    const char *close = is_line ? memchr(at + 2, '\n', rest) : memmem(at + 2, rest, "*/", 2);
+    const char *last = !close ? lexer->end - 1 : is_line ? close - 1 : close + 1;
+    while (!is_line && at < last)
+        lexer->line += *at++ == '\n';
+    return last;
+}
+
 static void skip_space(ct_sim_lexer *lexer)
 {
-    for (char letter; (letter = peek(lexer, 0)); ++lexer->next) {
-        if (letter == '/' && peek(lexer, 1) == '/') {
-            while (peek(lexer, 1) && peek(lexer, 1) != '\n')
-                ++lexer->next;
-        } else if (letter == '/' && peek(lexer, 1) == '*') {
-            const char *close = memmem(lexer->next + 2, lexer->end - lexer->next - 2, "*/", 2);
-            for (const char *last = close ? close + 1 : lexer->end - 1; lexer->next < last;)
-                lexer->line += *lexer->next++ == '\n';
-        } else if (letter == '\n') {
+    const char *at = lexer->next, *const end = lexer->end;
+    for (; at < end; ++at) {
+        if (*at == ' ' || *at == '\t' || *at == '\r')
+            continue;
+        if (*at == '\n')
             lexer->line += 1;
-        } else if (letter != ' ' && letter != '\t' && letter != '\r') {
-            return;
-        }
+        else if (*at == '/' && end - at > 1 && (at[1] == '/' || at[1] == '*'))
+            at = skip_comment(lexer, at);
+        else
+            break;
     }
+    lexer->next = at;
 }
 
 static size_t number_length(const ct_sim_lexer *lexer)
@@ -70,6 +81,18 @@ static size_t number_length(const ct_sim_lexer *lexer)
             break;
     }
     return length;
+}
+
+/* A modifier may have `::` in it. */
+static size_t name_length(const ct_sim_lexer *lexer)
+{
+    const char *at = lexer->next + 1, *const end = lexer->end;
+    for (;; at += 2) {
+        while (at < end && is_in_name(*at))
+            ++at;
+        if (*lexer->next != '.' || end - at < 2 || at[0] != ':' || at[1] != ':')
+            return (size_t)(at - lexer->next);
+    }
 }
 
 static void take_string(ct_sim_lexer *lexer)
@@ -105,12 +128,7 @@ ct_sim_word ct_sim_take(ct_sim_lexer *lexer)
     } else if (is_in_name(first) ||
                ((first == '%' || first == '.') && is_in_name(peek(lexer, 1)))) {
         lexer->token = first == '.' ? CT_SIM_TOKEN_DOTTED : CT_SIM_TOKEN_NAME;
-        for (;; ++length) {
-            if (first == '.' && peek(lexer, length) == ':' && peek(lexer, length + 1) == ':')
-                ++length;
-            else if (!is_in_name(peek(lexer, length)))
-                break;
-        }
+        length = name_length(lexer);
     } else {
         lexer->token = CT_SIM_TOKEN_SIGN;
         length += (first == '<' || first == '>') && peek(lexer, 1) == first;

@@ -150,6 +150,14 @@ static void take_header(ct_sim_module *module, ct_sim_lexer *lexer)
     ct_sim_expect(lexer, "64");
 }
 
+/* ptxas lays these one after another, each of no bytes, so none starts below an earlier one. */
+static void align_dynamic_array(ct_sim_module *module, ct_sim_variable *array)
+{
+    if (array->alignment < module->dynamic_shared_alignment)
+        array->alignment = module->dynamic_shared_alignment;
+    module->dynamic_shared_alignment = array->alignment;
+}
+
 static void take_directive(ct_sim_module *module, ct_sim_lexer *lexer)
 {
     const bool is_extern = ct_sim_accept(lexer, ".extern");
@@ -163,9 +171,8 @@ static void take_directive(ct_sim_module *module, ct_sim_lexer *lexer)
     } else if (ct_sim_take_qualifiers(lexer, &variable)) {
         variable.is_extern = is_extern;
         variable.is_visible = is_visible;
-        if (is_extern && variable.space == CT_SIM_SHARED &&
-            variable.alignment > module->dynamic_shared_alignment)
-            module->dynamic_shared_alignment = variable.alignment;
+        if (is_extern && variable.space == CT_SIM_SHARED)
+            align_dynamic_array(module, &variable);
         take_variables(module, lexer, variable);
     } else if (ct_sim_accept(lexer, ".file")) {
         take_file(module, lexer);
