@@ -15,8 +15,7 @@ enum { DRIFT_PLACES = 16 };
 
 static ct_uint128 lane_of(ct_value value, size_t lane)
 {
-    const ct_lane *where = &value.type->lanes[lane];
-    return ct_lane_load(where->scalar, (const char *)value.bytes + where->offset);
+    return ct_lane_read(&value.type->lanes[lane], value.bytes);
 }
 
 typedef struct {
@@ -34,8 +33,9 @@ static draft start(ct_recipe_kind kind, const ct_type *type, size_t count)
         ct_own_memory(type->lane_count * sizeof *lanes, alignof(ct_recipe_lane));
     const ct_value lowest = ct_identity(type, CT_MAX), highest = ct_identity(type, CT_MIN);
     const bool keeps_bytes = kind == CT_RECIPE_BITS || kind == CT_RECIPE_EXACT_SUMMANDS;
+    const bool shares_bytes = ct_type_has_padding(type) || ct_type_has_bit_fields(type);
     *recipe = (ct_recipe){.kind = kind,
-                          .needs_bytes = keeps_bytes || ct_type_has_padding(type),
+                          .needs_bytes = keeps_bytes || shares_bytes,
                           .needs_lanes = !keeps_bytes,
                           .seed = ct_next_seed(),
                           .count = count,
@@ -43,9 +43,11 @@ static draft start(ct_recipe_kind kind, const ct_type *type, size_t count)
                           .lane_count = (uint32_t)type->lane_count,
                           .lanes = lanes};
     for (size_t lane = 0; lane < type->lane_count; ++lane) {
-        const ct_scalar scalar = type->lanes[lane].scalar;
-        lanes[lane] = (ct_recipe_lane){lane_of(lowest, lane), lane_of(highest, lane),
-                                       type->lanes[lane].offset, scalar};
+        const ct_lane *place = &type->lanes[lane];
+        const ct_scalar scalar = place->scalar;
+        lanes[lane] =
+            (ct_recipe_lane){lane_of(lowest, lane), lane_of(highest, lane), place->offset, scalar,
+                             place->bit_offset,     place->bit_width};
         recipe->needs_lanes |= scalar == CT_BOOL || ct_scalar_is_float(scalar);
     }
     storage->recipe = recipe;
@@ -72,10 +74,23 @@ static ct_uint128 round_inwards(ct_scalar scalar, long double bound, int inwards
     return ct_lane_from_rank(scalar, ct_lane_rank(scalar, bits) + (ct_uint128)(ct_int128)inwards);
 }
 
+/* An infinity stands for the lane's limit. A type's own limits narrow a range, as they do all. */
+static bool reaches_beyond(const ct_lane *lane, long double bound, long double limit,
+                           bool is_highest)
+{
+    if (isinf(bound) || limit != ct_lane_limit(lane, is_highest))
+        return false;
+    const long double last = ct_scalar_is_float(lane->scalar) ? bound
+                             : is_highest                     ? floorl(bound)
+                                                              : ceill(bound);
+    return is_highest ? last > limit : last < limit;
+}
+
 static void limit(draft input, long double least, long double most)
 {
     for (uint32_t index = 0; index < input.recipe->lane_count; ++index) {
         ct_recipe_lane *lane = &input.lanes[index];
+        const ct_lane *place = &input.buffer->type->lanes[index];
         const long double lowest = ct_lane_to_number(lane->scalar, lane->least);
         const long double highest = ct_lane_to_number(lane->scalar, lane->most);
         const bool overlaps = least <= most && least <= highest && most >= lowest;
@@ -88,7 +103,12 @@ static void limit(draft input, long double least, long double most)
         if (!overlaps ||
             ct_lane_rank(lane->scalar, lane->least) > ct_lane_rank(lane->scalar, lane->most))
             ct_misuse("cannot generate: no %s%s lies in [%Lg, %Lg]", input.buffer->type->name,
-                      input.buffer->type->lanes[index].name, least, most);
+                      place->name, least, most);
+        if (reaches_beyond(place, least, lowest, false) ||
+            reaches_beyond(place, most, highest, true))
+            ct_misuse("cannot generate: %s%s holds [%Lg, %Lg], and not all of [%Lg, %Lg]\n"
+                      "  INFINITY stands for a lane's limit, and ct_traits_of gives a type's",
+                      input.buffer->type->name, place->name, lowest, highest, least, most);
     }
 }
 
@@ -164,6 +184,8 @@ ct_buffer *ct_normal(const ct_type *type, size_t count, double mean, double devi
         ct_misuse("a normal distribution needs a type of floats, not %s", type->name);
     if (!isfinite(mean) || !isfinite(deviation) || deviation < 0)
         ct_misuse("no normal distribution has a mean of %g and a deviation of %g", mean, deviation);
+    if (fabs(mean) > ct_traits_of(type).highest)
+        ct_misuse("cannot generate: %s cannot hold the mean %g", type->name, mean);
     const draft input = start(CT_RECIPE_NORMAL, type, count);
     input.recipe->mean = mean;
     input.recipe->deviation = deviation;

@@ -16,7 +16,8 @@ typedef struct {
 static segments plan(const char *caller, const ct_type *type, size_t items, size_t shortest,
                      size_t longest)
 {
-    if (!type || type->lane_count != 1 || ct_scalar_is_float(type->lanes->scalar))
+    if (!type || type->lane_count != 1 || ct_scalar_is_float(type->lanes->scalar) ||
+        ct_type_has_bit_fields(type))
         ct_misuse("%s needs an integer type, not %s", caller, type ? type->name : "NULL");
     if (shortest > longest || longest == 0)
         ct_misuse("%s: no segment of 1 item or more has a length in [%zu, %zu]", caller, shortest,

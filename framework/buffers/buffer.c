@@ -19,7 +19,7 @@ ct_buffer *ct_alloc(const ct_type *type, size_t count)
 
 ct_buffer *ct_scratch(size_t bytes)
 {
-    static const ct_lane lane = {"", 0, CT_UINT8};
+    static const ct_lane lane = {.name = "", .scalar = CT_UINT8};
     static const ct_type byte = {
         .name = "byte", .size = 1, .alignment = 1, .lane_count = 1, .lanes = &lane};
     return &ct_storage_create(&byte, bytes, CT_ROLE_SCRATCH)->buffer;
@@ -52,7 +52,7 @@ ct_buffer *ct_slice(ct_buffer *buffer, size_t begin, size_t end)
 /* The addresses are filled in at each launch, as a buffer can move between two. */
 ct_buffer *ct_pointers(size_t count, ct_buffer *const *buffers)
 {
-    static const ct_lane lane = {"", 0, CT_UINT64};
+    static const ct_lane lane = {.name = "", .scalar = CT_UINT64};
     static const ct_type pointer = {.name = "pointer",
                                     .size = sizeof(void *),
                                     .alignment = alignof(void *),
@@ -237,16 +237,14 @@ double ct_load(ct_buffer *buffer, size_t index)
     const ct_lane *lane = &buffer->type->lanes[index % buffer->type->lane_count];
     const char *element =
         defined_element_at(storage, index / buffer->type->lane_count, index, 1).bytes;
-    return (double)ct_lane_to_number(lane->scalar,
-                                     ct_lane_load(lane->scalar, element + lane->offset));
+    return (double)ct_lane_to_number(lane->scalar, ct_lane_read(lane, element));
 }
 
 void ct_store(ct_buffer *buffer, size_t index, long double number)
 {
     ct_storage *storage = ct_storage_of(buffer);
     const ct_lane *lane = &buffer->type->lanes[index % buffer->type->lane_count];
-    const size_t offset = offset_of(storage, index / buffer->type->lane_count) + lane->offset;
-    ct_lane_store(lane->scalar, writable(storage) + offset,
-                  ct_lane_from_number(lane->scalar, number));
+    const size_t offset = offset_of(storage, index / buffer->type->lane_count);
+    ct_lane_write(lane, writable(storage) + offset, ct_lane_from_number(lane->scalar, number));
     ct_undefined_after_store(storage, index, 1);
 }

@@ -6,6 +6,7 @@
 #include "buffers/storage.h"
 #include "cases/current.h"
 #include "cases/verdict.h"
+#include "elements/type.h"
 
 #include <stdlib.h>
 
@@ -59,8 +60,9 @@ static const char *undefined_byte(const ct_storage *storage, size_t lane)
 {
     const ct_type *type = storage->buffer.type;
     const ct_lane *where = &type->lanes[lane % type->lane_count];
-    const char *start = ct_storage_address(storage, lane / type->lane_count) + where->offset;
-    const size_t size = ct_scalar_size(where->scalar), found = ct_watch_find_undefined(start, size);
+    const char *start =
+        ct_storage_address(storage, lane / type->lane_count) + ct_lane_first_byte(where);
+    const size_t size = ct_lane_byte_count(where), found = ct_watch_find_undefined(start, size);
     return found < size ? start + found : NULL;
 }
 
@@ -110,6 +112,19 @@ void ct_undefined_after_copy(ct_storage *storage, const ct_storage *original)
     ct_text_printf(&storage->undefined.origin, "%s", ct_text_string(&from->origin));
 }
 
+/* Tells the device of the lanes that are defined, or of those that are not. */
+static void mark_lanes(const ct_storage *storage, bool is_defined)
+{
+    const ct_type *type = storage->buffer.type;
+    for (size_t lane = 0; lane < lanes_in(storage); ++lane) {
+        const ct_lane *where = &type->lanes[lane % type->lane_count];
+        const char *element = ct_storage_address(storage, lane / type->lane_count);
+        if ((storage->undefined.states[lane] == CT_LANE_DEFINED) == is_defined)
+            ct_watch_mark(element + ct_lane_first_byte(where), ct_lane_byte_count(where),
+                          is_defined);
+    }
+}
+
 void ct_undefined_after_upload(const ct_storage *storage)
 {
     if (!ct_watch_follows_undefined())
@@ -126,12 +141,10 @@ void ct_undefined_after_upload(const ct_storage *storage)
     }
     if (!storage->host_is_current || !storage->undefined.may_have_any)
         return;
-    for (size_t lane = 0; lane < lanes_in(storage); ++lane) {
-        const ct_lane *where = &type->lanes[lane % type->lane_count];
-        if (storage->undefined.states[lane] != CT_LANE_DEFINED)
-            ct_watch_mark(ct_storage_address(storage, lane / type->lane_count) + where->offset,
-                          ct_scalar_size(where->scalar), false);
-    }
+    mark_lanes(storage, false);
+    /* Marks are set by the byte, and a defined bit-field may share one with an undefined one. */
+    if (ct_type_has_bit_fields(type))
+        mark_lanes(storage, true);
 }
 
 void ct_undefined_after_store(ct_storage *storage, size_t first, size_t count)

@@ -58,9 +58,8 @@ void ct_value_assign(ct_value to, ct_value from)
                   to.type->name, from.type->lane_count, to.type->lane_count);
     for (size_t lane = 0; lane < to.type->lane_count; ++lane) {
         const ct_lane *source = &from.type->lanes[lane], *target = &to.type->lanes[lane];
-        const ct_uint128 bits = ct_lane_load(source->scalar, (char *)from.bytes + source->offset);
-        ct_lane_store(target->scalar, (char *)to.bytes + target->offset,
-                      ct_lane_convert(target->scalar, source->scalar, bits));
+        const ct_uint128 bits = ct_lane_read(source, from.bytes);
+        ct_lane_write(target, to.bytes, ct_lane_convert(target->scalar, source->scalar, bits));
     }
 }
 
@@ -68,8 +67,7 @@ ct_value ct_number(const ct_type *type, long double number)
 {
     const ct_value value = ct_value_allocate(type);
     for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane)
-        ct_lane_store(lane->scalar, (char *)value.bytes + lane->offset,
-                      ct_lane_from_number(lane->scalar, number));
+        ct_lane_write(lane, value.bytes, ct_lane_from_number(lane->scalar, number));
     return value;
 }
 
@@ -122,8 +120,12 @@ ct_value ct_lane_of(ct_value value, size_t lane)
     if (lane >= type->lane_count)
         ct_misuse("there is no lane %td in %s, which has %zu", (ptrdiff_t)lane, type->name,
                   type->lane_count);
-    return (ct_value){ct_scalar_type(type->lanes[lane].scalar),
-                      (char *)value.bytes + type->lanes[lane].offset};
+    const ct_lane *where = &type->lanes[lane];
+    if (!where->bit_width)
+        return (ct_value){ct_scalar_type(where->scalar), (char *)value.bytes + where->offset};
+    const ct_value copy = ct_value_allocate(ct_scalar_type(where->scalar));
+    ct_lane_store(where->scalar, copy.bytes, ct_lane_read(where, value.bytes));
+    return copy;
 }
 
 void *ct_as_(ct_value room, ct_value value)
@@ -132,20 +134,14 @@ void *ct_as_(ct_value room, ct_value value)
     return room.bytes;
 }
 
-static long double limit_of(ct_scalar scalar, ct_operator op)
+static int digits_of(const ct_lane *lane)
 {
-    ct_uint128 bytes = 0;
-    ct_scalar_type(scalar)->identity_[op](&bytes);
-    return ct_lane_to_number(scalar, ct_lane_load(scalar, &bytes));
-}
-
-static int digits_of(ct_scalar scalar)
-{
+    const ct_scalar scalar = lane->scalar;
     if (ct_scalar_is_float(scalar))
         return ct_scalar_fraction_bits(scalar) + 1;
     if (scalar == CT_BOOL)
         return 1;
-    return 8 * (int)ct_scalar_size(scalar) - ct_scalar_is_signed_integer(scalar);
+    return (int)ct_lane_width(lane) - ct_scalar_is_signed_integer(scalar);
 }
 
 ct_traits ct_traits_of(const ct_type *type)
@@ -163,9 +159,9 @@ ct_traits ct_traits_of(const ct_type *type)
         traits.is_integer &= !is_float;
         traits.is_float &= is_float;
         traits.is_signed &= is_float || ct_scalar_is_signed_integer(scalar);
-        traits.digits = ct_min(int, traits.digits, digits_of(scalar));
-        traits.lowest = fmaxl(traits.lowest, limit_of(scalar, CT_MAX));
-        traits.highest = fminl(traits.highest, limit_of(scalar, CT_MIN));
+        traits.digits = ct_min(int, traits.digits, digits_of(lane));
+        traits.lowest = fmaxl(traits.lowest, ct_lane_limit(lane, false));
+        traits.highest = fminl(traits.highest, ct_lane_limit(lane, true));
         if (!is_float)
             continue;
         const int fraction_bits = ct_scalar_fraction_bits(scalar);

@@ -48,8 +48,7 @@ static void pass_unmatched(side *self, const char *label)
     for (size_t lane = 0; lane < type->lane_count && lane < MOST_LANES_SHOWN; ++lane) {
         const ct_lane *where = &type->lanes[lane];
         ct_text_printf(&self->listed, "%s", lane ? ", " : "");
-        ct_lane_print(&self->listed, where->scalar,
-                      ct_lane_load(where->scalar, element + where->offset));
+        ct_lane_print(&self->listed, where->scalar, ct_lane_read(where, element));
     }
     ct_text_printf(&self->listed, "%s  at ", type->lane_count > MOST_LANES_SHOWN ? ", ..." : "");
     ct_layout_print_index(&self->listed, &self->storage->buffer, index);

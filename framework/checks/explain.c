@@ -101,7 +101,7 @@ static bool lane_is_poison(ct_compare_job job, uint32_t lane)
 /* As when a test forgets part of its reference. */
 static bool expects_poison(const ct_matchup *matchup, ct_compare_job job, uint32_t lane)
 {
-    const ct_lane wide = {"", lane * (uint32_t)sizeof(double), CT_DOUBLE};
+    const ct_lane wide = {"", lane * (uint32_t)sizeof(double), CT_DOUBLE, 0, 0};
     job.lanes = job.is_wide ? &wide : job.lanes + lane;
     job.actual = job.expected;
     job.poison = matchup->expected->whole->poison;
@@ -124,7 +124,7 @@ static bool lane_is_bad(const ct_matchup *matchup, const ct_compare_job *job, ui
     const size_t mark = ct_ownership_mark();
     char *trial = ct_own_memory(job->size, matchup->actual->buffer.type->alignment);
     memcpy(trial, job->expected, job->size);
-    ct_lane_store(pair.scalar, trial + job->lanes[lane].offset, pair.actual);
+    ct_lane_write(&job->lanes[lane], trial, pair.actual);
     const bool is_bad = !matchup->equal(trial, job->expected);
     ct_ownership_release(mark);
     return is_bad;

@@ -4,12 +4,14 @@
 #include "cases/ownership.h"
 #include "cases/verdict.h"
 #include "checks/npy.h"
+#include "checks/npy_header.h"
 #include "elements/type.h"
 
 #include <cuterion/shape.h>
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -80,12 +82,12 @@ static const char *value_of(const array *self, const char *header, const char *k
     for (const char *at = header; (at = strstr(at, key)); at += strlen(key)) {
         const char *after = at + strlen(key);
         if (at > header && strchr("'\"", at[-1]) && *after == at[-1] &&
-            after[1 + strspn(after + 1, " ")] == ':')
+            after[1 + strspn(after + 1, CT_NPY_SPACES)] == ':')
             found = strchr(after, ':') + 1;
     }
     if (!found)
         refuse(self, "its header has no '%s'", key);
-    return found + strspn(found, " ");
+    return found + strspn(found, CT_NPY_SPACES);
 }
 
 static void read_shape(array *self, const char *at)
@@ -93,7 +95,7 @@ static void read_shape(array *self, const char *at)
     self->item_count = 1;
     if (*at++ != '(')
         refuse(self, "its shape is damaged");
-    for (char *end; isdigit((unsigned char)*(at += strspn(at, " ,L"))); at = end) {
+    for (char *end; isdigit((unsigned char)*(at += strspn(at, CT_NPY_SPACES ",L"))); at = end) {
         const size_t size = strtoull(at, &end, 10);
         if (self->rank == MOST_DIMENSIONS || size > LARGEST_ARRAY ||
             __builtin_mul_overflow(self->item_count, size, &self->item_count))
@@ -118,38 +120,47 @@ static bool stands_for(char kind, size_t bytes, ct_scalar scalar)
     return kind == (ct_scalar_is_signed_integer(scalar) ? 'i' : 'u');
 }
 
-/* Writers differ in their spaces and commas, and in the byte order that they give a single byte. */
-static bool describes_the_same(const char *given, const char *own)
+static void free_spelling(void *description)
 {
-    for (; *(own += strspn(own, " ,")); ++own, ++given) {
-        given += strspn(given, " ,");
-        if (*given != *own && !(*given && strchr("<|", *given) && strchr("<|", *own)))
-            return false;
-    }
-    return true;
+    ct_text_free(&((ct_npy_description *)description)->spelling);
+}
+
+static const ct_npy_description *read_description(const char *text)
+{
+    ct_npy_description *description =
+        ct_own_memory(sizeof *description, alignof(ct_npy_description));
+    *description = ct_npy_read_description(text);
+    ct_own(description, free_spelling);
+    return description;
 }
 
 /* Gives how many items of the file make one element. */
 static size_t match_type(array *self, const ct_type *type)
 {
-    const char *given = self->description;
-    ct_text own = {0};
-    const size_t columns = ct_npy_describe_type(&own, type);
-    const bool is_own = describes_the_same(given, own.data);
-    ct_text_free(&own);
+    ct_text text = {0};
+    const size_t columns = ct_npy_describe_type(&text, type);
+    const char *own = ct_text_string(&read_description(text.data)->spelling);
+    ct_text_free(&text);
+    const ct_npy_description *description = read_description(self->description);
+    const char *given = ct_text_string(&description->spelling);
+    if (description->has_big_endian && description->has_little_endian)
+        refuse(self, "its fields differ in byte order");
+    self->is_swapped = description->has_big_endian;
     self->item_bytes = type->size / columns;
-    if (is_own)
+    if (strcmp(given, own) == 0)
         return columns;
-    if (!*given || !strchr("'\"", *given) || !given[1] || !strchr("<>|=", given[1]) || !given[2])
+    if (!isalpha((unsigned char)*given))
         refuse(self, "its fields are not those of %s", type->name);
-    if (given[2] == 'O')
+    if (*given == 'O')
         refuse(self, "it holds pickled objects, not numbers");
-    const size_t parts = given[2] == 'c' ? 2 : 1;
-    self->item_bytes = strtoul(given + 3, NULL, 10);
-    if (!ct_npy_is_plain_array(type) || type->lane_count % parts ||
-        !stands_for(parts == 2 ? 'f' : given[2], self->item_bytes / parts, type->lanes->scalar))
-        refuse(self, "it holds %.*s, not %s", (int)strcspn(given, ",}"), given, type->name);
-    self->is_swapped = given[1] == '>';
+    const size_t parts = *given == 'c' ? 2 : 1;
+    char *end;
+    self->item_bytes = strtoul(given + 1, &end, 10);
+    if (*end || !ct_npy_is_plain_array(type) || type->lane_count % parts ||
+        self->item_bytes % parts ||
+        !stands_for(parts == 2 ? 'f' : *given, self->item_bytes / parts, type->lanes->scalar))
+        refuse(self, "it holds %.*s, not %s", (int)strcspn(self->description, ",}"),
+               self->description, type->name);
     return type->lane_count / parts;
 }
 
@@ -177,19 +188,43 @@ static size_t row_major(const array *self, size_t position)
     return index;
 }
 
-static void read_items(const array *self, char *data, size_t lane_bytes)
+static void read_items(const array *self, char *data)
 {
     const size_t run = self->is_fortran ? 1 : self->item_count;
     for (size_t position = 0; position < self->item_count; position += run)
         if (fread(data + row_major(self, position) * self->item_bytes, self->item_bytes, run,
                   self->file) != run)
             refuse(self, "its data is cut off");
-    for (char *lane = data; self->is_swapped && lane < data + self->item_count * self->item_bytes;
-         lane += lane_bytes) {
-        for (size_t byte = 0; byte < lane_bytes / 2; ++byte) {
-            const char first = lane[byte];
-            lane[byte] = lane[lane_bytes - 1 - byte];
-            lane[lane_bytes - 1 - byte] = first;
+}
+
+static void swap_bytes(const ct_type *type, char *element, size_t count)
+{
+    for (; count; --count, element += type->size) {
+        for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane) {
+            char *low = element + lane->offset, *high = low + ct_scalar_size(lane->scalar) - 1;
+            for (; low < high; ++low, --high) {
+                const char byte = *low;
+                *low = *high;
+                *high = byte;
+            }
+        }
+    }
+}
+
+/* `from` holds each lane whole. */
+static void pack_bit_fields(const array *self, const char *from, ct_buffer *buffer)
+{
+    const ct_type *type = buffer->type;
+    char *element = ct_write(buffer);
+    for (size_t index = 0; index < buffer->count; ++index, element += type->size) {
+        for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane) {
+            ct_uint128 bits = 0;
+            memcpy(&bits, from, ct_scalar_size(lane->scalar));
+            from += ct_scalar_size(lane->scalar);
+            ct_lane_write(lane, element, bits);
+            if (ct_lane_read(lane, element) != bits)
+                refuse(self, "element [%zu] has %.0Lf, which %s%s cannot hold", index,
+                       ct_lane_to_number(lane->scalar, bits), type->name, lane->name);
         }
     }
 }
@@ -207,7 +242,8 @@ ct_buffer *ct_from_npy_(ct_site_ site, const ct_type *type, const char *path)
     if (!self.is_fortran && strncmp(order, "False", 5) != 0)
         refuse(&self, "its 'fortran_order' is damaged");
     read_shape(&self, value_of(&self, header, "shape"));
-    const size_t columns = match_type(&self, type);
+    const ct_type *stored = ct_npy_stored_type(type);
+    const size_t columns = match_type(&self, stored);
     require_length(&self);
     if (columns > 1 && (!self.rank || self.shape[self.rank - 1] != columns))
         refuse(&self, "its last dimension must be %zu, for the lanes of %s", columns, type->name);
@@ -216,6 +252,11 @@ ct_buffer *ct_from_npy_(ct_site_ site, const ct_type *type, const char *path)
         refuse(&self, "it has %zu dimensions, and a buffer has at most %d", rank, CT_MAX_RANK);
 
     ct_buffer *buffer = &ct_storage_create(type, self.item_count / columns, CT_ROLE_INPUT)->buffer;
-    read_items(&self, ct_write(buffer), ct_scalar_size(type->lanes->scalar));
+    char *data = stored == type ? ct_write(buffer) : ct_own_memory(buffer->count * stored->size, 1);
+    read_items(&self, data);
+    if (self.is_swapped)
+        swap_bytes(stored, data, buffer->count);
+    if (stored != type)
+        pack_bit_fields(&self, data, buffer);
     return rank ? ct_shape_(buffer, rank, self.shape) : buffer;
 }

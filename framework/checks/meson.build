@@ -8,6 +8,7 @@ framework_sources += files(
   'golden.c',
   'monotonic.c',
   'npy.c',
+  'npy_header.c',
   'ordering.c',
   'plain_sums.c',
   'references.c',

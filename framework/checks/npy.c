@@ -1,8 +1,10 @@
 #include "checks/npy.h"
 
+#include "cases/ownership.h"
 #include "elements/lane.h"
 #include "elements/type.h"
 
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -124,10 +126,38 @@ size_t ct_npy_describe_type(ct_text *header, const ct_type *type)
     return fits ? 1 : type->size;
 }
 
-bool ct_npy_write(const char *path, const ct_buffer *shape, const void *data)
+const ct_type *ct_npy_stored_type(const ct_type *type)
+{
+    if (!ct_type_has_bit_fields(type))
+        return type;
+    ct_lane *lanes = ct_own_memory(type->lane_count * sizeof *lanes, alignof(ct_lane));
+    uint32_t size = 0;
+    for (size_t lane = 0; lane < type->lane_count; ++lane) {
+        lanes[lane] = (ct_lane){type->lanes[lane].name, size, type->lanes[lane].scalar, 0, 0};
+        size += ct_scalar_size(lanes[lane].scalar);
+    }
+    ct_type *stored = ct_own_memory(sizeof *stored, alignof(ct_type));
+    *stored =
+        (ct_type){.name = type->name, .size = size, .lane_count = type->lane_count, .lanes = lanes};
+    return stored;
+}
+
+static bool write_elements(FILE *file, const ct_buffer *shape, const char *element)
 {
     const ct_type *type = shape->type;
-    const size_t count = shape->count;
+    if (!ct_type_has_bit_fields(type))
+        return fwrite(element, type->size, shape->count, file) == shape->count;
+    for (size_t index = 0; index < shape->count; ++index, element += type->size)
+        for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane)
+            if (!fwrite(&(ct_uint128){ct_lane_read(lane, element)}, ct_scalar_size(lane->scalar), 1,
+                        file))
+                return false;
+    return true;
+}
+
+bool ct_npy_write(const char *path, const ct_buffer *shape, const void *data)
+{
+    const ct_type *type = ct_npy_stored_type(shape->type);
     static const char magic[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 2, 0};
     FILE *file = fopen(path, "wb");
     if (!file)
@@ -146,9 +176,9 @@ bool ct_npy_write(const char *path, const ct_buffer *shape, const void *data)
     ct_text_printf(&header, "%*s\n", (int)(-unpadded % 64), "");
 
     const uint32_t length = (uint32_t)header.length;
-    const bool written =
-        fwrite(magic, sizeof magic, 1, file) && fwrite(&length, sizeof length, 1, file) &&
-        fwrite(header.data, length, 1, file) && fwrite(data, type->size, count, file) == count;
+    const bool written = fwrite(magic, sizeof magic, 1, file) &&
+                         fwrite(&length, sizeof length, 1, file) &&
+                         fwrite(header.data, length, 1, file) && write_elements(file, shape, data);
     ct_text_free(&header);
     return fclose(file) == 0 && written;
 }

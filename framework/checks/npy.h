@@ -14,4 +14,8 @@ size_t ct_npy_describe_type(ct_text *header, const ct_type *type);
 /* Writes the elements as a NumPy file. False on an error, with errno set. */
 bool ct_npy_write(const char *path, const ct_buffer *shape, const void *data);
 
+/* NumPy has no bit-fields, so a file holds each lane of such a type whole, with no padding. This
+ * describes that layout, or gives any other type back. */
+const ct_type *ct_npy_stored_type(const ct_type *type);
+
 #endif

@@ -12,10 +12,10 @@
 /* The bits that a radix sort looks at. Unlike in a rank, those of a negative float are inverted. */
 static ct_uint128 sorting_bits(const ct_lane *lane, const char *element, bool joins_zeros)
 {
-    const ct_uint128 top = ct_scalar_top_bit(lane->scalar);
-    const ct_uint128 bits = ct_lane_load(lane->scalar, element + lane->offset);
+    const ct_uint128 top = (ct_uint128)1 << (ct_lane_width(lane) - 1);
+    const ct_uint128 bits = ct_lane_read(lane, element) & (2 * top - 1);
     if (!ct_scalar_is_float(lane->scalar))
-        return ct_lane_rank(lane->scalar, bits);
+        return ct_scalar_is_signed_integer(lane->scalar) ? bits ^ top : bits;
     if (joins_zeros && bits == top)
         return top;
     return bits & top ? ~bits & ct_scalar_mask(lane->scalar) : bits | top;
@@ -98,7 +98,7 @@ static ct_uint128 key_bits(const ct_type *type, const char *element, int begin, 
     int at = 0;
     for (size_t index = type->lane_count; index-- > 0 && at < end;) {
         const ct_lane *lane = &type->lanes[index];
-        const int width = 8 * (int)ct_scalar_size(lane->scalar);
+        const int width = (int)ct_lane_width(lane);
         const ct_uint128 own = sorting_bits(lane, element, true);
         if (at + width > begin)
             bits |= at >= begin ? own << (at - begin) : own >> (begin - at);
@@ -113,7 +113,7 @@ ct_buffer *(ct_key_bits)(ct_buffer *keys, int begin_bit, int end_bit)
     const ct_type *type = keys->type;
     int width = 0;
     for (size_t lane = 0; lane < type->lane_count; ++lane)
-        width += 8 * (int)ct_scalar_size(type->lanes[lane].scalar);
+        width += (int)ct_lane_width(&type->lanes[lane]);
     if (begin_bit < 0 || end_bit < begin_bit || end_bit > width || end_bit - begin_bit > 128)
         ct_misuse("ct_key_bits takes up to 128 of the %d bits of %s, not [%d, %d)", width,
                   type->name, begin_bit, end_bit);
@@ -136,8 +136,8 @@ ct_buffer *(ct_gather)(ct_buffer *buffer, ct_buffer *indices)
     ct_buffer *gathered = &ct_storage_create_for(source, indices->count)->buffer;
     char *data = ct_write(gathered);
     for (size_t at = 0; at < indices->count; ++at) {
-        const ct_uint128 index =
-            ct_lane_extend(scalar, ct_lane_load(scalar, numbers + at * indices->type->size));
+        const ct_uint128 index = ct_lane_extend(
+            scalar, ct_lane_read(indices->type->lanes, numbers + at * indices->type->size));
         if (index >= buffer->count)
             ct_misuse("ct_gather: index [%zu] is %lld, in a buffer of %zu", at, (long long)index,
                       buffer->count);

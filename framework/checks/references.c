@@ -63,8 +63,7 @@ static ct_buffer *widened_unchecked(ct_storage *storage)
     const char *element = ct_storage_on_host(storage);
     for (size_t index = 0; index < storage->buffer.count; ++index, element += type->size)
         for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane)
-            *data++ =
-                ct_lane_decode(lane->scalar, ct_lane_load(lane->scalar, element + lane->offset));
+            *data++ = ct_lane_decode(lane->scalar, ct_lane_read(lane, element));
     return doubles;
 }
 

@@ -37,7 +37,8 @@ void ct_name_last_writer(const ct_storage *storage, size_t index, const ct_lane 
 {
     ct_text writer = {0};
     if (storage->whole->device_is_current &&
-        ct_watch_explain_last_write(ct_storage_address(storage, index) + lane->offset, &writer)) {
+        ct_watch_explain_last_write(ct_storage_address(storage, index) + ct_lane_first_byte(lane),
+                                    &writer)) {
         ct_text_printf(text, "\n");
         ct_layout_print_index(text, &storage->buffer, index);
         ct_text_printf(text, "%s was %s", lane->name, writer.data);

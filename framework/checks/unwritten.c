@@ -50,7 +50,7 @@ static bool is_shown_unwritten(uint64_t position, const ct_lane *lane, uint8_t p
         return false;
     if (!ct_doubts_in_second_run()) {
         /* Results that differ from run to run would change in that way by chance. */
-        if (!ct_current.nondeterministic || ct_scalar_size(lane->scalar) >= TELLING_BYTES)
+        if (!ct_current.nondeterministic || ct_lane_byte_count(lane) >= TELLING_BYTES)
             ct_doubts_record(position, poison);
         return false;
     }
@@ -71,7 +71,7 @@ static void examine(const ct_type *type, const char *element, uint64_t index, in
         const ct_lane *lane = &type->lanes[number];
         if (ct_lane_is_poison(lane, element, poison) &&
             is_shown_unwritten(index * type->lane_count + number, lane,
-                               (uint8_t)element[lane->offset]))
+                               (uint8_t)element[ct_lane_first_byte(lane)]))
             unwritten = lane;
     }
     if (unwritten && found->count++ == 0) {
@@ -142,7 +142,7 @@ static void require_scale_written(ct_site_ site, const ct_type *type, ct_storage
     size_t count = 0;
     for (uint32_t lane = 0; lane < type->lane_count; ++lane)
         if (ct_scalar_is_float(type->lanes[lane].scalar))
-            lanes[count++] = (ct_lane){"", lane * (uint32_t)sizeof(double), CT_DOUBLE};
+            lanes[count++] = (ct_lane){"", lane * (uint32_t)sizeof(double), CT_DOUBLE, 0, 0};
     const ct_mismatches found =
         search_lanes(scale, lanes, count, type->lane_count * sizeof(double), CT_ANY_POISON);
     if (found.count)
@@ -173,7 +173,7 @@ static int poison_at_an_end(ct_storage *storage)
     char elements[bytes];
     for (int is_last = 0; is_last < 2; ++is_last) {
         ct_storage_peek(storage, is_last ? storage->bytes - bytes : 0, bytes, elements);
-        const int byte = (uint8_t)elements[type->lanes->offset];
+        const int byte = (uint8_t)elements[ct_lane_first_byte(type->lanes)];
         bool is_poison = ct_lane_is_poison(type->lanes, elements, CT_ANY_POISON);
         for (size_t lane = 0; is_poison && lane < count * type->lane_count; ++lane)
             is_poison = ct_lane_is_poison(&type->lanes[lane % type->lane_count],

@@ -101,6 +101,48 @@ CT_INLINE ct_uint128 ct_lane_extend(ct_scalar scalar, ct_uint128 bits)
     return ct_scalar_is_signed_integer(scalar) ? (bits ^ top) - top : bits;
 }
 
+/* How many bits a lane takes in its element. */
+CT_INLINE unsigned ct_lane_width(const ct_lane *lane)
+{
+    return lane->bit_width ? lane->bit_width : 8 * ct_scalar_size(lane->scalar);
+}
+
+/* The bytes of its element that hold some of a lane. */
+CT_INLINE uint32_t ct_lane_first_byte(const ct_lane *lane)
+{
+    return lane->offset + lane->bit_offset / 8U;
+}
+
+CT_INLINE unsigned ct_lane_byte_count(const ct_lane *lane)
+{
+    return (lane->bit_offset % 8U + ct_lane_width(lane) + 7) / 8;
+}
+
+/* A bit-field travels as its scalar would with the same value. */
+CT_INLINE ct_uint128 ct_lane_read(const ct_lane *lane, const void *element)
+{
+    const ct_uint128 bits = ct_lane_load(lane->scalar, (const char *)element + lane->offset);
+    if (!lane->bit_width)
+        return bits;
+    const uint64_t top = UINT64_C(1) << (lane->bit_width - 1);
+    const uint64_t field = (uint64_t)bits >> lane->bit_offset & (2 * top - 1);
+    if (!ct_scalar_is_signed_integer(lane->scalar))
+        return field;
+    return ((field ^ top) - top) & ct_scalar_mask(lane->scalar);
+}
+
+/* A value that is too wide for a bit-field wraps. */
+CT_INLINE void ct_lane_write(const ct_lane *lane, void *element, ct_uint128 bits)
+{
+    char *address = (char *)element + lane->offset;
+    if (lane->bit_width) {
+        const uint64_t mask = UINT64_MAX >> (64 - lane->bit_width) << lane->bit_offset;
+        const uint64_t others = (uint64_t)ct_lane_load(lane->scalar, address) & ~mask;
+        bits = others | ((uint64_t)bits << lane->bit_offset & mask);
+    }
+    ct_lane_store(lane->scalar, address, bits);
+}
+
 /* The value of a float lane, exactly. */
 CT_INLINE double ct_lane_decode(ct_scalar scalar, ct_uint128 bits)
 {

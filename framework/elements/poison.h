@@ -27,14 +27,16 @@ CT_INLINE unsigned ct_poison_number(uint8_t byte)
     return (byte & 0x70) == 0x70 ? 2U * (byte & 0x0f) + (byte >> 7) : (unsigned)CT_POISONS;
 }
 
+/* A few bits equal poison too often, so a bit-field is judged by the whole bytes that it touches.
+ */
 CT_INLINE bool ct_lane_is_poison(const ct_lane *lane, const char *element, int poison)
 {
-    const uint8_t *bytes = (const uint8_t *)element + lane->offset;
+    const uint8_t *bytes = (const uint8_t *)element + ct_lane_first_byte(lane);
     const bool is_any = ct_poison_number(*bytes) < CT_POISONS ||
                         (*bytes == CT_NAN_POISON && ct_scalar_is_float(lane->scalar));
     if (poison == CT_ANY_POISON ? !is_any : *bytes != poison)
         return false;
-    for (unsigned byte = 1; byte < ct_scalar_size(lane->scalar); ++byte)
+    for (unsigned byte = 1; byte < ct_lane_byte_count(lane); ++byte)
         if (bytes[byte] != *bytes)
             return false;
     return true;

@@ -23,8 +23,10 @@ typedef enum {
 typedef struct {
     /* The bits of the lane's bounds. A constant is `least`. */
     ct_uint128 least, most;
+    /* As in ct_lane. */
     uint32_t offset;
     ct_scalar scalar;
+    uint8_t bit_offset, bit_width;
 } ct_recipe_lane;
 
 typedef struct {
@@ -132,13 +134,14 @@ CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t 
     const ct_recipe_lane *lane = &recipe->lanes[lane_index];
     const ct_scalar scalar = lane->scalar;
     const uint64_t position = index * recipe->lane_count + lane_index;
-    char *address = data + index * recipe->size + lane->offset;
+    const ct_lane place = {NULL, lane->offset, scalar, lane->bit_offset, lane->bit_width};
+    char *element = data + index * recipe->size;
     ct_uint128 bits = lane->least;
 
     if (recipe->kind == CT_RECIPE_EXACT_SUMMANDS && ct_scalar_is_float(scalar)) {
         bits = ct_recipe_exact_summand(recipe, scalar, position);
     } else if (recipe->kind == CT_RECIPE_BITS || recipe->kind == CT_RECIPE_EXACT_SUMMANDS) {
-        bits = ct_lane_load(scalar, address);
+        bits = ct_lane_read(&place, element);
         if (ct_scalar_is_float(scalar))
             bits = ct_recipe_finite(recipe->seed, scalar, position, bits);
         else if (scalar == CT_BOOL)
@@ -166,7 +169,7 @@ CT_INLINE void ct_recipe_set_lane(const ct_recipe *recipe, char *data, uint64_t 
         if (pick % edges < CT_FINITE_EDGES)
             bits = ct_recipe_clamp(lane, bits);
     }
-    ct_lane_store(scalar, address, bits);
+    ct_lane_write(&place, element, bits);
 }
 
 CT_BEGIN_C_

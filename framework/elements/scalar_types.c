@@ -45,7 +45,7 @@ SCALARS(OPERATORS)
         .size = sizeof(T),                                                  \
         .alignment = _Alignof(T),                                           \
         .lane_count = 1,                                                    \
-        .lanes = &(const ct_lane){"", 0, scalar},                           \
+        .lanes = &(const ct_lane){"", 0, scalar, 0, 0},                     \
         .fold_ = {fold_add_##scalar, fold_min_##scalar, fold_max_##scalar}, \
         .identity_ = {identity_add_##scalar, identity_min_##scalar, identity_max_##scalar}},
 

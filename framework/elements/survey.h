@@ -68,15 +68,15 @@ typedef struct {
 
 CT_INLINE ct_lane_pair ct_pair_at(const ct_compare_job *job, uint64_t index, uint32_t lane)
 {
-    const uint64_t offset = index * job->size + job->lanes[lane].offset;
+    const uint64_t offset = index * job->size;
     ct_lane_pair pair;
     pair.scalar = job->lanes[lane].scalar;
-    pair.actual = ct_lane_load(pair.scalar, job->actual + offset);
+    pair.actual = ct_lane_read(&job->lanes[lane], job->actual + offset);
     if (job->is_wide) {
         pair.reference = ((const double *)job->expected)[index * job->lane_count + lane];
         pair.expected = ct_lane_encode(pair.scalar, pair.reference);
     } else {
-        pair.expected = ct_lane_load(pair.scalar, job->expected + offset);
+        pair.expected = ct_lane_read(&job->lanes[lane], job->expected + offset);
         pair.reference =
             ct_scalar_is_float(pair.scalar) ? ct_lane_decode(pair.scalar, pair.expected) : 0;
     }

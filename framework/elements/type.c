@@ -14,8 +14,16 @@ bool ct_type_has_padding(const ct_type *type)
 {
     size_t used = 0;
     for (size_t lane = 0; lane < type->lane_count; ++lane)
-        used += ct_scalar_size(type->lanes[lane].scalar);
-    return used != type->size;
+        used += ct_lane_width(&type->lanes[lane]);
+    return used != 8 * type->size;
+}
+
+bool ct_type_has_bit_fields(const ct_type *type)
+{
+    for (size_t lane = 0; lane < type->lane_count; ++lane)
+        if (type->lanes[lane].bit_width)
+            return true;
+    return false;
 }
 
 size_t ct_type_float_lanes(const ct_type *type)
@@ -45,6 +53,18 @@ long double ct_lane_to_number(ct_scalar scalar, ct_uint128 bits)
     if (ct_scalar_is_signed_integer(scalar))
         return (long double)(ct_int128)ct_lane_extend(scalar, bits);
     return (long double)bits;
+}
+
+long double ct_lane_limit(const ct_lane *lane, bool is_highest)
+{
+    if (lane->bit_width) {
+        const bool is_signed = ct_scalar_is_signed_integer(lane->scalar);
+        const long double span = ldexpl(1, lane->bit_width - is_signed);
+        return is_highest ? span - 1 : is_signed ? -span : 0;
+    }
+    ct_uint128 bytes = 0;
+    ct_scalar_type(lane->scalar)->identity_[is_highest ? CT_MIN : CT_MAX](&bytes);
+    return ct_lane_to_number(lane->scalar, ct_lane_load(lane->scalar, &bytes));
 }
 
 ct_uint128 ct_lane_from_number(ct_scalar scalar, long double number)

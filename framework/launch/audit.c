@@ -138,6 +138,15 @@ static void judge_guard(const ct_audit *audit, const char *kernel, guard_zone zo
     draw_guard(&zone, buffer->type->size, text);
 }
 
+static ct_uint128 read_unaligned(const ct_lane *lane, const char *element)
+{
+    ct_uint128 scalar = 0;
+    memcpy(&scalar, element + lane->offset, ct_scalar_size(lane->scalar));
+    ct_lane at_start = *lane;
+    at_start.offset = 0;
+    return ct_lane_read(&at_start, &scalar);
+}
+
 static void describe_change(const ct_storage *storage, ct_stretch part, const char *then,
                             const char *now, ct_text *text)
 {
@@ -152,9 +161,8 @@ static void describe_change(const ct_storage *storage, ct_stretch part, const ch
     ct_text_printf(text, ": %zu element%s, first ", changed, changed == 1 ? "" : "s");
     ct_layout_print_index(text, &storage->buffer, first);
     for (const ct_lane *lane = type->lanes; lane < type->lanes + type->lane_count; ++lane) {
-        ct_uint128 before = 0, after = 0;
-        memcpy(&before, then + first * type->size + lane->offset, ct_scalar_size(lane->scalar));
-        memcpy(&after, now + first * type->size + lane->offset, ct_scalar_size(lane->scalar));
+        const ct_uint128 before = read_unaligned(lane, then + first * type->size);
+        const ct_uint128 after = read_unaligned(lane, now + first * type->size);
         if (before == after)
             continue;
         ct_text_printf(text, "%s, from ", lane->name);

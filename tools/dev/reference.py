@@ -101,7 +101,7 @@ def pages() -> dict[Path, str]:
         "`<cuterion/cuterion.h>` brings all of these but `kernel.h`,",
     ]
     index += [
-        "which every template sees, and `vector_list.h`.\n",
+        "which every template sees.\n",
         "| header | names |\n| --- | --- |",
     ]
     written = {}

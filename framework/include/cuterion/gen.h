@@ -15,7 +15,7 @@ CT_BEGIN_C_
 ct_buffer *ct_random(const ct_type *type, size_t count);
 #define ct_random(...) CT_CALL_(ct_random(__VA_ARGS__))
 
-/** Uniform over [least, most], cut to what each lane can hold.
+/** Uniform over [least, most], which each lane must hold. INFINITY stands for a lane's limit.
  *
  *     ct_buffer *in = ct_random_between(p->T, n, -1, 1);
  */

@@ -61,4 +61,6 @@ CT_STRUCT(ct_huge,         uint32_t words[256];);
 
 /* clang-format on */
 
+#include <cuterion/vector_list.h>
+
 #endif

@@ -33,6 +33,9 @@ typedef struct ct_lane {
     const char *name;
     uint32_t offset;
     ct_scalar scalar;
+    /** A bit-field is `bit_width` bits of that scalar, from `bit_offset` up. Otherwise both are 0.
+     */
+    uint8_t bit_offset, bit_width;
 } ct_lane;
 
 /** The operators that ct_fold applies. */
@@ -62,9 +65,10 @@ typedef struct ct_type {
 #endif
 #define CT_DESCRIPTOR_OF_(T) (&CT_OPERATOR_(type, T))
 
-/** Declares a struct from its fields: listed types, and arrays of them.
+/** Declares a struct from its fields: listed types, arrays of them, and bit-fields.
  *
  *     CT_STRUCT(particle, float3 position; _Alignas(16) uint16_t flags[4];);
+ *     CT_STRUCT(int4_pair, int8_t low : 4, high : 4;);
  */
 #define CT_STRUCT(name, ...) CT_DECLARE_TYPE_(name, "", __VA_ARGS__)
 

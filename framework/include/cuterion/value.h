@@ -36,7 +36,8 @@ ct_value ct_convert(const ct_type *type, ct_value value);
 void ct_fold(ct_value total, ct_operator op, ct_value value);
 #define ct_fold(...) CT_CALL_(ct_fold(__VA_ARGS__))
 
-/** One lane of a value, as a scalar that shares its bytes: `ct_lane_of(ct_get(pairs, i), 1)`. */
+/** One lane of a value, as a scalar that shares its bytes, or a copy of a bit-field:
+ * `ct_lane_of(ct_get(pairs, i), 1)`. */
 ct_value ct_lane_of(ct_value value, size_t lane);
 #define ct_lane_of(...) CT_CALL_(ct_lane_of(__VA_ARGS__))
 

@@ -1,49 +1,70 @@
-/* The rest of CUDA's vector types. They are apart from <cuterion/type_list.h>, as a project may
- * have declared some of them for itself. */
+/* The rest of CUDA's vector types, which <cuterion/type_list.h> brings. A test file gets those that
+ * it names and does not declare for itself, so the others cost it no time. */
 #ifndef CUTERION_VECTOR_LIST_H
 #define CUTERION_VECTOR_LIST_H
 
 #include <cuterion/type_list.h>
 
+#if defined(CT_SCANNING_)
+#define CT_VECTOR_(name, ...) \
+    ct_scan_vector_(__FILE__, __LINE__, name, "", name, #name, __VA_ARGS__)
+#elif defined(CT_STAMPED_)
+#define CT_VECTOR_(name, ...) CT_VECTOR_##name##_
+#else
+#define CT_VECTOR_(name, ...) CT_CUDA_STRUCT(name, name, __VA_ARGS__)
+#endif
+
 /* clang-format off */
 
 #if !defined(__VECTOR_TYPES_H__) || defined(CT_SCANNING_) || defined(CT_STAMPED_)
-CT_CUDA_STRUCT(char1,      char1,      int8_t x;);
-CT_CUDA_STRUCT(char3,      char3,      int8_t x, y, z;);
-CT_CUDA_STRUCT(char4,      char4,      _Alignas(4) int8_t x; int8_t y, z, w;);
-CT_CUDA_STRUCT(uchar1,     uchar1,     uint8_t x;);
-CT_CUDA_STRUCT(uchar2,     uchar2,     _Alignas(2) uint8_t x; uint8_t y;);
-CT_CUDA_STRUCT(short1,     short1,     int16_t x;);
-CT_CUDA_STRUCT(short3,     short3,     int16_t x, y, z;);
-CT_CUDA_STRUCT(short4,     short4,     _Alignas(8) int16_t x; int16_t y, z, w;);
-CT_CUDA_STRUCT(ushort1,    ushort1,    uint16_t x;);
-CT_CUDA_STRUCT(ushort2,    ushort2,    _Alignas(4) uint16_t x; uint16_t y;);
-CT_CUDA_STRUCT(ushort3,    ushort3,    uint16_t x, y, z;);
-CT_CUDA_STRUCT(ushort4,    ushort4,    _Alignas(8) uint16_t x; uint16_t y, z, w;);
-CT_CUDA_STRUCT(int1,       int1,       int32_t x;);
-CT_CUDA_STRUCT(int4,       int4,       _Alignas(16) int32_t x; int32_t y, z, w;);
-CT_CUDA_STRUCT(uint1,      uint1,      uint32_t x;);
-CT_CUDA_STRUCT(uint2,      uint2,      _Alignas(8) uint32_t x; uint32_t y;);
-CT_CUDA_STRUCT(uint3,      uint3,      uint32_t x, y, z;);
-CT_CUDA_STRUCT(long1,      long1,      int64_t x;);
-CT_CUDA_STRUCT(long2,      long2,      _Alignas(16) int64_t x; int64_t y;);
-CT_CUDA_STRUCT(long3,      long3,      int64_t x, y, z;);
-CT_CUDA_STRUCT(long4,      long4,      _Alignas(16) int64_t x; int64_t y, z, w;);
-CT_CUDA_STRUCT(ulong1,     ulong1,     uint64_t x;);
-CT_CUDA_STRUCT(ulong2,     ulong2,     _Alignas(16) uint64_t x; uint64_t y;);
-CT_CUDA_STRUCT(ulong3,     ulong3,     uint64_t x, y, z;);
-CT_CUDA_STRUCT(ulong4,     ulong4,     _Alignas(16) uint64_t x; uint64_t y, z, w;);
-CT_CUDA_STRUCT(longlong1,  longlong1,  int64_t x;);
-CT_CUDA_STRUCT(longlong2,  longlong2,  _Alignas(16) int64_t x; int64_t y;);
-CT_CUDA_STRUCT(longlong3,  longlong3,  int64_t x, y, z;);
-CT_CUDA_STRUCT(longlong4,  longlong4,  _Alignas(16) int64_t x; int64_t y, z, w;);
-CT_CUDA_STRUCT(ulonglong1, ulonglong1, uint64_t x;);
-CT_CUDA_STRUCT(ulonglong2, ulonglong2, _Alignas(16) uint64_t x; uint64_t y;);
-CT_CUDA_STRUCT(ulonglong3, ulonglong3, uint64_t x, y, z;);
-CT_CUDA_STRUCT(float1,     float1,     float x;);
-CT_CUDA_STRUCT(double1,    double1,    double x;);
-CT_CUDA_STRUCT(double3,    double3,    double x, y, z;);
-CT_CUDA_STRUCT(double4,    double4,    _Alignas(16) double x; double y, z, w;);
+CT_VECTOR_(char1,          int8_t x;);
+CT_VECTOR_(char3,          int8_t x, y, z;);
+CT_VECTOR_(char4,          _Alignas(4) int8_t x; int8_t y, z, w;);
+CT_VECTOR_(uchar1,         uint8_t x;);
+CT_VECTOR_(uchar2,         _Alignas(2) uint8_t x; uint8_t y;);
+CT_VECTOR_(short1,         int16_t x;);
+CT_VECTOR_(short3,         int16_t x, y, z;);
+CT_VECTOR_(short4,         _Alignas(8) int16_t x; int16_t y, z, w;);
+CT_VECTOR_(ushort1,        uint16_t x;);
+CT_VECTOR_(ushort2,        _Alignas(4) uint16_t x; uint16_t y;);
+CT_VECTOR_(ushort3,        uint16_t x, y, z;);
+CT_VECTOR_(ushort4,        _Alignas(8) uint16_t x; uint16_t y, z, w;);
+CT_VECTOR_(int1,           int32_t x;);
+CT_VECTOR_(int4,           _Alignas(16) int32_t x; int32_t y, z, w;);
+CT_VECTOR_(uint1,          uint32_t x;);
+CT_VECTOR_(uint2,          _Alignas(8) uint32_t x; uint32_t y;);
+CT_VECTOR_(uint3,          uint32_t x, y, z;);
+CT_VECTOR_(long1,          int64_t x;);
+CT_VECTOR_(long2,          _Alignas(16) int64_t x; int64_t y;);
+CT_VECTOR_(long3,          int64_t x, y, z;);
+CT_VECTOR_(long4,          _Alignas(16) int64_t x; int64_t y, z, w;);
+CT_VECTOR_(ulong1,         uint64_t x;);
+CT_VECTOR_(ulong2,         _Alignas(16) uint64_t x; uint64_t y;);
+CT_VECTOR_(ulong3,         uint64_t x, y, z;);
+CT_VECTOR_(ulong4,         _Alignas(16) uint64_t x; uint64_t y, z, w;);
+CT_VECTOR_(longlong1,      int64_t x;);
+CT_VECTOR_(longlong2,      _Alignas(16) int64_t x; int64_t y;);
+CT_VECTOR_(longlong3,      int64_t x, y, z;);
+CT_VECTOR_(longlong4,      _Alignas(16) int64_t x; int64_t y, z, w;);
+CT_VECTOR_(ulonglong1,     uint64_t x;);
+CT_VECTOR_(ulonglong2,     _Alignas(16) uint64_t x; uint64_t y;);
+CT_VECTOR_(ulonglong3,     uint64_t x, y, z;);
+CT_VECTOR_(float1,         float x;);
+CT_VECTOR_(double1,        double x;);
+CT_VECTOR_(double3,        double x, y, z;);
+CT_VECTOR_(double4,        _Alignas(16) double x; double y, z, w;);
+
+/* These came with CUDA 13. */
+CT_VECTOR_(long4_16a,      _Alignas(16) int64_t x; int64_t y, z, w;);
+CT_VECTOR_(long4_32a,      _Alignas(32) int64_t x; int64_t y, z, w;);
+CT_VECTOR_(ulong4_16a,     _Alignas(16) uint64_t x; uint64_t y, z, w;);
+CT_VECTOR_(ulong4_32a,     _Alignas(32) uint64_t x; uint64_t y, z, w;);
+CT_VECTOR_(longlong4_16a,  _Alignas(16) int64_t x; int64_t y, z, w;);
+CT_VECTOR_(longlong4_32a,  _Alignas(32) int64_t x; int64_t y, z, w;);
+CT_VECTOR_(ulonglong4_16a, _Alignas(16) uint64_t x; uint64_t y, z, w;);
+CT_VECTOR_(ulonglong4_32a, _Alignas(32) uint64_t x; uint64_t y, z, w;);
+CT_VECTOR_(double4_16a,    _Alignas(16) double x; double y, z, w;);
+CT_VECTOR_(double4_32a,    _Alignas(32) double x; double y, z, w;);
 #endif
 
 /** All 48 of CUDA's vector types: `CT_AXIS(T, CT_ALL_VECTORS)`. */

@@ -78,17 +78,34 @@ enum generator {
     X(RANDOM) X(BETWEEN) X(SORTED) X(DRIFTING) X(CONSTANT) X(COUNTING) X(EDGES) X(SUMMANDS)
 #define GENERATORS(X) RECIPES(X) X(OFFSETS) X(KEYS)
 
+/* The pinned ranges are wider than some lanes. In ct_padded only the first is unsigned, which no
+ * range of a test can say, so the others are widened afterwards. */
+static ct_buffer *ranged(ct_buffer *(*make)(const ct_type *, size_t, long double, long double),
+                         const ct_type *type, size_t count, long double from, long double to)
+{
+    const ct_traits limits = ct_traits_of(type);
+    ct_buffer *made = make(type, count, fminl(fmaxl(from, limits.lowest), limits.highest),
+                           fminl(fmaxl(to, limits.lowest), limits.highest));
+    if (type == CT_TYPE(ct_padded)) {
+        ct_recipe_lane *lanes = (ct_recipe_lane *)ct_storage_of(made)->recipe->lanes;
+        const long double least = fminl(from, to);
+        lanes[1].least = ct_lane_from_number(CT_DOUBLE, least);
+        lanes[2].least = ct_lane_from_number(CT_INT16, least);
+    }
+    return made;
+}
+
 static ct_buffer *generate(enum generator generator, const ct_type *type, size_t count)
 {
     switch (generator) {
     case RANDOM:
         return ct_random(type, count);
     case BETWEEN:
-        return ct_random_between(type, count, -3.3, 100.7);
+        return ranged(ct_random_between, type, count, -3.3, 100.7);
     case SORTED:
         return ct_sorted(type, count, -INFINITY, INFINITY);
     case DRIFTING:
-        return ct_drifting(type, count, 100, -100);
+        return ranged(ct_drifting, type, count, 100, -100);
     case CONSTANT:
         return ct_constant(ct_number(type, 7), count);
     case COUNTING:
@@ -264,20 +281,20 @@ CT_TEST(between, is_uniform, TAGS, CT_AXIS(T, int8_t, int64_t, ct_int128, float,
         cr_assert_lt(abs(bins[bin] - 1000), 200, "%d in bin %d", bins[bin], bin);
 }
 
-CT_TEST(between, rounds_bounds_inwards_and_cuts_them_to_each_lane, TAGS)
+CT_TEST(between, rounds_bounds_inwards_and_takes_infinity_for_a_limit, TAGS)
 {
     require_within(ct_random_between(CT_TYPE(int32_t), 100, -1.5, 1.5), -1, 1);
     require_within(ct_random_between(CT_TYPE(ct_fp8_e5m2), 100, 1.1, 1.7), 1.25, 1.5);
-    require_within(ct_random_between(CT_TYPE(uint8_t), 100, -1000, 0.5), 0, 0);
+    require_within(ct_random_between(CT_TYPE(uint8_t), 100, -0.5, 0.5), 0, 0);
     require_within(ct_random_between(CT_TYPE(ct_half), 100, 65504, INFINITY), 65504, 65504);
-    ct_buffer *mixed = ct_random_between(CT_TYPE(ct_padded), 5000, -300, 300);
-    require_within(mixed, -300, 300);
-    cr_assert(holds(mixed, -300) && holds(mixed, 300));
+    ct_buffer *mixed = ct_random_between(CT_TYPE(ct_padded), 5000, 250, INFINITY);
+    require_within(mixed, 250, DBL_MAX);
+    cr_assert(holds(mixed, 250) && holds(mixed, 255));
 }
 
 CT_TEST(between, fills_the_low_bits_of_a_wide_range, TAGS, CT_AXIS(T, int64_t, ct_uint128, double))
 {
-    ct_buffer *in = ct_random_between(p->T, 100, 1, 0x1p100L);
+    ct_buffer *in = ct_random_between(p->T, 100, 1, fminl(0x1p100L, ct_traits_of(p->T).highest));
     ct_uint128 seen = 0;
     for (size_t index = 0; index < in->count; ++index)
         seen |= bits_at(in, index);
@@ -293,7 +310,7 @@ CT_TEST(sorted, runs_from_one_bound_to_the_other, TAGS, CT_AXIS(T, SCALARS), BOT
     ct_check_monotonic(up, 0);
     cr_assert_lt(number_at(up, 0), number_at(up, count - 1));
 
-    ct_buffer *down = ct_sorted(p->T, count, 96, 0);
+    ct_buffer *down = ct_sorted(p->T, count, p->T == CT_TYPE(bool) ? 1 : 96, 0);
     cr_assert_leq(ct_steps_of(down).largest, 0);
     require_within(down, 0, 96);
     cr_assert_geq(number_at(down, 0), p->T == CT_TYPE(bool) ? 1 : 95);

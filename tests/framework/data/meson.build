@@ -17,6 +17,11 @@ cuterion_suites += {
     'args': data_internals,
     'dependencies': data_complaints,
   },
+  'data_bit_fields': {
+    'source': files('bit_fields.c'),
+    'args': data_internals,
+    'dependencies': data_complaints,
+  },
   'data_sums': {'source': files('sums.c'), 'args': data_internals, 'dependencies': data_complaints},
 }
 cuterion_suites += {

@@ -1,6 +1,5 @@
 /* The order of values, exact lanes, traits and the full list of vectors. */
 #include <cuterion/cuterion.h>
-#include <cuterion/vector_list.h>
 
 #include "orders.h"
 

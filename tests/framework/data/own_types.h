@@ -2,6 +2,8 @@
 #ifndef OWN_TYPES_H
 #define OWN_TYPES_H
 
+#include "packed_types.h"
+
 #include <cuterion/type_list.h>
 
 #include <stdio.h>
@@ -13,7 +15,7 @@ CT_STRUCT(residue, int32_t value;);
 CT_STRUCT(tally, residue counts[2]; int16_t total;);
 /* clang-format on */
 
-#define OWN_TYPES(X) X(particle) X(cell) X(residue) X(tally)
+#define OWN_TYPES(X) X(particle) X(cell) X(residue) X(tally) X(int4_pair) X(header)
 
 /* A residue overrides everything. It counts from 1 to 12 as a clock does, and its order is the
  * reverse of an integer's, so no default gives the same. */

@@ -3,7 +3,6 @@
 import ast
 import struct
 import tempfile
-import unittest
 from pathlib import Path
 
 import harness

@@ -1,7 +1,9 @@
 """What goes wrong with slices, strides, pointers, bounds and golden files is said plainly."""
 
+import ast
 import io
 import os
+import struct
 import tempfile
 import unittest
 from pathlib import Path
@@ -75,6 +77,11 @@ def saved(array, version=None, **options):
     return data.getvalue()
 
 
+def with_header(description, shape, items):
+    header = f"{{'descr':{description}, 'fortran_order' :False,\n'shape': {shape}}}\n".encode()
+    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + bytes(items)
+
+
 @unittest.skipUnless(np, "NumPy is not installed")
 class Golden(results.Verdicts):
     def read(self, name, data):
@@ -111,6 +118,40 @@ class Golden(results.Verdicts):
         )
         padded["weight"] = 3, 4
         self.assertEqual(self.read("padded", saved(padded))[1]["weight"].tolist(), [3, 4])
+
+    def test_headers_that_numpy_accepts(self):
+        numbers = np.arange(6).reshape(2, 3)
+        headers = [
+            *(("float", f"'{kind}'") for kind in ("f4", "=f4", "|f4", "f", ">f", "float32")),
+            *(("int16_t", f'"{kind}"') for kind in ("i2", "h", "short")),
+            ("uint64_t", "u'uint64'"),
+            ("half", "\t'e'\n"),
+        ]
+        for name, kind in headers:
+            with self.subTest(kind=kind):
+                data = with_header(
+                    kind, "(\t2L,\n3 )", numbers.astype(ast.literal_eval(kind.strip()))
+                )
+                np.testing.assert_array_equal(np.load(io.BytesIO(data)), numbers)
+                np.testing.assert_array_equal(self.read(name, data)[1], numbers)
+        for order in ("", ">"):
+            fields = [("tag", "B"), ("", "V7"), ("weight", order + "d"), ("count", order + "i2")]
+            record = struct.pack(order + "B7xdh6x", 1, 2.5, -3)
+            data = with_header(repr([*fields, ("", "V6")]), "(1,)", record)
+            self.assertEqual(np.load(io.BytesIO(data))["weight"], 2.5)
+            self.assertEqual(self.read("padded", data)[1].tolist(), [(1, 2.5, -3)])
+
+    def test_bit_fields_are_stored_whole(self):
+        pairs = np.array([[-8, 7], [3, -1]], "i1")
+        np.testing.assert_array_equal(self.read("int4_pair", saved(pairs))[1], pairs)
+        refused = self.read("int4_pair", saved(pairs + 1))[0]
+        self.expect(refused, "golden", "failed", r"\[0\] has 8, which int4_pair.high cannot hold")
+        names = ["version", "flag", "offset", "tail", "wide"]
+        names += [f"pairs[{index}].{half}" for index in (0, 1) for half in ("low", "high")]
+        kinds = ["u4", "?", "i2", "u1", "i8", *["i1"] * 4, "f4"]
+        values = [(5, True, -300, 200, -(2**39), 1, -2, -8, 7, 0.5)]
+        headers = np.array(values, list(zip([*names, "scale"], kinds)))
+        self.assertEqual(self.read("header", saved(headers))[1].tolist(), values)
 
     def test_bad_files_are_refused(self):
         good = saved(np.zeros(10, "f4"))

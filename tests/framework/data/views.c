@@ -1,5 +1,6 @@
 /* Each case here fails, or reads the file that test_views.py names. */
 #include "views.h"
+#include "packed_types.h"
 
 #include <stdlib.h>
 
@@ -99,7 +100,8 @@ CT_TEST(views, overlapping_strides, "")
 
 /* Fails against a buffer of other data, so that --dump saves what was read. */
 CT_TEST(golden, reads, "",
-        CT_AXIS(T, bool, int16_t, uint64_t, ct_half, ct_bfloat16, float, float2, ct_padded))
+        CT_AXIS(T, bool, int16_t, uint64_t, ct_half, ct_bfloat16, float, float2, ct_padded,
+                int4_pair, header))
 {
     ct_buffer *read = ct_from_npy(p->T, getenv("GOLDEN") ? getenv("GOLDEN") : "absent.npy");
     ct_check(read, ct_constant(ct_number(p->T, 1), read->count), .bitwise = true);

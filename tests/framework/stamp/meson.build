@@ -9,4 +9,5 @@ script_tests += {
   'stamp_errors': {'script': files('test_errors.py')},
   'stamp_meaning': {'script': files('test_meaning.py')},
   'stamp_edits': {'script': files('test_edits.py')},
+  'stamp_types': {'script': files('test_types.py')},
 }

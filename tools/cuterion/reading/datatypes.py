@@ -12,6 +12,7 @@ from ..errors import BuildError, Site, suggestion
 
 LARGEST_TYPE = 16384
 LARGEST_ALIGNMENT = 256
+MOST_LANES = 16384
 BINARY_OPERATORS = ("add", "sub", "min", "max")
 CONSTANTS = ("zero", "lowest", "highest")
 HOST_OVERRIDES = ("generate", "equal", "print")
@@ -22,6 +23,16 @@ class Field(NamedTuple):
     type: DataType
     dimensions: tuple[int, ...]
     alignment: int
+    # The width of a bit-field, which alone may have no name.
+    bits: int | None = None
+
+
+class Lane(NamedTuple):
+    name: str
+    offset: int
+    type: DataType
+    bit_offset: int = 0
+    bit_width: int = 0
 
 
 class DataType:
@@ -33,7 +44,10 @@ class DataType:
         self.size = self.alignment = size
         self.scalar = scalar
         self.fields: list[Field] = []
-        self.offsets: list[int] = []
+        # Where each of those starts, in bits.
+        self.positions: list[int] = []
+        # The fields, and the bit-fields with no name.
+        self.members: list[Field] = []
         self.declaration = ""
         self.toolkit_name = ""
         self.overrides: dict[str, tuple[str, Site]] = {}
@@ -43,15 +57,21 @@ class DataType:
         # The type whose descriptor it has: itself, or for `long long` the listed 64-bit type.
         self.listed = self
 
-    def lanes(self) -> Iterator[tuple[str, int, DataType]]:
+    def lanes(self) -> Iterator[Lane]:
         if self.scalar:
-            yield "", 0, self
-        for field, offset in zip(self.fields, self.offsets):
+            yield Lane("", 0, self)
+        for field, start in zip(self.fields, self.positions):
+            if field.bits:
+                size = field.type.size
+                unit, bit = divmod(start, 8 * size)
+                yield Lane(f".{field.name}", unit * size, field.type, bit, field.bits)
+                continue
             indices = itertools.product(*map(range, field.dimensions))
             for position, index in enumerate(indices):
                 name = f".{field.name}" + "".join(f"[{i}]" for i in index)
-                for inner, inner_offset, scalar in field.type.lanes():
-                    yield name + inner, offset + position * field.type.size + inner_offset, scalar
+                offset = start // 8 + position * field.type.size
+                for lane in field.type.lanes():
+                    yield lane._replace(name=name + lane.name, offset=offset + lane.offset)
 
 
 _FLOAT_SIZES = {
@@ -139,19 +159,21 @@ class TypeTable:
             raise BuildError(site, cause, spelling)
         return found
 
-    def declare(self, site: Site, name: str, fields: list[Field]) -> DataType:
+    def declare(self, site: Site, name: str, members: list[Field]) -> DataType:
         struct = DataType(name, 0)
+        fields = [member for member in members if member.name]
         if other := self.find(name) or self._by_label.get(struct.label):
             where = self.sites.get(other.name, "C itself")
             raise BuildError(site, f"the type {name} repeats {other.name}, from {where}")
         if not fields:
             raise BuildError(site, f"{name} has no fields")
-        struct.fields = fields
+        struct.fields, struct.members = fields, members
         struct.alignment = max(field.alignment for field in fields)
-        for field in fields:
-            struct.offsets.append(_round_up(struct.size, field.alignment))
-            struct.size = struct.offsets[-1] + field.type.size * math.prod(field.dimensions)
-        struct.size = _round_up(struct.size, struct.alignment)
+        end = 0
+        for member in members:
+            start, end = _place(member, end)
+            struct.positions += [start] if member.name else []
+        struct.size = _round_up(end, 8 * struct.alignment) // 8
         if struct.size > LARGEST_TYPE or struct.alignment > LARGEST_ALIGNMENT:
             raise BuildError(
                 site,
@@ -160,6 +182,9 @@ class TypeTable:
             )
         struct.scalars = frozenset().union(*(field.type.scalars for field in fields))
         struct.lane_count = sum(f.type.lane_count * math.prod(f.dimensions) for f in fields)
+        if struct.lane_count > MOST_LANES:
+            cause = f"{name} has {struct.lane_count} lanes; the limit is {MOST_LANES}"
+            raise BuildError(site, cause)
         self.types[name] = self._by_label[struct.label] = struct
         self.sites[name] = site
         return struct
@@ -189,6 +214,17 @@ Value = Union[int, DataType]
 
 def spelling(value: Value) -> str:
     return value.name if isinstance(value, DataType) else c_text.integer(value)
+
+
+def _place(member: Field, after: int) -> tuple[int, int]:
+    """Its first bit and its end. The generated unit holds each answer to the compiler's."""
+    unit = 8 * member.type.size
+    if member.bits is None:
+        start = _round_up(after, 8 * member.alignment)
+        return start, start + unit * math.prod(member.dimensions)
+    fits = 0 < member.bits <= unit - after % unit
+    start = after if fits else _round_up(after, unit)
+    return start, start + member.bits
 
 
 def _round_up(size: int, alignment: int) -> int:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import c_text
 from ..errors import BuildError, Site, suggestion
-from . import axes, conditions, existing, structs
+from . import axes, conditions, existing, structs, vectors
 from .compiler import Compiler
 from .datatypes import DataType
 from .scope import Scope
@@ -18,7 +18,7 @@ from .tags import TAGS
 
 MOST_PARAMETERS = 32
 _MARKER = re.compile(
-    r"ct_scan_(type|enum|override|kernel|function|specialization|(?:typed_)?test)_\s*\("
+    r"ct_scan_(type|vector|enum|override|kernel|function|specialization|(?:typed_)?test)_\s*\("
 )
 _OPTION = re.compile(
     r"ct_(axis|where|pairwise|runs|known_failure|compile_error|setup|teardown|timeout"
@@ -98,9 +98,15 @@ class Test:
 class Declarations:
     def __init__(self, text: str, compiler: Compiler, sources: Sources) -> None:
         self.sources, self._scratch = sources, compiler.scratch
-        self.markers, plain_c = _split(text)
-        names = [marker.arguments[0] for marker in self._of("type")]
-        self.scope = Scope(plain_c, names, compiler)
+        markers, between = _split(text)
+        self.markers = [marker for marker in markers if marker.kind != "vector"]
+        # Whether the file gets each of the types that are there only if it names them.
+        offered = [marker.key for marker in markers if marker.kind == "vector"]
+        used = self._used_vectors(offered, _plain_c(markers, between, ()))
+        self.vectors = {name: name in used for name in offered}
+        self._structs = [marker for marker in markers if _is_struct(marker, used)]
+        names = [marker.arguments[0] for marker in self._structs]
+        self.scope = Scope(_plain_c(markers, between, used), names, compiler)
         self.types = self.scope.types
         self.entries: dict[str, Entry] = {}
         # The C++ type of each enumerator of a CT_CUDA_ENUM.
@@ -112,11 +118,11 @@ class Declarations:
 
         # All is read first, so that the compiler runs once.
         self.tests = self._read_tests()
-        fields = {marker.key: self._read_fields(marker) for marker in self._of("type")}
+        fields = {marker.key: self._read_fields(marker) for marker in self._structs}
         self.scope.learn(self._texts(fields))
 
-        for kind, site, key, _, arguments in self.markers:
-            if kind == "type":
+        for kind, site, key, _, arguments in markers:
+            if key in fields:
                 resolved = [structs.resolve(self.scope, site, field) for field in fields[key]]
                 struct = self.types.declare(site, arguments[0], resolved)
                 struct.toolkit_name = c_text.unquote(arguments[1]) or ""
@@ -133,13 +139,29 @@ class Declarations:
     def _of(self, *kinds: str) -> list[Marker]:
         return [marker for marker in self.markers if marker.kind in kinds]
 
+    def _used_vectors(self, offered: Collection[str], own_c: str) -> set[str]:
+        arguments = [text for marker in self.markers for text in marker.arguments]
+        named = vectors.named_in([own_c, *arguments], offered)
+        templates = "\n".join(dict.fromkeys(self._template_texts()))
+        named |= vectors.undeclared_in(templates, vectors.named_in([templates], offered))
+        own = {marker.arguments[0] for marker in self._of("type")}
+        return vectors.undeclared_in(own_c, named - own)
+
+    def _template_texts(self) -> Iterator[str]:
+        for marker in self._of("kernel", "function", "typed_test"):
+            literal = "".join(marker.arguments[3 if marker.kind == "typed_test" else 1 :][:1])
+            name = c_text.unquote(literal)
+            if path := name and self.sources.find(name, Path(marker.site.file)):
+                template = self.sources.source(path)
+                yield from (each.text for each in self.sources.closure(template, quoted_only=True))
+
     def _read_fields(self, marker: Marker) -> list[structs.Written]:
         declaration = _declaration(marker.arguments)
         return structs.read(self.scope, marker.site, marker.arguments[0], declaration)
 
     def _texts(self, fields: dict[str, list[structs.Written]]) -> Iterator[tuple[str, Site]]:
         """Every type and integer whose meaning will be needed."""
-        for marker in self._of("type"):
+        for marker in self._structs:
             for field in fields[marker.key]:
                 yield from ((text, marker.site) for text in structs.texts(self.scope, field))
         for marker in self._of("specialization"):
@@ -238,8 +260,8 @@ class Declarations:
                     raise BuildError(test.site, cause)
 
 
-def _split(text: str) -> tuple[list[Marker], str]:
-    """The markers, and the text as plain C, with the structs that they declare in their place."""
+def _split(text: str) -> tuple[list[Marker], list[str]]:
+    """The markers, and the text before each and after the last."""
     markers: list[Marker] = []
     pieces, position = [], 0
     for match in _MARKER.finditer(text):
@@ -256,14 +278,25 @@ def _split(text: str) -> tuple[list[Marker], str]:
         _check_form(marker)
         markers.append(marker)
         pieces.append(text[position : match.start()])
-        if marker.kind == "type":
-            name = marker.arguments[0]
+        position = end
+    return markers, [*pieces, text[position:]]
+
+
+def _is_struct(marker: Marker, used_vectors: Collection[str]) -> bool:
+    return marker.kind == "type" or (marker.kind == "vector" and marker.key in used_vectors)
+
+
+def _plain_c(markers: list[Marker], between: list[str], used_vectors: Collection[str]) -> str:
+    """The text, with the types that the markers declare in their place."""
+    pieces = [between[0]]
+    for marker, after in zip(markers, between[1:]):
+        name = marker.arguments[0]
+        if _is_struct(marker, used_vectors):
             pieces.append(f"typedef struct {name} {{ {_declaration(marker.arguments)} }} {name}")
         if marker.kind == "enum":
-            name, items = marker.arguments[0], ", ".join(marker.arguments[2:])
-            pieces.append(f"typedef enum {name} {{ {items} }} {name}")
-        position = end
-    return markers, "".join([*pieces, text[position:]])
+            pieces.append(f"typedef enum {name} {{ {', '.join(marker.arguments[2:])} }} {name}")
+        pieces.append(after)
+    return "".join(pieces)
 
 
 def _check_form(marker: Marker) -> None:
@@ -274,7 +307,7 @@ def _check_form(marker: Marker) -> None:
         raise BuildError(marker.site, "an argument is missing, or a bracket is not closed")
     # A test's two names are only ever pasted, so they may start with a digit.
     for name in marker.arguments[: 2 if is_test else 1]:
-        bare = name if marker.kind in ("type", "enum", "override") else name[1:-1]
+        bare = name if marker.kind in ("type", "vector", "enum", "override") else name[1:-1]
         if not (re.fullmatch(r"[\w$\\]+", bare) if is_test else c_text.is_name(bare)):
             raise BuildError(marker.site, f"'{bare}' is no name for a {marker.kind.split('_')[-1]}")
 

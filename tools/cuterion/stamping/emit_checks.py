@@ -23,7 +23,12 @@ _KINDS = {"typed_test": "test", "type": "struct"}
 
 def announcements(declarations: Declarations) -> list[str]:
     """They go before the source, whose declaring macros each look for theirs."""
-    return [f"#define ct_stamped_{marker.key} , 1" for marker in declarations.markers]
+    lines = [f"#define ct_stamped_{marker.key} , 1" for marker in declarations.markers]
+    for name, is_used in declarations.vectors.items():
+        lines.append(
+            f"#define CT_VECTOR_{name}_ {f'CT_STRUCT_{name}_' if is_used else 'struct ct_type'}"
+        )
+    return lines
 
 
 def assertions(declarations: Declarations) -> list[str]:

@@ -13,8 +13,9 @@ def fields(struct: DataType) -> str:
     """Its declaration, without the typedefs and enumerators that only the test can see."""
     return " ".join(
         f"_Alignas({field.alignment}) " * (field.alignment > field.type.alignment)
-        + f"{field.type.name} {field.name}{''.join(f'[{count}]' for count in field.dimensions)};"
-        for field in struct.fields
+        + f"{field.type.name} {field.name}{''.join(f'[{count}]' for count in field.dimensions)}"
+        + (";" if field.bits is None else f" : {field.bits};")
+        for field in struct.members
     )
 
 
@@ -28,8 +29,9 @@ def definition(struct: DataType, declaration: str, from_toolkit: bool) -> list[s
     else:
         lines = []
     facts = [f"sizeof({name}) == {struct.size}", f"__alignof__({name}) == {struct.alignment}"]
-    for field, offset in zip(struct.fields, struct.offsets):
-        facts.append(f"offsetof({name}, {field.name}) == {offset}")
+    for field, position in zip(struct.fields, struct.positions):
+        if not field.bits:
+            facts.append(f"offsetof({name}, {field.name}) == {position // 8}")
     lines += [f'CT_STATIC_ASSERT_({fact}, "{name} is not laid out as declared");' for fact in facts]
     return [*lines, f"CT_STRUCT_PROTOTYPES_({name})"]
 
@@ -46,6 +48,9 @@ def operators(struct: DataType) -> list[str]:
             lines.append(f"    return {function}({'a, b' if is_binary else ''});")
         else:
             lines.append(f"    {name} result;")
+            # Setting a bit-field reads the bits around it.
+            if any(field.bits for field in struct.fields):
+                lines.append("    memset(&result, 0, sizeof result);")
             lines += [f"    {_assign(field, operation, is_binary)}" for field in struct.fields]
             lines.append("    return result;")
         lines.append("}")
@@ -74,6 +79,9 @@ def _decide(field: Field) -> str:
 
 def _assign(field: Field, operation: str, is_binary: bool) -> str:
     loops, member = _items(field)
+    if field.bits and operation in ("lowest", "highest"):
+        limit = f"CT_{operation.upper()}_BITS_({field.type.name}, {field.bits})"
+        return f"result.{member} = {limit};"
     operands = f", a.{member}, b.{member}" if is_binary else ""
     return f"{loops}result.{member} = ct_{operation}({field.type.name}{operands});"
 
@@ -81,7 +89,8 @@ def _assign(field: Field, operation: str, is_binary: bool) -> str:
 def descriptor(datatype: DataType) -> list[str]:
     name = datatype.name
     lanes = ", ".join(
-        f'{{"{lane}", {offset}, {scalar.scalar}}}' for lane, offset, scalar in datatype.lanes()
+        f'{{"{lane.name}", {lane.offset}, {lane.type.scalar}, {lane.bit_offset}, {lane.bit_width}}}'
+        for lane in datatype.lanes()
     )
     lines, members = [], [f".name = {c_text.quote(datatype.label)}"]
     for operation in HOST_OVERRIDES:
@@ -103,7 +112,19 @@ def descriptor(datatype: DataType) -> list[str]:
         *lines,
         f"CT_LANES_({name}) = {{{lanes}}};",
         f"CT_DESCRIBE_({name}, {', '.join(members)});",
+        *_bit_field_checks(datatype),
     ]
+
+
+def _bit_field_checks(struct: DataType) -> list[str]:
+    """No constant expression says where a bit-field lies, so these run before main."""
+    checks = [
+        f"CT_REQUIRE_BIT_FIELD_({struct.name}, {f.name}, {f.type.name}, {position}, {f.bits});"
+        for f, position in zip(struct.fields, struct.positions)
+        if f.bits
+    ]
+    start = f"__attribute__((constructor)) static void ct_check_{struct.name}_(void) {{"
+    return [start, *checks, "}"] if checks else []
 
 
 def _overrides(datatype: DataType, operation: str) -> bool:

@@ -20,6 +20,25 @@
     CT_STATIC_ASSERT_(__VA_ARGS__,     \
                       "`cuterion stamp` took " text " for something else" CT_SAME_FLAGS_)
 
+/* Sets every bit of a bit-field, and looks where they are. */
+#define CT_REQUIRE_BIT_FIELD_(T, member, Scalar, first, width)                           \
+    do {                                                                                 \
+        T probe;                                                                         \
+        memset(&probe, 0, sizeof probe);                                                 \
+        probe.member = CT_LOWEST_BITS_(Scalar, width) | CT_HIGHEST_BITS_(Scalar, width); \
+        ct_require_bits_(#T "." #member, &probe, first, width);                          \
+    } while (0)
+
+static inline void ct_require_bits_(const char *name, const void *probe, int first, int width)
+{
+    for (int bit = first; bit < first + width; ++bit) {
+        if (((const unsigned char *)probe)[bit / 8] >> bit % 8 & 1)
+            continue;
+        (void)fprintf(stderr, "error: the bit-field %s is not laid out as declared\n", name);
+        _Exit(2);
+    }
+}
+
 /* The arguments of one declaration, with their macros expanded. */
 typedef struct ct_reading_ {
     ct_site_ site;

@@ -5,6 +5,8 @@
 #include <cuterion/internal/registry.h>
 #include <cuterion/scalars.h>
 
+#include <string.h>
+
 /* Types */
 
 #ifdef __CUDACC__
@@ -30,6 +32,11 @@
 #define CT_DECIDE_(LESS, T, a, b)       \
     if (LESS(T, a, b) || LESS(T, b, a)) \
         return LESS(T, a, b);
+
+/* The limits of a bit-field of `bits` bits. */
+#define CT_IS_SIGNED_(T) (!((T)-1 > (T)0))
+#define CT_HIGHEST_BITS_(T, bits) ((T)(~0ULL >> (64 - (bits)) >> CT_IS_SIGNED_(T)))
+#define CT_LOWEST_BITS_(T, bits) ((T)(CT_IS_SIGNED_(T) ? ~(~0ULL >> (64 - (bits)) >> 1) : 0))
 
 /* Unrolled, the loop over a 1 KB array would take nvcc minutes. */
 #ifdef __CUDA_ARCH__
