@@ -191,7 +191,8 @@ static bool can_round_a_tile_away(const ct_sums_to_check *check)
         const double error = fabs(sum->total) > sum->magnitudes / 2
                                  ? leaning_error(sum, check->summed_in)
                                  : independent_error(sum, check->summed_in) / 2;
-        excess += error - half_a_tile(sum);
+        const weight tile = weight_of(sum, TILE);
+        excess += error - hypot(tile.mean, tile.deviation) / 2;
     }
     return excess > 0;
 }

@@ -1,5 +1,5 @@
 /* `.summed_in` passes right sums in the orders that kernels use, and fails those that lose a tile.
- * docs/sums.md has what `--seeds 100` gives. */
+ * `--seeds 100` gives the figures of docs/checks.md. */
 #include "complaints.h"
 #include "elements/lane.h"
 
@@ -162,6 +162,17 @@ CT_TEST(sums, that_round_a_tile_away_in_an_unknown_order_fail, TAGS)
 {
     const products dots = random_products(POSITIVE, SUMS, LONGEST);
     cr_assert(!ACCEPTS(summed(dots, SHUFFLED, HALF, 0), dots.expected, .summed_in = HALF));
+    require_said("these inputs cannot tell which");
+}
+
+/* An H200's tensor cores are 0.04% short of such a sum. */
+CT_TEST(sums, that_are_long_enough_to_truncate_a_tile_away_fail, TAGS)
+{
+    ct_buffer *expected = ct_sums(1), *out = ct_alloc(FLOAT, 1);
+    for (int term = 0; term < 65536; ++term)
+        ct_accumulate(expected, 0, 0.25);
+    ct_store(out, 0, 16384 * 0.9996);
+    cr_assert(!ACCEPTS(out, expected, .summed_in = FLOAT));
     require_said("these inputs cannot tell which");
 }
 
