@@ -27,6 +27,8 @@ typedef enum {
     /* For a cooperative launch. */
     CT_SIM_TOO_MANY_BLOCKS = 720,
     CT_SIM_IN_HOST_FUNCTION = 800,
+    /* By a GPU too. It is never raised as a problem, which tells it from CT_SIM_LACKS. */
+    CT_SIM_UNSUPPORTED = 801,
     CT_SIM_CAPTURE_FORBIDS = 900,
     CT_SIM_CAPTURE_INVALIDATED = 901,
     CT_SIM_CAPTURE_MERGE = 902,

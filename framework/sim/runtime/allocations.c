@@ -56,6 +56,7 @@ ct_sim_status ct_runtime_free(void *address, bool is_pinned)
 ct_sim_status ct_runtime_register(void *address, size_t bytes, unsigned flags, bool is_read_only)
 {
     REQUIRE(address && bytes && !ct_sim_is_device_address((uintptr_t)address), CT_SIM_BAD_VALUE);
+    TRY(ct_runtime_refuse_if_unsafe());
     const ct_sim_allocation *holder = ct_sim_allocation_at((uintptr_t)address);
     REQUIRE(!holder || holder->kind == CT_SIM_REGISTERED, CT_SIM_BAD_VALUE);
     ct_sim_allocation *allocation = ct_sim_register(address, bytes);

@@ -17,11 +17,20 @@ static char *row_at(const ct_runtime_array *array, size_t y, size_t z)
                     ((array->z + z) * array->height + array->y + y) * array->pitch);
 }
 
+/* An array of one row needs no pitch, and one of one slice needs no height. */
+static bool fits_in_slice(const ct_runtime_array *array, ct_runtime_size size)
+{
+    const bool fits_row = size.width <= array->pitch && array->x <= array->pitch - size.width;
+    const bool fits_rows = size.height <= array->height && array->y <= array->height - size.height;
+    return (fits_row || (!array->pitch && size.height == 1 && size.depth == 1)) &&
+           (fits_rows || (!array->height && size.depth == 1));
+}
+
 static ct_sim_status check_side(const ct_runtime_array *array, ct_runtime_size size)
 {
     const bool has_rows = size.height > 1 || size.depth > 1;
     REQUIRE(!has_rows || size.width <= array->pitch, CT_SIM_BAD_PITCH);
-    REQUIRE(array->base && (size.depth == 1 || size.height <= array->height), CT_SIM_BAD_VALUE);
+    REQUIRE(array->base && fits_in_slice(array, size), CT_SIM_BAD_VALUE);
     size_t bytes;
     REQUIRE(!__builtin_mul_overflow(size.depth - 1, array->height, &bytes) &&
                 !__builtin_add_overflow(bytes, size.height - 1, &bytes) &&

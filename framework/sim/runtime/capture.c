@@ -82,6 +82,10 @@ ct_sim_status ct_runtime_capture_operation(ct_runtime_stream *stream,
     ct_runtime_node *node;
     TRY(ct_runtime_add_node(stream->capture->graph, frontier->items, frontier->count, operation,
                             &node));
+    const bool overlaps = operation.kind == CT_RUNTIME_KERNEL && operation.may_start_early;
+    for (size_t index = 0; overlaps && index < frontier->count; ++index)
+        if (frontier->items[index]->operation.kind == CT_RUNTIME_KERNEL)
+            ct_runtime_nodes_append(&node->overlapped, frontier->items[index]);
     frontier->count = 0;
     ct_runtime_nodes_append(frontier, node);
     return CT_SIM_FINE;

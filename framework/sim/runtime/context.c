@@ -1,12 +1,21 @@
 #include "sim/runtime/context.h"
 
+#include "sim/runtime/gpu.h"
 #include "sim/runtime/status.h"
 #include "sim/runtime/streams.h"
 
-static const size_t first_values[CT_RUNTIME_SETTING_COUNT] = {
-    [CT_RUNTIME_STACK_BYTES] = 1024,     [CT_RUNTIME_PRINTF_BYTES] = 1 << 20,
-    [CT_RUNTIME_HEAP_BYTES] = 8 << 20,   [CT_RUNTIME_NESTED_WAITS] = 2,
-    [CT_RUNTIME_NESTED_LAUNCHES] = 2048, [CT_RUNTIME_L2_FETCH_BYTES] = 64};
+static size_t first_value(ct_runtime_setting setting)
+{
+    const size_t values[CT_RUNTIME_SETTING_COUNT] = {
+        [CT_RUNTIME_STACK_BYTES] = 1024,
+        [CT_RUNTIME_PRINTF_BYTES] = (size_t)ct_runtime_gpu()->multiprocessors << 16,
+        [CT_RUNTIME_HEAP_BYTES] = 8 << 20,
+        [CT_RUNTIME_NESTED_WAITS] = 2,
+        [CT_RUNTIME_NESTED_LAUNCHES] = 2048,
+        [CT_RUNTIME_L2_FETCH_BYTES] = 64,
+        [CT_RUNTIME_L2_PERSISTING_BYTES] = (size_t)ct_runtime_gpu()->l2_bytes / 16 * 3};
+    return values[setting];
+}
 
 static struct settings {
     bool is_set[CT_RUNTIME_SETTING_COUNT];
@@ -16,7 +25,7 @@ static struct settings {
 size_t ct_runtime_get(ct_runtime_setting setting)
 {
     assert(setting < CT_RUNTIME_SETTING_COUNT);
-    return settings.is_set[setting] ? settings.values[setting] : first_values[setting];
+    return settings.is_set[setting] ? settings.values[setting] : first_value(setting);
 }
 
 void ct_runtime_set(ct_runtime_setting setting, size_t value)

@@ -119,12 +119,22 @@ ct_sim_status ct_runtime_launch_graph(ct_runtime_executable *executable, ct_runt
     return CT_SIM_FINE;
 }
 
+static bool is_instantiated(const ct_runtime_graph *graph)
+{
+    /* Another executable graph may have been given the same address since. */
+    return ct_runtime_node_in(ct_runtime_executable_of(graph->executable), graph->nodes.items[0]);
+}
+
 ct_sim_status ct_runtime_instantiate(ct_runtime_graph *graph, ct_runtime_executable **executable)
 {
     REQUIRE(graph && !has_cycle(graph), CT_SIM_BAD_VALUE);
+    TRY(ct_runtime_refuse_if_unsafe());
+    /* Two would allocate the same addresses. */
+    REQUIRE(!ct_runtime_has_memory_nodes(graph) || !is_instantiated(graph), CT_SIM_UNSUPPORTED);
     ct_runtime_executable *made = *executable = ct_runtime_new(sizeof *made);
     made->graph = ct_runtime_clone_graph(graph);
     made->graph->is_child = true;
+    graph->executable = made;
     ct_runtime_add_handle(&executables, made, made);
     return CT_SIM_FINE;
 }
@@ -139,6 +149,33 @@ ct_sim_status ct_runtime_destroy_executable(ct_runtime_executable *executable)
     return CT_SIM_FINE;
 }
 
+/* Only a copy or a fill of one row can change its size. */
+static bool can_resize(ct_runtime_size old, ct_runtime_size new)
+{
+    return old.height == new.height &&old.depth == new.depth &&
+           (old.width == new.width || (old.height == 1 && old.depth == 1));
+}
+
+static ct_runtime_size size_of(const ct_runtime_operation *transfer)
+{
+    const ct_runtime_fill *fill = &transfer->fill;
+    return transfer->kind == CT_RUNTIME_COPY
+               ? transfer->copy.size
+               : (ct_runtime_size){fill->width * fill->element_bytes, fill->height, 1};
+}
+
+static ct_runtime_change compare_operations(const ct_runtime_operation *old,
+                                            const ct_runtime_operation *new)
+{
+    if (old->kind != new->kind)
+        return CT_RUNTIME_OTHER_KIND;
+    if (old->kind == CT_RUNTIME_KERNEL && old->launch.is_cooperative != new->launch.is_cooperative)
+        return CT_RUNTIME_OTHER_ATTRIBUTES;
+    const bool is_transfer = old->kind == CT_RUNTIME_COPY || old->kind == CT_RUNTIME_FILL;
+    return is_transfer && !can_resize(size_of(old), size_of(new)) ? CT_RUNTIME_OTHER_SHAPE
+                                                                  : CT_RUNTIME_SAME;
+}
+
 /* Nodes are paired by the order in which they were added. */
 static ct_runtime_difference compare(ct_runtime_graph *old, ct_runtime_graph *new)
 {
@@ -151,11 +188,9 @@ static ct_runtime_difference compare(ct_runtime_graph *old, ct_runtime_graph *ne
         for (size_t edge = 0; has_same_edges && edge < before->dependencies.count; ++edge)
             has_same_edges =
                 before->dependencies.items[edge]->index == after->dependencies.items[edge]->index;
-        if (!has_same_edges)
-            found.what = CT_RUNTIME_OTHER_TOPOLOGY;
-        else if (before->operation.kind != after->operation.kind)
-            found.what = CT_RUNTIME_OTHER_KIND;
-        else if (before->operation.kind == CT_RUNTIME_CHILD)
+        found.what = has_same_edges ? compare_operations(&before->operation, &after->operation)
+                                    : CT_RUNTIME_OTHER_TOPOLOGY;
+        if (!found.what && before->operation.kind == CT_RUNTIME_CHILD)
             found = compare(before->operation.child, after->operation.child);
         found.node = found.what ? after : NULL;
     }

@@ -14,9 +14,18 @@ typedef struct {
     ct_runtime_clock clock;
 } ct_runtime_executable;
 
-/* Why a graph cannot replace an executable one, and at which of its nodes, if at any. */
+/* Why a graph cannot replace an executable one. */
+typedef enum {
+    CT_RUNTIME_SAME,
+    CT_RUNTIME_OTHER_TOPOLOGY,
+    CT_RUNTIME_OTHER_KIND,
+    CT_RUNTIME_OTHER_SHAPE,
+    CT_RUNTIME_OTHER_ATTRIBUTES
+} ct_runtime_change;
+
+/* Where that is: in the new graph, or NULL. */
 typedef struct {
-    enum { CT_RUNTIME_SAME, CT_RUNTIME_OTHER_TOPOLOGY, CT_RUNTIME_OTHER_KIND } what;
+    ct_runtime_change what;
     ct_runtime_node *node;
 } ct_runtime_difference;
 

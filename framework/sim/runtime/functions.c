@@ -63,8 +63,8 @@ ct_sim_status ct_runtime_shared_to_spare(const ct_runtime_function *function, in
             CT_SIM_BAD_VALUE);
     const size_t share =
         ct_runtime_gpu()->shared_bytes / (size_t)blocks / SHARED_GRANULE * SHARED_GRANULE;
-    *bytes = least(beside_static(function, share - CT_RUNTIME_RESERVED_SHARED_BYTES),
-                   ct_runtime_dynamic_shared_limit(function));
+    /* As on a GPU, this forgets what the system reserves. */
+    *bytes = least(beside_static(function, share), ct_runtime_dynamic_shared_limit(function));
     return CT_SIM_FINE;
 }
 

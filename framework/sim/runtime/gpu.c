@@ -5,14 +5,17 @@
 #include <limits.h>
 #include <stdbool.h>
 
-/* An A100's, but for the multiprocessors. */
+/* An A100's. */
 static ct_runtime_gpu_facts gpu = {.architecture = 80,
-                                   .multiprocessors = 16,
+                                   .multiprocessors = 108,
                                    .most_grid = {INT_MAX, 65535, 65535},
                                    .most_block = {1024, 1024, 64},
                                    .resident_threads = 2048,
                                    .resident_blocks = 32,
-                                   .shared_bytes = 164 << 10};
+                                   .shared_bytes = 164 << 10,
+                                   .l2_bytes = 40 << 20,
+                                   .access_window_bytes = (128 << 20) - 4096,
+                                   .sync_domains = 1};
 
 const ct_runtime_gpu_facts *ct_runtime_gpu(void)
 {
@@ -32,6 +35,13 @@ void ct_runtime_support_architecture(int architecture)
     if (architecture <= gpu.architecture)
         return;
     gpu.architecture = architecture;
+    /* An H100's. */
+    if (architecture >= 90) {
+        gpu.multiprocessors = 132;
+        gpu.l2_bytes = 50 << 20;
+        gpu.access_window_bytes = 128 << 20;
+        gpu.sync_domains = 4;
+    }
     /* Those with a minor version are the smaller chips. */
     const bool is_large = architecture % 10 == 0 && architecture < 120;
     gpu.shared_bytes = is_large ? 228 << 10 : 100 << 10;

@@ -24,6 +24,7 @@ typedef struct {
     /* What one multiprocessor holds at once. */
     int resident_threads, resident_blocks;
     size_t shared_bytes;
+    int l2_bytes, access_window_bytes, sync_domains;
 } ct_runtime_gpu_facts;
 
 const ct_runtime_gpu_facts *ct_runtime_gpu(void);

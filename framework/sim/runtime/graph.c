@@ -18,6 +18,8 @@ static void remove_edge(ct_runtime_node *from, ct_runtime_node *to)
 {
     ct_runtime_nodes_remove(&from->dependents, to);
     ct_runtime_nodes_remove(&to->dependencies, from);
+    if (ct_runtime_nodes_hold(&to->overlapped, from))
+        ct_runtime_nodes_remove(&to->overlapped, from);
 }
 
 ct_runtime_graph *ct_runtime_graph_of(const void *handle)
@@ -77,8 +79,30 @@ ct_runtime_graph *ct_runtime_clone_graph(const ct_runtime_graph *graph)
         const ct_runtime_nodes *before = &graph->nodes.items[index]->dependencies;
         for (size_t edge = 0; edge < before->count; ++edge)
             add_edge(clone->nodes.items[before->items[edge]->index], clone->nodes.items[index]);
+        const ct_runtime_nodes *overlapped = &graph->nodes.items[index]->overlapped;
+        for (size_t edge = 0; edge < overlapped->count; ++edge)
+            ct_runtime_nodes_append(&clone->nodes.items[index]->overlapped,
+                                    clone->nodes.items[overlapped->items[edge]->index]);
     }
     return clone;
+}
+
+bool ct_runtime_has_memory_nodes(const ct_runtime_graph *graph)
+{
+    for (size_t index = 0; index < graph->nodes.count; ++index) {
+        const ct_runtime_kind kind = graph->nodes.items[index]->operation.kind;
+        if (kind == CT_RUNTIME_ALLOCATE || kind == CT_RUNTIME_FREE)
+            return true;
+    }
+    return false;
+}
+
+ct_sim_status ct_runtime_copy_graph(const ct_runtime_graph *graph, ct_runtime_graph **copy)
+{
+    REQUIRE(graph && copy, CT_SIM_BAD_VALUE);
+    REQUIRE(!ct_runtime_has_memory_nodes(graph), CT_SIM_UNSUPPORTED);
+    *copy = ct_runtime_clone_graph(graph);
+    return CT_SIM_FINE;
 }
 
 ct_runtime_node *ct_runtime_clone_of(const ct_runtime_node *original, const ct_runtime_graph *graph)
@@ -99,6 +123,7 @@ static void free_node(ct_runtime_node *node)
     release_operation_of(node);
     free(node->dependencies.items);
     free(node->dependents.items);
+    free(node->overlapped.items);
     free(node);
 }
 
@@ -135,6 +160,8 @@ ct_runtime_operation ct_runtime_child_operation(ct_runtime_graph *graph)
 {
     if (!graph)
         return ct_runtime_failed_operation(CT_SIM_BAD_VALUE);
+    if (ct_runtime_has_memory_nodes(graph))
+        return ct_runtime_failed_operation(CT_SIM_UNSUPPORTED);
     ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_CHILD);
     operation.child = graph;
     return operation;
@@ -159,12 +186,25 @@ ct_sim_status ct_runtime_check_dependencies(const ct_runtime_graph *graph,
     return CT_SIM_FINE;
 }
 
+/* A graph holds no empty copy, and frees nothing twice. */
+static bool can_hold(const ct_runtime_graph *graph, const ct_runtime_operation *operation)
+{
+    for (size_t index = 0; operation->kind == CT_RUNTIME_FREE && index < graph->nodes.count;
+         ++index) {
+        const ct_runtime_operation *other = &graph->nodes.items[index]->operation;
+        if (other->kind == CT_RUNTIME_FREE && other->region == operation->region)
+            return false;
+    }
+    return operation->kind != CT_RUNTIME_COPY || !ct_runtime_is_empty(operation->copy.size);
+}
+
 ct_sim_status ct_runtime_add_node(ct_runtime_graph *graph, ct_runtime_node *const *dependencies,
                                   size_t count, ct_runtime_operation operation,
                                   ct_runtime_node **node)
 {
     TRY(operation.status);
-    if (!node || ct_runtime_check_dependencies(graph, dependencies, count) != CT_SIM_FINE) {
+    if (!node || ct_runtime_check_dependencies(graph, dependencies, count) != CT_SIM_FINE ||
+        !can_hold(graph, &operation)) {
         ct_runtime_release_operation(&operation);
         return CT_SIM_BAD_VALUE;
     }
@@ -195,6 +235,7 @@ ct_sim_status ct_runtime_destroy_node(ct_runtime_node *node)
 {
     REQUIRE(node, CT_SIM_BAD_VALUE);
     REQUIRE(!node->graph->is_being_captured, CT_SIM_BAD_STATE);
+    REQUIRE(!ct_runtime_has_memory_nodes(node->graph), CT_SIM_UNSUPPORTED);
     while (node->dependencies.count > 0)
         remove_edge(node->dependencies.items[0], node);
     while (node->dependents.count > 0)
@@ -226,6 +267,7 @@ ct_sim_status ct_runtime_remove_edges(ct_runtime_graph *graph, ct_runtime_node *
 {
     TRY(check_ends(graph, from, count));
     TRY(check_ends(graph, to, count));
+    REQUIRE(!ct_runtime_has_memory_nodes(graph), CT_SIM_UNSUPPORTED);
     for (size_t index = 0; index < count; ++index) {
         REQUIRE(ct_runtime_nodes_hold(&to[index]->dependencies, from[index]), CT_SIM_BAD_VALUE);
         remove_edge(from[index], to[index]);

@@ -10,6 +10,8 @@ typedef struct ct_runtime_graph {
     ct_runtime_nodes nodes;
     /* Then the program cannot destroy it. A child belongs to a node or to an executable graph. */
     bool is_child, is_being_captured;
+    /* The handle of the last executable graph that was made from it, which may be stale. */
+    const void *executable;
 } ct_runtime_graph;
 
 struct ct_runtime_node {
@@ -20,6 +22,8 @@ struct ct_runtime_node {
     uint64_t id, original_id;
     ct_runtime_operation operation;
     ct_runtime_nodes dependencies, dependents;
+    /* The dependencies whose edges are programmatic: it may start before they end. */
+    ct_runtime_nodes overlapped;
     bool is_disabled;
 };
 
@@ -29,6 +33,12 @@ ct_runtime_node *ct_runtime_node_of(const void *handle);
 ct_runtime_graph *ct_runtime_new_graph(void);
 ct_runtime_graph *ct_runtime_clone_graph(const ct_runtime_graph *graph);
 void ct_runtime_free_graph(ct_runtime_graph *graph);
+
+/* A graph that allocates or frees cannot be copied or made a child, nor lose a node or an edge. */
+bool ct_runtime_has_memory_nodes(const ct_runtime_graph *graph);
+
+/* Clones it, if the program may. */
+ct_sim_status ct_runtime_copy_graph(const ct_runtime_graph *graph, ct_runtime_graph **copy);
 
 /* Frees it, if it is the program's to free. */
 ct_sim_status ct_runtime_destroy_graph(ct_runtime_graph *graph);

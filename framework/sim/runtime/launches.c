@@ -106,6 +106,7 @@ ct_runtime_operation ct_runtime_kernel_operation(const ct_runtime_request *reque
     ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_KERNEL);
     operation.function = function;
     operation.launch = request->launch;
+    operation.may_start_early = request->may_start_early;
     operation.launch.arguments = ct_runtime_copy_arguments(function, request->launch.arguments);
     return operation;
 }

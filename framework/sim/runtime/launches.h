@@ -9,6 +9,8 @@ typedef struct {
     const void *function;
     /* Its arguments are copied, and its schedule is chosen later. */
     ct_sim_launch launch;
+    /* Before the kernel ahead of it has ended. Here it starts on time. */
+    bool may_start_early;
     /* The call through which the kernel must ask for more shared memory, for a refusal to name.
      * With NULL it need not ask, and may have all that it could have asked for. */
     const char *opt_in_call;

@@ -40,6 +40,7 @@ typedef struct {
             ct_runtime_function *function;
             /* Owns its arguments. The schedule is chosen when it runs. */
             ct_sim_launch launch;
+            bool may_start_early;
         };
         struct {
             ct_runtime_copy copy;

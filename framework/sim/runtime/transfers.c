@@ -2,6 +2,12 @@
 
 #include "sim/runtime/status.h"
 
+static bool is_on_host(const void *address)
+{
+    const ct_sim_allocation *holder = ct_sim_allocation_at((uintptr_t)address);
+    return !holder || holder->kind == CT_SIM_PINNED || holder->kind == CT_SIM_REGISTERED;
+}
+
 ct_sim_status ct_runtime_submit_copy(ct_runtime_stream *stream, ct_runtime_operation copy,
                                      bool is_async)
 {
@@ -16,7 +22,8 @@ ct_sim_status ct_runtime_submit_copy(ct_runtime_stream *stream, ct_runtime_opera
     const void *to = copy.copy.to.base, *from = copy.copy.from.base;
     const bool is_to_device = ct_sim_is_device_address((uintptr_t)to);
     const bool is_from_device = ct_sim_is_device_address((uintptr_t)from);
-    const bool waits = is_async ? ct_runtime_is_pageable(to) : !is_to_device || !is_from_device;
+    const bool waits = is_async ? ct_runtime_is_pageable(to) || (is_on_host(to) && is_on_host(from))
+                                : !is_to_device || !is_from_device;
     /* The program may change pageable memory as soon as the call returns. */
     copy.is_staged = !waits && ct_runtime_is_pageable(from);
     if (copy.is_staged)
@@ -33,6 +40,12 @@ ct_sim_status ct_runtime_submit_fill(ct_runtime_stream *stream, const ct_runtime
         return CT_SIM_FINE;
     if (!is_async)
         TRY(ct_runtime_refuse_if_captured(stream));
+    REQUIRE(size.depth == 1 || size.height <= to->height, CT_SIM_BAD_VALUE);
+    /* Whole slices are one run of rows, and make one node of a graph. */
+    if (size.height == to->height) {
+        REQUIRE(!__builtin_mul_overflow(size.height, size.depth, &size.height), CT_SIM_BAD_VALUE);
+        size.depth = 1;
+    }
     ct_runtime_fill slice = {.pitch = to->pitch,
                              .value = byte,
                              .element_bytes = 1,

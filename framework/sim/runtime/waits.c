@@ -52,7 +52,7 @@ static ct_sim_status check_event(const ct_runtime_event *event)
 {
     REQUIRE(event, CT_SIM_BAD_HANDLE);
     if (!event->capture_id)
-        return ct_runtime_refuse_if_unsafe();
+        return CT_SIM_FINE;
     ct_runtime_capture *capture = ct_runtime_capture_numbered(event->capture_id);
     REQUIRE(capture, CT_SIM_BAD_VALUE);
     return ct_runtime_invalidate(capture, CT_SIM_CAPTURED_EVENT);
@@ -61,6 +61,7 @@ static ct_sim_status check_event(const ct_runtime_event *event)
 ct_sim_status ct_runtime_wait_for_event(ct_runtime_event *event, bool is_poll)
 {
     TRY(check_event(event));
+    TRY(ct_runtime_refuse_if_unsafe());
     return is_poll ? ct_runtime_poll(&event->clock) : ct_runtime_wait_for(&event->clock);
 }
 

@@ -16,6 +16,7 @@ SAME(CT_SIM_ALREADY_REGISTERED, cudaErrorHostMemoryAlreadyRegistered);
 SAME(CT_SIM_NOT_REGISTERED, cudaErrorHostMemoryNotRegistered);
 SAME(CT_SIM_TOO_MANY_BLOCKS, cudaErrorCooperativeLaunchTooLarge);
 SAME(CT_SIM_IN_HOST_FUNCTION, cudaErrorNotPermitted);
+SAME(CT_SIM_UNSUPPORTED, cudaErrorNotSupported);
 SAME(CT_SIM_CAPTURE_FORBIDS, cudaErrorStreamCaptureUnsupported);
 SAME(CT_SIM_CAPTURE_INVALIDATED, cudaErrorStreamCaptureInvalidated);
 SAME(CT_SIM_CAPTURE_MERGE, cudaErrorStreamCaptureMerge);

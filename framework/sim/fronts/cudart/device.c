@@ -97,10 +97,19 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags)
     return cudaSuccess;
 }
 
+static cudaError_t check_limit(enum cudaLimit limit)
+{
+    REQUIRE((unsigned)limit <= cudaLimitPersistingL2CacheSize, cudaErrorInvalidValue);
+    /* From sm_90 on, a kernel cannot wait for those that it launches. */
+    REQUIRE(limit != cudaLimitDevRuntimeSyncDepth || ct_runtime_gpu()->architecture < 90,
+            cudaErrorUnsupportedLimit);
+    return cudaSuccess;
+}
+
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     ENTER();
-    REQUIRE((unsigned)limit <= cudaLimitPersistingL2CacheSize, cudaErrorInvalidValue);
+    TRY(check_limit(limit));
     ct_runtime_set((ct_runtime_setting)limit, value);
     return cudaSuccess;
 }
@@ -108,7 +117,8 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
 {
     ENTER();
-    REQUIRE(value && (unsigned)limit <= cudaLimitPersistingL2CacheSize, cudaErrorInvalidValue);
+    REQUIRE(value, cudaErrorInvalidValue);
+    TRY(check_limit(limit));
     *value = ct_runtime_get((ct_runtime_setting)limit);
     return cudaSuccess;
 }

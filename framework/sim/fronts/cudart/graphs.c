@@ -21,9 +21,8 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph)
 {
     ENTER();
-    REQUIRE(clone && ct_runtime_graph_of(graph), cudaErrorInvalidValue);
-    *clone = (cudaGraph_t)ct_runtime_clone_graph(ct_runtime_graph_of(graph));
-    return cudaSuccess;
+    return ct_cudart_error(
+        ct_runtime_copy_graph(ct_runtime_graph_of(graph), (ct_runtime_graph **)clone));
 }
 
 cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
@@ -64,24 +63,47 @@ cudaError_t SINCE_13(cudaGraphRemoveDependencies,
 }
 
 /* Gives the list's length if there is no array. Otherwise fills the array, ending with NULLs. */
-static cudaError_t copy_out(const ct_runtime_nodes *list, cudaGraphNode_t *array,
-                            cudaGraphEdgeData *edges, size_t *count)
+static cudaError_t copy_out(const ct_runtime_nodes *list, cudaGraphNode_t *array, size_t *count)
 {
-    REQUIRE(count && (array || !edges), cudaErrorInvalidValue);
+    REQUIRE(count, cudaErrorInvalidValue);
     for (size_t index = 0; array && index < *count; ++index)
         array[index] = index < list->count ? (cudaGraphNode_t)list->items[index] : NULL;
-    if (edges)
-        memset(edges, 0, *count * sizeof *edges);
     if (!array || *count > list->count)
         *count = list->count;
     return cudaSuccess;
+}
+
+/* For a query that gives edges' ends. With no place for their data, all must be ordinary. */
+static cudaError_t describe_edge(ct_runtime_node *from, const ct_runtime_node *to,
+                                 cudaGraphEdgeData *edges, size_t index)
+{
+#if CUDART_VERSION >= 12030
+    const bool is_programmatic = ct_runtime_nodes_hold(&to->overlapped, from);
+    REQUIRE(edges || !is_programmatic, cudaErrorLossyQuery);
+    if (is_programmatic)
+        edges[index] = (cudaGraphEdgeData){.from_port = cudaGraphKernelNodePortProgrammatic,
+                                           .type = cudaGraphDependencyTypeProgrammatic};
+#else
+    (void)from, (void)to, (void)edges, (void)index;
+#endif
+    return cudaSuccess;
+}
+
+/* As copy_out, and makes all the edges ordinary. */
+static cudaError_t copy_ends_out(const ct_runtime_nodes *list, cudaGraphNode_t *array,
+                                 cudaGraphEdgeData *edges, size_t *count)
+{
+    REQUIRE(count && (array || !edges), cudaErrorInvalidValue);
+    if (edges)
+        memset(edges, 0, *count * sizeof *edges);
+    return copy_out(list, array, count);
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *array, size_t *count)
 {
     ENTER();
     REQUIRE(ct_runtime_graph_of(graph), cudaErrorInvalidValue);
-    return copy_out(&ct_runtime_graph_of(graph)->nodes, array, NULL, count);
+    return copy_out(&ct_runtime_graph_of(graph)->nodes, array, count);
 }
 
 cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *array, size_t *count)
@@ -89,7 +111,7 @@ cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *array, siz
     ENTER();
     REQUIRE(ct_runtime_graph_of(graph), cudaErrorInvalidValue);
     const ct_runtime_nodes roots = ct_runtime_roots(ct_runtime_graph_of(graph));
-    const cudaError_t error = copy_out(&roots, array, NULL, count);
+    const cudaError_t error = copy_out(&roots, array, count);
     free(roots.items);
     return error;
 }
@@ -102,8 +124,10 @@ cudaError_t SINCE_13(cudaGraphGetEdges, _v2)(cudaGraph_t graph, cudaGraphNode_t 
     REQUIRE(ct_runtime_graph_of(graph) && count && !from == !to, cudaErrorInvalidValue);
     ct_runtime_nodes starts = {0}, ends = {0};
     ct_runtime_list_edges(ct_runtime_graph_of(graph), &starts, &ends);
-    copy_out(&starts, from, NULL, &(size_t){*count});
-    const cudaError_t error = copy_out(&ends, to, edges, count);
+    copy_out(&starts, from, &(size_t){*count});
+    cudaError_t error = copy_ends_out(&ends, to, edges, count);
+    for (size_t index = 0; !error && to && index < *count; ++index)
+        error = describe_edge(starts.items[index], ends.items[index], edges, index);
     free(starts.items);
     free(ends.items);
     return error;
@@ -114,8 +138,12 @@ cudaError_t SINCE_13(cudaGraphNodeGetDependencies, _v2)(cudaGraphNode_t node,
                                                         cudaGraphEdgeData *edges, size_t *count)
 {
     ENTER();
-    REQUIRE(ct_runtime_node_of(node), cudaErrorInvalidValue);
-    return copy_out(&ct_runtime_node_of(node)->dependencies, array, edges, count);
+    const ct_runtime_node *to = ct_runtime_node_of(node);
+    REQUIRE(to, cudaErrorInvalidValue);
+    TRY(copy_ends_out(&to->dependencies, array, edges, count));
+    for (size_t index = 0; array && index < *count; ++index)
+        TRY(describe_edge(to->dependencies.items[index], to, edges, index));
+    return cudaSuccess;
 }
 
 cudaError_t SINCE_13(cudaGraphNodeGetDependentNodes, _v2)(cudaGraphNode_t node,
@@ -123,8 +151,12 @@ cudaError_t SINCE_13(cudaGraphNodeGetDependentNodes, _v2)(cudaGraphNode_t node,
                                                           cudaGraphEdgeData *edges, size_t *count)
 {
     ENTER();
-    REQUIRE(ct_runtime_node_of(node), cudaErrorInvalidValue);
-    return copy_out(&ct_runtime_node_of(node)->dependents, array, edges, count);
+    ct_runtime_node *from = ct_runtime_node_of(node);
+    REQUIRE(from, cudaErrorInvalidValue);
+    TRY(copy_ends_out(&from->dependents, array, edges, count));
+    for (size_t index = 0; array && index < *count; ++index)
+        TRY(describe_edge(from, from->dependents.items[index], edges, index));
+    return cudaSuccess;
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
@@ -172,8 +204,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream)
 {
     ENTER();
     REQUIRE(ct_runtime_executable_of(executable), cudaErrorInvalidValue);
-    REQUIRE(ct_cudart_stream(stream), cudaErrorInvalidResourceHandle);
-    return cudaSuccess;
+    return ct_cudart_error(ct_runtime_refuse_if_captured(ct_cudart_stream(stream)));
 }
 
 cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long *flags)
@@ -196,7 +227,9 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
     static const enum cudaGraphExecUpdateResult results[] = {
         [CT_RUNTIME_SAME] = cudaGraphExecUpdateSuccess,
         [CT_RUNTIME_OTHER_TOPOLOGY] = cudaGraphExecUpdateErrorTopologyChanged,
-        [CT_RUNTIME_OTHER_KIND] = cudaGraphExecUpdateErrorNodeTypeChanged};
+        [CT_RUNTIME_OTHER_KIND] = cudaGraphExecUpdateErrorNodeTypeChanged,
+        [CT_RUNTIME_OTHER_SHAPE] = cudaGraphExecUpdateErrorParametersChanged,
+        [CT_RUNTIME_OTHER_ATTRIBUTES] = cudaGraphExecUpdateErrorAttributesChanged};
     ENTER();
     REQUIRE(info && ct_runtime_executable_of(executable) && ct_runtime_graph_of(graph),
             cudaErrorInvalidValue);

@@ -3,10 +3,11 @@
 ct_runtime_request ct_cudart_request(const void *function, dim3 grid, dim3 block, void **arguments,
                                      size_t shared_bytes)
 {
+    /* The driver takes only the low 32 bits of the size. */
     return (ct_runtime_request){.function = function,
                                 .launch = {.grid = {grid.x, grid.y, grid.z},
                                            .block = {block.x, block.y, block.z},
-                                           .dynamic_shared_bytes = shared_bytes,
+                                           .dynamic_shared_bytes = (unsigned)shared_bytes,
                                            .arguments = arguments},
                                 .opt_in_call = "cudaFuncSetAttribute"};
 }
@@ -59,28 +60,42 @@ cudaError_t cudaLaunchCooperativeKernel(const void *handle, dim3 grid, dim3 bloc
     return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(stream), &request));
 }
 
-static cudaError_t apply(const cudaLaunchAttribute *attribute, ct_sim_launch *launch)
+static cudaError_t check_cluster(unsigned x, unsigned y, unsigned z)
+{
+    /* All zeros asks for no cluster. */
+    REQUIRE(!x == !y && !x == !z, cudaErrorInvalidClusterSize);
+    return x > 1 || y > 1 || z > 1 ? ct_cudart_lacks("clusters") : cudaSuccess;
+}
+
+static cudaError_t apply(const cudaLaunchAttribute *attribute, ct_runtime_request *request)
 {
     const cudaLaunchAttributeValue *value = &attribute->val;
     switch ((int)attribute->id) {
     case cudaLaunchAttributeCooperative:
-        launch->is_cooperative = value->cooperative;
+        request->launch.is_cooperative = value->cooperative;
         return cudaSuccess;
     case cudaLaunchAttributeClusterDimension:
-        return value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1
-                   ? ct_cudart_lacks("clusters")
-                   : cudaSuccess;
-    /* These are hints. A kernel that may start early may also start on time. */
-    case cudaLaunchAttributeIgnore:
-    case cudaLaunchAttributeAccessPolicyWindow:
-    case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+        return check_cluster(value->clusterDim.x, value->clusterDim.y, value->clusterDim.z);
     case cudaLaunchAttributeProgrammaticStreamSerialization:
+        request->may_start_early = value->programmaticStreamSerializationAllowed;
+        return cudaSuccess;
+    /* The rest are hints. */
+    case cudaLaunchAttributeAccessPolicyWindow:
+        REQUIRE(value->accessPolicyWindow.hitRatio >= 0 && value->accessPolicyWindow.hitRatio <= 1,
+                cudaErrorInvalidValue);
+        return cudaSuccess;
+#if CUDART_VERSION >= 12050
+    case cudaLaunchAttributePreferredSharedMemoryCarveout:
+        REQUIRE(value->sharedMemCarveout <= 100 ||
+                    (int)value->sharedMemCarveout == cudaSharedmemCarveoutDefault,
+                cudaErrorInvalidValue);
+        return cudaSuccess;
+#endif
+    case cudaLaunchAttributeIgnore:
+    case cudaLaunchAttributeClusterSchedulingPolicyPreference:
     case cudaLaunchAttributePriority:
     case cudaLaunchAttributeMemSyncDomainMap:
     case cudaLaunchAttributeMemSyncDomain:
-#if CUDART_VERSION >= 12050
-    case cudaLaunchAttributePreferredSharedMemoryCarveout:
-#endif
         return cudaSuccess;
     default:
         return ct_cudart_lacks("an attribute of the launch");
@@ -95,7 +110,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ha
     ct_runtime_request request = ct_cudart_request(handle, config->gridDim, config->blockDim,
                                                    arguments, config->dynamicSmemBytes);
     for (unsigned index = 0; index < config->numAttrs; ++index)
-        TRY(apply(&config->attrs[index], &request.launch));
+        TRY(apply(&config->attrs[index], &request));
     return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(config->stream), &request));
 }
 

@@ -97,6 +97,15 @@ cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph,
                ct_runtime_child_operation(ct_runtime_graph_of(child)));
 }
 
+static ct_runtime_operation allocation(const struct cudaMemPoolProps *pool, size_t bytes,
+                                       void **address)
+{
+    if (pool->allocType == cudaMemAllocationTypeInvalid ||
+        pool->location.type == cudaMemLocationTypeInvalid)
+        return ct_runtime_failed_operation(CT_SIM_BAD_VALUE);
+    return ct_runtime_allocate_operation(bytes, address);
+}
+
 cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                      const cudaGraphNode_t *dependencies, size_t count,
                                      struct cudaMemAllocNodeParams *parameters)
@@ -104,7 +113,7 @@ cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t graph,
     ENTER();
     REQUIRE(parameters, cudaErrorInvalidValue);
     return add(node, graph, dependencies, count,
-               ct_runtime_allocate_operation(parameters->bytesize, &parameters->dptr));
+               allocation(&parameters->poolProps, parameters->bytesize, &parameters->dptr));
 }
 
 cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -215,7 +224,7 @@ static ct_runtime_operation operation_from(struct cudaGraphNodeParams *given)
         return ct_runtime_event_operation(CT_RUNTIME_RECORD,
                                           ct_runtime_event_of(given->eventRecord.event));
     case cudaGraphNodeTypeMemAlloc:
-        return ct_runtime_allocate_operation(given->alloc.bytesize, &given->alloc.dptr);
+        return allocation(&given->alloc.poolProps, given->alloc.bytesize, &given->alloc.dptr);
     case cudaGraphNodeTypeMemFree:
         return ct_runtime_free_operation(given->free.dptr);
     default:

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-enum { CLOCK_KILOHERTZ = 1410000, MEMORY_CLOCK_KILOHERTZ = 1215000 };
+enum { CLOCK_KILOHERTZ = 1410000, MEMORY_CLOCK_KILOHERTZ = 1215000, LINEAR_TEXELS = 1 << 28 };
 
 /* What the simulator lacks is 0, so that a program which asks first can take another way; the
  * limits of textures stay, so that it reaches their skip. */
@@ -25,18 +25,19 @@ static struct cudaDeviceProp describe(const ct_runtime_gpu_facts *gpu)
         .sharedMemPerMultiprocessor = gpu->shared_bytes,
         .reservedSharedMemPerBlock = CT_RUNTIME_RESERVED_SHARED_BYTES,
         .totalConstMem = CT_RUNTIME_CONSTANT_BYTES, .memPitch = INT_MAX, .memoryBusWidth = 5120,
-        .l2CacheSize = 40 << 20, .persistingL2CacheMaxSize = 30 << 20,
-        .accessPolicyMaxWindowSize = 134213632, .textureAlignment = 512,
+        .l2CacheSize = gpu->l2_bytes, .persistingL2CacheMaxSize = 30 << 20,
+        .accessPolicyMaxWindowSize = gpu->access_window_bytes, .textureAlignment = 512,
         .texturePitchAlignment = 32, .surfaceAlignment = 512, .maxTexture1D = 131072,
-        .maxTexture2D = {131072, 65536}, .maxTexture3D = {16384, 16384, 16384},
-        .asyncEngineCount = 3, .canMapHostMemory = 1, .canUseHostPointerForRegisteredMem = 1,
-        .computePreemptionSupported = 1, .concurrentKernels = 1, .concurrentManagedAccess = 1,
-        .cooperativeLaunch = 1, .globalL1CacheSupported = 1, .hostRegisterSupported = 1,
+        .maxSurface2D = {131072, 65536}, .maxTexture2D = {131072, 65536},
+        .maxTexture3D = {16384, 16384, 16384}, .asyncEngineCount = 3, .canMapHostMemory = 1,
+        .canUseHostPointerForRegisteredMem = 1, .computePreemptionSupported = 1,
+        .concurrentKernels = 1, .concurrentManagedAccess = 1, .cooperativeLaunch = 1,
+        .globalL1CacheSupported = 1, .hostRegisterReadOnlySupported = 1, .hostRegisterSupported = 1,
         .localL1CacheSupported = 1, .managedMemory = 1, .memoryPoolsSupported = 1,
         .streamPrioritiesSupported = 1, .unifiedAddressing = 1,
 #if CUDART_VERSION < 13000
         .clockRate = CLOCK_KILOHERTZ, .memoryClockRate = MEMORY_CLOCK_KILOHERTZ, .deviceOverlap = 1,
-        .singleToDoublePrecisionPerfRatio = 2,
+        .maxTexture1DLinear = LINEAR_TEXELS, .singleToDoublePrecisionPerfRatio = 2,
 #endif
     };
 }
@@ -93,6 +94,8 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
         [cudaDevAttrMaxTexture3DWidth] = device.maxTexture3D[0],
         [cudaDevAttrMaxTexture3DHeight] = device.maxTexture3D[1],
         [cudaDevAttrMaxTexture3DDepth] = device.maxTexture3D[2],
+        [cudaDevAttrMaxSurface2DWidth] = device.maxSurface2D[0],
+        [cudaDevAttrMaxSurface2DHeight] = device.maxSurface2D[1],
         [cudaDevAttrAsyncEngineCount] = device.asyncEngineCount,
         [cudaDevAttrCanMapHostMemory] = device.canMapHostMemory,
         [cudaDevAttrCanUseHostPointerForRegisteredMem] = device.canUseHostPointerForRegisteredMem,
@@ -101,6 +104,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
         [cudaDevAttrConcurrentManagedAccess] = device.concurrentManagedAccess,
         [cudaDevAttrCooperativeLaunch] = device.cooperativeLaunch,
         [cudaDevAttrGlobalL1CacheSupported] = device.globalL1CacheSupported,
+        [cudaDevAttrHostRegisterReadOnlySupported] = device.hostRegisterReadOnlySupported,
         [cudaDevAttrHostRegisterSupported] = device.hostRegisterSupported,
         [cudaDevAttrLocalL1CacheSupported] = device.localL1CacheSupported,
         [cudaDevAttrManagedMemory] = device.managedMemory,
@@ -111,7 +115,8 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
         [cudaDevAttrMemoryClockRate] = MEMORY_CLOCK_KILOHERTZ,
         [cudaDevAttrGpuOverlap] = 1,
         [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2,
-        [cudaDevAttrMemSyncDomainCount] = 1,
+        [cudaDevAttrMemSyncDomainCount] = ct_runtime_gpu()->sync_domains,
+        [cudaDevAttrMaxTexture1DLinearWidth] = LINEAR_TEXELS,
     };
     *value = values[attribute];
     return cudaSuccess;

@@ -49,10 +49,18 @@ static cudaError_t check_question(cudaStream_t stream, const void *answer)
     return cudaSuccess;
 }
 
+/* A graph may be launched on any stream, so a captured one has no answer. */
+static cudaError_t check_uncaptured_question(cudaStream_t handle, const void *answer)
+{
+    TRY(check_question(handle, answer));
+    ct_runtime_stream *stream = ct_cudart_stream(handle);
+    return stream->capture ? ct_cudart_error(ct_runtime_refuse_if_captured(stream)) : cudaSuccess;
+}
+
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
 {
     ENTER();
-    TRY(check_question(stream, flags));
+    TRY(check_uncaptured_question(stream, flags));
     *flags = ct_cudart_stream(stream)->is_blocking ? cudaStreamDefault : cudaStreamNonBlocking;
     return cudaSuccess;
 }
@@ -68,7 +76,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
 {
     ENTER();
-    TRY(check_question(stream, id));
+    TRY(check_uncaptured_question(stream, id));
     *id = ct_cudart_stream(stream)->id;
     return cudaSuccess;
 }
@@ -76,7 +84,7 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
 {
     ENTER();
-    TRY(check_question(stream, device));
+    TRY(check_uncaptured_question(stream, device));
     *device = 0;
     return cudaSuccess;
 }

@@ -27,12 +27,15 @@ ct_runtime_operation ct_cudart_copy(const struct cudaMemcpy3DParms *parameters)
     /* No cudaArray can have been made. */
     if (!parameters || parameters->srcArray || parameters->dstArray)
         return ct_runtime_failed_operation(CT_SIM_BAD_VALUE);
+    const ct_runtime_size size = size_from(parameters->extent);
+    /* Nothing else about an empty copy is checked. */
+    if (ct_runtime_is_empty(size))
+        return ct_runtime_copy_operation(&(ct_runtime_copy){.size = size});
     if ((unsigned)parameters->kind > cudaMemcpyDefault)
         return ct_runtime_failed_operation(CT_SIM_BAD_DIRECTION);
     return ct_runtime_copy_operation(&(ct_runtime_copy){
         array_from(parameters->dstPtr, parameters->dstPos, places[parameters->kind].to),
-        array_from(parameters->srcPtr, parameters->srcPos, places[parameters->kind].from),
-        size_from(parameters->extent)});
+        array_from(parameters->srcPtr, parameters->srcPos, places[parameters->kind].from), size});
 }
 
 struct cudaMemcpy3DParms ct_cudart_copy_parameters(const ct_runtime_copy *copy)
@@ -76,7 +79,7 @@ static ct_sim_status locate(const void *symbol, size_t bytes, size_t offset,
 {
     ct_sim_allocation *variable;
     const ct_sim_status status = ct_runtime_find_symbol(symbol, &variable);
-    if (status != CT_SIM_FINE)
+    if (status != CT_SIM_FINE || bytes == 0)
         return status;
     if (offset > variable->bytes || bytes > variable->bytes - offset)
         return CT_SIM_BAD_VALUE;
@@ -189,6 +192,7 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int f
 {
     ENTER();
     REQUIRE(to_device == 0 && from_device == 0, cudaErrorInvalidDevice);
+    TRY(ct_runtime_refuse_if_captured(ct_cudart_stream(stream)));
     return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 

@@ -29,6 +29,14 @@ cudaError_t launch(const void *kernel, unsigned threads, size_t shared_bytes, in
                             (void *[]){&data, &digit}, shared_bytes, stream);
 }
 
+cudaError_t launch_with(cudaLaunchAttributeID id, cudaLaunchAttributeValue value,
+                        cudaStream_t stream)
+{
+    cudaLaunchAttribute attribute = {.id = id, .val = value};
+    const cudaLaunchConfig_t config = {{1, 1, 1}, {1, 1, 1}, 0, stream, &attribute, 1};
+    return cudaLaunchKernelExC(&config, append_kernel, (void *[]){&data, &(int){0}});
+}
+
 static void ask_about_device(void)
 {
     struct cudaDeviceProp device;
@@ -110,6 +118,9 @@ static void ask_about_launches(void)
     ASK(cudaLaunchKernelExC(&(cudaLaunchConfig_t){.gridDim = one, .blockDim = one}, append_kernel,
                             arguments));
     SHOW(take(0));
+    ASK(chevrons(one, one, (size_t)1 << 32));
+    const cudaLaunchAttributeValue too_many_hits = {.accessPolicyWindow.hitRatio = 2};
+    ASK(launch_with(cudaLaunchAttributeAccessPolicyWindow, too_many_hits, NULL));
 }
 
 static void ask_about_functions(void)

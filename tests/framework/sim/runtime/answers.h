@@ -24,11 +24,16 @@ int take(int index);
 cudaError_t launch(const void *kernel, unsigned threads, size_t shared_bytes, int digit,
                    cudaStream_t stream);
 
+/* Launches one thread that appends the digit 0. */
+cudaError_t launch_with(cudaLaunchAttributeID id, cudaLaunchAttributeValue value,
+                        cudaStream_t stream);
+
 void ask_about_memory(void);
 void ask_about_copies(void);
 void ask_about_symbols(void);
 void ask_about_streams(void);
 void ask_about_capture(void);
 void ask_about_graphs(void);
+void ask_about_recorded_graphs(cudaStream_t stream);
 
 #endif

@@ -162,6 +162,28 @@ static void ask_about_refusals(cudaGraphExec_t executable)
     ASK_IN_CAPTURE(Global, end_fork());
 }
 
+static void ask_about_more_refusals(cudaGraphExec_t executable)
+{
+    static _Alignas(4096) char plain[4096];
+    unsigned flags;
+    int priority;
+    unsigned long long id;
+    float milliseconds;
+    cudaGraph_t graph;
+    cudaGraphCreate(&graph, 0);
+    cudaEventRecord(event, first);
+    cudaEventRecord(later, first);
+    cudaDeviceSynchronize();
+    ASK_IN_CAPTURE(Global, cudaStreamGetFlags(first, &flags));
+    ASK_IN_CAPTURE(Global, cudaStreamGetPriority(first, &priority));
+    ASK_IN_CAPTURE(Global, cudaStreamGetId(first, &id));
+    ASK_IN_CAPTURE(Global, cudaEventElapsedTime(&milliseconds, event, later));
+    ASK_IN_CAPTURE(Global, cudaHostRegister(plain, sizeof plain, 0));
+    ASK_IN_CAPTURE(Global, cudaGraphUpload(executable, first));
+    ASK_IN_CAPTURE(Global, cudaGraphInstantiate(&executable, graph, 0));
+    ASK_IN_CAPTURE(Global, cudaMemcpyPeerAsync(data, 0, data + 16, 0, 4, first));
+}
+
 void ask_about_capture(void)
 {
     cudaGraph_t graph;
@@ -210,6 +232,7 @@ void ask_about_capture(void)
     ASK(launch(append_kernel, 1, 0, 1, first));
     ASK(cudaStreamEndCapture(first, &graph));
     SHOW(graph == NULL);
+    ask_about_more_refusals(executable);
 }
 
 static cudaError_t add_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to)
@@ -287,4 +310,5 @@ void ask_about_graphs(void)
     ASK(cudaFreeAsync(block, first));
     ASK(cudaGraphLaunch(executable, first));
     ASK(cudaFree(block));
+    ask_about_recorded_graphs(first);
 }
