@@ -1,5 +1,7 @@
 #include "sim/runtime/names.h"
 
+#include "sim/source.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +29,9 @@ void ct_runtime_append_kernel_name(ct_text *text, const char *mangled)
     const char *name = demangled ? demangled : mangled;
     if (strncmp(name, "void ", 5) == 0)
         name += 5;
-    const size_t length = without_parameters(name);
+    size_t length = without_parameters(name);
+    if (ct_sim_own_name_length)
+        length = ct_sim_own_name_length(name, length);
     if (length > LONGEST_KERNEL_NAME)
         ct_text_printf(text, "%.*s...", LONGEST_KERNEL_NAME, name);
     else
