@@ -53,6 +53,10 @@ typedef enum {
 } ct_sim_kind;
 
 #define CT_SIM_ALL_COPIES UINT32_MAX
+/* All of them too, but for an mbarrier: the thread itself does not wait. */
+#define CT_SIM_BOUND_COPIES (UINT32_MAX - 1)
+/* In an mbarrier's 64 bits. It flips when a phase completes. */
+#define CT_SIM_PHASE_BIT (UINT64_C(1) << 63)
 #define CT_SIM_NO_ROW UINT32_MAX
 
 typedef enum {
@@ -98,6 +102,8 @@ typedef struct {
     bool is_poll;
     /* An atomic whose result is read. */
     bool is_observing;
+    /* An arrival at an mbarrier. */
+    bool is_arrival;
 } ct_sim_site;
 
 enum { CT_SIM_SITE_BITS = 24 };

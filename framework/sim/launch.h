@@ -1,4 +1,4 @@
-/* One launch of a kernel on the simulator. */
+/* One launch of a kernel on the simulator, and its place among other work. */
 #ifndef CT_SIM_LAUNCH_H
 #define CT_SIM_LAUNCH_H
 
@@ -18,5 +18,22 @@ typedef struct {
      * it; may be NULL. */
     void (*note_line)(const char *file, int line);
 } ct_sim_launch;
+
+/* A launch, copy or fill, and its place in the order that streams and events give. */
+typedef struct {
+    /* Such as "cudaMemcpyAsync"; NULL for a kernel, which is called by its own name. It must last.
+     */
+    const char *name;
+    /* A small number; 0 is the default stream. Each branch of a graph counts as a stream. */
+    uint32_t stream;
+    /* From 1, and growing along each stream, even one whose number is used again. */
+    uint64_t number;
+    /* For each stream, the number of its last work that is certain to end before this starts,
+     * through a stream, an event or a wait on the host; 0 for none. */
+    const uint64_t *after;
+    size_t stream_count;
+    /* All work that has yet to run is certain to start after this ends. */
+    bool is_awaited;
+} ct_sim_work;
 
 #endif

@@ -50,11 +50,13 @@ bool ct_backend_open(int device_index, ct_fault *fault)
                  "there is no device %d: the simulator has only device 0", device_index);
         return false;
     }
-    ct_sim_checks = (ct_sim_check_settings){.reports_same_value = settings->reports_same_value,
-                                            .ignores_downloads = true,
-                                            .counts_coverage = settings->coverage_path[0] != '\0',
-                                            .covers_libraries = settings->covers_libraries};
-    if (settings->unchecked[0] && !ct_sim_turn_off(settings->unchecked)) {
+    ct_sim_device_checks()->reports.settings =
+        (ct_sim_check_settings){.reports_same_value = settings->reports_same_value,
+                                .ignores_downloads = true,
+                                .counts_coverage = settings->coverage_path[0] != '\0',
+                                .covers_libraries = settings->covers_libraries};
+    if (settings->unchecked[0] &&
+        !ct_sim_turn_off(&ct_sim_device_checks()->reports.settings, settings->unchecked)) {
         snprintf(fault->text, sizeof fault->text, "the simulator has no check among %.128s",
                  settings->unchecked);
         return false;
@@ -105,7 +107,7 @@ void ct_backend_begin_case(const char *name)
     (void)name;
     ct_sim_set_broken(false);
     ct_sim_forget_errors();
-    ct_sim_reset_checks();
+    ct_sim_reset_reports(&ct_sim_device_checks()->reports);
     ct_sim_set_schedule(ct_run_settings.schedule, ct_run_settings.seed);
 }
 
@@ -141,7 +143,7 @@ ct_process_state ct_backend_process_state(void)
 
 void ct_backend_take_coverage(FILE *file)
 {
-    ct_sim_take_coverage(file);
+    ct_sim_take_coverage(ct_sim_device_checks()->coverage, file);
 }
 
 static dim3 as_cuda(ct_dim3 size)

@@ -45,7 +45,7 @@ static bool describe(cudaError_t status, ct_fault *fault)
     announce = NULL;
     ct_sim_finish();
     announce = saved;
-    has_found |= ct_sim_take_reports(&reports).findings > 0;
+    has_found |= ct_sim_take_reports(&ct_sim_device_checks()->reports, &reports).findings > 0;
     const bool has_problem = heard.status != CT_SIM_FINE, is_lacking = heard.status == CT_SIM_LACKS;
     const cudaError_t error = is_lacking    ? cudaSuccess
                               : has_problem ? (cudaError_t)heard.status

@@ -60,7 +60,7 @@ void ct_memory_unmap(void *device, size_t bytes)
 void ct_memory_upload(void *device, const void *host, size_t bytes)
 {
     memcpy(reach(device, bytes), host, bytes);
-    ct_sim_mark(device, bytes, true);
+    ct_sim_mark(ct_sim_device_checks()->undefined, device, bytes, true);
 }
 
 void ct_memory_download(void *host, const void *device, size_t bytes)
@@ -77,14 +77,14 @@ void ct_memory_copy(void *to, const void *from, size_t bytes)
 void ct_memory_fill(void *device, uint8_t byte, size_t bytes)
 {
     memset(reach(device, bytes), byte, bytes);
-    ct_sim_mark(device, bytes, true);
+    ct_sim_mark(ct_sim_device_checks()->undefined, device, bytes, true);
 }
 
 void ct_bulk_generate(const ct_recipe *recipe, void *device)
 {
     const size_t bytes = recipe->count * recipe->size;
     ct_recipe_run(recipe, reach(device, bytes));
-    ct_sim_mark(device, bytes, true);
+    ct_sim_mark(ct_sim_device_checks()->undefined, device, bytes, true);
 }
 
 void ct_bulk_checksum(const void *device, size_t bytes, uint64_t *checksum)

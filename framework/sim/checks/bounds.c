@@ -1,6 +1,4 @@
-/* Reports the accesses that the machine did not make, as they left what their pointer came from. */
-#include "sim/checks/observers.h"
-#include "sim/checks/reports.h"
+#include "sim/checks/bounds.h"
 
 static const char *fault_of(const ct_sim_stray *stray)
 {
@@ -16,10 +14,10 @@ static const char *fault_of(const ct_sim_stray *stray)
     return allocation->kind == CT_SIM_CONSTANT ? "write to constant memory" : "write to an input";
 }
 
-static void on_stray(const ct_sim_stray *stray)
+static void on_stray(void *reports, const ct_sim_stray *stray)
 {
     const ct_sim_place *place = stray->step.instruction->site.place;
-    if (!ct_sim_is_first_report(CT_SIM_CHECK_BOUNDS, place, ct_sim_users_place(place)))
+    if (!ct_sim_is_first_report(reports, CT_SIM_CHECK_BOUNDS, place, ct_sim_users_place(place)))
         return;
     ct_text text = {0};
     ct_text_printf(&text, "%s in `%s`, at ", fault_of(stray),
@@ -33,8 +31,12 @@ static void on_stray(const ct_sim_stray *stray)
                                                   : "writes",
                    stray->bytes, stray->bytes == 1 ? "" : "s");
     ct_sim_quote_place(&text, place);
-    ct_sim_report(CT_SIM_CHECK_BOUNDS, "%s", text.data);
+    ct_sim_report(reports, CT_SIM_CHECK_BOUNDS, "%s", text.data);
     ct_text_free(&text);
 }
 
-const ct_sim_observer ct_sim_bounds_observer = {.stray = on_stray};
+ct_sim_observer ct_sim_bounds_observer(ct_sim_reports *reports)
+{
+    static const ct_sim_callbacks callbacks = {.stray = on_stray};
+    return (ct_sim_observer){&callbacks, reports};
+}

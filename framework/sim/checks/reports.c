@@ -1,4 +1,3 @@
-/* The checks' switches, their reports until someone takes them, and excuses. */
 #include "sim/checks/reports.h"
 
 #include "support/hash.h"
@@ -9,38 +8,24 @@ enum { MOST_REPORTS_SHOWN = 8 };
 /* Stands where a check would, in a key for an excused pair. */
 enum { EXCUSED = CT_SIM_CHECK_COUNT };
 
-ct_sim_check_settings ct_sim_checks;
-uint64_t ct_sim_report_round;
+typedef struct ct_sim_excuse excuse;
 
-static ct_text waiting;
-static ct_sim_report_counts counts;
-static size_t excused_count;
-static ct_sim_table seen_texts, seen_pairs;
-
-typedef struct {
-    /* A file if `line` is not 0, else a function. */
-    char *name;
-    long line;
-} excuse;
-
-static CT_SIM_LIST(excuse) excuses;
-
-bool ct_sim_turn_off(const char *list)
+bool ct_sim_turn_off(ct_sim_check_settings *settings, const char *list)
 {
     static const char *const names[CT_SIM_CHECK_COUNT] = {"races", "bounds", "undefined", "sync",
                                                           "streams"};
-    ct_sim_check_settings settings = ct_sim_checks;
+    ct_sim_check_settings changed = *settings;
     while (*list) {
         const ct_sim_word word = {list, strcspn(list, ",")};
         bool is_known = false;
         for (int check = 0; check < CT_SIM_CHECK_COUNT; ++check)
             if (ct_sim_is(word, names[check]) || ct_sim_is(word, "all"))
-                is_known = settings.is_off[check] = true;
+                is_known = changed.is_off[check] = true;
         if (!is_known)
             return false;
         list += word.length + (list[word.length] == ',');
     }
-    ct_sim_checks = settings;
+    *settings = changed;
     return true;
 }
 
@@ -49,30 +34,30 @@ static bool is_first(ct_sim_table *seen, uint64_t first, uint64_t second)
     return (*ct_sim_table_at(seen, (ct_sim_key){.first = first, .second = second}))++ == 0;
 }
 
-static void add(size_t *count, const char *text)
+static void add(ct_sim_reports *reports, size_t *count, const char *text)
 {
-    if (is_first(&seen_texts, ct_hash_string(0, text), strlen(text)) &&
+    if (is_first(&reports->seen_texts, ct_hash_string(0, text), strlen(text)) &&
         ++*count <= MOST_REPORTS_SHOWN)
-        ct_text_printf(&waiting, "%s%s", waiting.length ? "\n" : "", text);
+        ct_text_printf(&reports->waiting, "%s%s", reports->waiting.length ? "\n" : "", text);
 }
 
-void ct_sim_report(ct_sim_check check, const char *format, ...)
+void ct_sim_report(ct_sim_reports *reports, ct_sim_check check, const char *format, ...)
 {
-    if (ct_sim_checks.is_off[check])
+    if (reports->settings.is_off[check])
         return;
     ct_text text = {0};
     va_list arguments;
     va_start(arguments, format);
     ct_text_vprintf(&text, format, arguments);
     va_end(arguments);
-    add(&counts.findings, ct_text_string(&text));
+    add(reports, &reports->counts.findings, ct_text_string(&text));
     ct_text_free(&text);
 }
 
-void ct_sim_report_refusal(const char *text)
+void ct_sim_report_refusal(ct_sim_reports *reports, const char *text)
 {
-    if (!ct_sim_checks.is_off[CT_SIM_CHECK_STREAMS])
-        add(&counts.refusals, text);
+    if (!reports->settings.is_off[CT_SIM_CHECK_STREAMS])
+        add(reports, &reports->counts.refusals, text);
 }
 
 static size_t not_shown(size_t count)
@@ -80,16 +65,16 @@ static size_t not_shown(size_t count)
     return count > MOST_REPORTS_SHOWN ? count - MOST_REPORTS_SHOWN : 0;
 }
 
-ct_sim_report_counts ct_sim_take_reports(ct_text *text)
+ct_sim_report_counts ct_sim_take_reports(ct_sim_reports *reports, ct_text *text)
 {
-    const ct_sim_report_counts taken = counts;
+    const ct_sim_report_counts taken = reports->counts;
     const size_t more = not_shown(taken.findings) + not_shown(taken.refusals);
-    if (waiting.length)
-        ct_text_append(text, waiting.data, waiting.length);
+    if (reports->waiting.length)
+        ct_text_append(text, reports->waiting.data, reports->waiting.length);
     if (more)
         ct_text_printf(text, "\nand %zu more, at other lines", more);
-    ct_text_clear(&waiting);
-    counts = (ct_sim_report_counts){0};
+    ct_text_clear(&reports->waiting);
+    reports->counts = (ct_sim_report_counts){0};
     return taken;
 }
 
@@ -98,27 +83,36 @@ static uint64_t hash_line(const ct_sim_place *place)
     return place ? ct_hash((uintptr_t)place->file, (uint64_t)place->line) : 0;
 }
 
-static bool is_first_pair(unsigned kind, const ct_sim_place *one, const ct_sim_place *other)
+static bool is_first_pair(ct_sim_reports *reports, unsigned kind, const ct_sim_place *one,
+                          const ct_sim_place *other)
 {
     const uint64_t a = hash_line(one), b = hash_line(other);
-    return is_first(&seen_pairs, ct_hash(a < b ? a : b, kind), a < b ? b : a);
+    return is_first(&reports->seen_pairs, ct_hash(a < b ? a : b, kind), a < b ? b : a);
 }
 
-bool ct_sim_is_first_report(ct_sim_check check, const ct_sim_place *one, const ct_sim_place *other)
+bool ct_sim_is_first_report(ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *one,
+                            const ct_sim_place *other)
 {
-    return !ct_sim_checks.is_off[check] && is_first_pair(check, one, other);
+    return !reports->settings.is_off[check] && is_first_pair(reports, check, one, other);
 }
 
-void ct_sim_reset_checks(void)
+void ct_sim_reset_reports(ct_sim_reports *reports)
 {
-    while (excuses.count)
-        free(excuses.items[--excuses.count].name);
-    ct_sim_table_free(&seen_texts);
-    ct_sim_table_free(&seen_pairs);
-    ct_sim_report_round += 1;
+    while (reports->excuses.count)
+        free(reports->excuses.items[--reports->excuses.count].name);
+    ct_sim_table_free(&reports->seen_texts);
+    ct_sim_table_free(&reports->seen_pairs);
+    reports->round += 1;
 }
 
-void ct_sim_excuse(const char *place)
+void ct_sim_free_reports(ct_sim_reports *reports)
+{
+    ct_sim_reset_reports(reports);
+    ct_text_free(&reports->waiting);
+    free(reports->excuses.items);
+}
+
+void ct_sim_excuse(ct_sim_reports *reports, const char *place)
 {
     const char *colon = strrchr(place, ':');
     const bool has_line = colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")];
@@ -127,7 +121,7 @@ void ct_sim_excuse(const char *place)
         place = colon + 1;
     ct_text name = {0};
     ct_text_printf(&name, "%.*s", (int)(has_line ? (size_t)(colon - place) : strlen(place)), place);
-    *CT_SIM_ADD(excuses) = (excuse){name.data, has_line ? strtol(colon + 1, NULL, 10) : 0};
+    *CT_SIM_ADD(reports->excuses) = (excuse){name.data, has_line ? strtol(colon + 1, NULL, 10) : 0};
 }
 
 /* "scan.cu" and "src/scan.cu" both name /app/src/scan.cu, and "can.cu" does not. */
@@ -148,11 +142,11 @@ static bool covers(const excuse *given, const ct_sim_place *place)
     return place->function && strcmp(place->function, given->name) == 0;
 }
 
-bool ct_sim_is_excused(const ct_sim_place *place)
+bool ct_sim_is_excused(const ct_sim_reports *reports, const ct_sim_place *place)
 {
     for (bool is_certain = true; place; place = place->caller) {
-        for (size_t index = 0; index < excuses.count; ++index)
-            if (covers(&excuses.items[index], place))
+        for (size_t index = 0; index < reports->excuses.count; ++index)
+            if (covers(&reports->excuses.items[index], place))
                 return true;
         if (!is_certain)
             break;
@@ -161,14 +155,15 @@ bool ct_sim_is_excused(const ct_sim_place *place)
     return false;
 }
 
-void ct_sim_count_excused(const ct_sim_place *one, const ct_sim_place *other)
+void ct_sim_count_excused(ct_sim_reports *reports, const ct_sim_place *one,
+                          const ct_sim_place *other)
 {
-    excused_count += is_first_pair(EXCUSED, one, other);
+    reports->excused_count += is_first_pair(reports, EXCUSED, one, other);
 }
 
-size_t ct_sim_take_excused(void)
+size_t ct_sim_take_excused(ct_sim_reports *reports)
 {
-    const size_t count = excused_count;
-    excused_count = 0;
+    const size_t count = reports->excused_count;
+    reports->excused_count = 0;
     return count;
 }

@@ -1,6 +1,4 @@
-/* Reports wrong masks and divergent barriers. */
-#include "sim/checks/observers.h"
-#include "sim/checks/reports.h"
+#include "sim/checks/sync.h"
 
 /* The compiler may copy a barrier, as when it unrolls a loop, and the copies are still one. */
 static bool is_same_source(const ct_sim_place *one, const ct_sim_place *other)
@@ -27,8 +25,8 @@ static void describe(ct_text *text, ct_sim_sync_error kind, const ct_sim_step *s
     ct_sim_quote_place(text, step->instruction->site.place);
 }
 
-static void on_sync_error(ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask,
-                          const ct_sim_step *other, uint32_t other_mask)
+static void on_sync_error(void *reports, ct_sim_sync_error kind, const ct_sim_step *step,
+                          uint32_t mask, const ct_sim_step *other, uint32_t other_mask)
 {
     static const char *const remedies[] = {
         [CT_SIM_OUTSIDE_MASK] = "Each thread that makes the call must be in its own mask.",
@@ -37,7 +35,7 @@ static void on_sync_error(ct_sim_sync_error kind, const ct_sim_step *step, uint3
     const ct_sim_place *place = step->instruction->site.place;
     const ct_sim_place *other_place = other ? other->instruction->site.place : place;
     if ((kind == CT_SIM_BARRIERS_DIFFER && is_same_source(place, other_place)) ||
-        !ct_sim_is_first_report(CT_SIM_CHECK_SYNC, ct_sim_users_place(place),
+        !ct_sim_is_first_report(reports, CT_SIM_CHECK_SYNC, ct_sim_users_place(place),
                                 ct_sim_users_place(other_place)))
         return;
     ct_text text = {0};
@@ -47,8 +45,12 @@ static void on_sync_error(ct_sim_sync_error kind, const ct_sim_step *step, uint3
     describe(&text, kind, step, mask);
     if (other)
         describe(&text, kind, other, other_mask);
-    ct_sim_report(CT_SIM_CHECK_SYNC, "%s\n  %s", text.data, remedies[kind]);
+    ct_sim_report(reports, CT_SIM_CHECK_SYNC, "%s\n  %s", text.data, remedies[kind]);
     ct_text_free(&text);
 }
 
-const ct_sim_observer ct_sim_sync_observer = {.sync_error = on_sync_error};
+ct_sim_observer ct_sim_sync_observer(ct_sim_reports *reports)
+{
+    static const ct_sim_callbacks callbacks = {.sync_error = on_sync_error};
+    return (ct_sim_observer){&callbacks, reports};
+}

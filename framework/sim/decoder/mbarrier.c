@@ -5,13 +5,12 @@
 
 #define WORD CT_SIM_TYPE('b', 32)
 #define STATE CT_SIM_TYPE('b', 64)
-#define PHASE_BIT (UINT64_C(1) << 63)
 
 static uint64_t arrive(uint64_t old, uint64_t count, uint64_t dropped, bool is_shared)
 {
     (void)is_shared;
     const uint64_t state = old - count - (dropped << 32);
-    return (uint32_t)state ? state : (state ^ PHASE_BIT) | (state & ~PHASE_BIT) >> 32;
+    return (uint32_t)state ? state : (state ^ CT_SIM_PHASE_BIT) | (state & ~CT_SIM_PHASE_BIT) >> 32;
 }
 
 static ct_sim_value count_at(ct_sim_decoder *decoder, size_t operand)
@@ -31,7 +30,7 @@ static void emit_arrival(ct_sim_decoder *decoder, size_t place, ct_sim_value sta
         &ct_sim_emit_atomic(decoder, place, arrive, 8, (ct_sim_value[]){state, count, dropped})
              ->site;
     site->scope = CT_SIM_BLOCK_SCOPE;
-    site->releases = true;
+    site->releases = site->is_arrival = true;
 }
 
 static void lower_test(ct_sim_decoder *decoder)
@@ -58,7 +57,7 @@ void ct_sim_lower_mbarrier(ct_sim_decoder *decoder)
     if (ct_sim_has(decoder, "async")) {
         /* Whoever waits on the barrier finds the data there, and nobody else is ordered after it.
          */
-        ct_sim_emit(decoder, CT_SIM_AWAIT_COPIES, NULL, 0, 0)->detail = CT_SIM_ALL_COPIES;
+        ct_sim_emit(decoder, CT_SIM_AWAIT_COPIES, NULL, 0, 0)->detail = CT_SIM_BOUND_COPIES;
         emit_arrival(decoder, 0, ct_sim_new_value(decoder),
                      ct_sim_literal(decoder, ct_sim_has(decoder, "noinc")));
     } else if (ct_sim_has(decoder, "init")) {

@@ -1,9 +1,18 @@
 /* Joins the reader, the decoder, the machine and the checks. */
 #include "sim/device/device.h"
 
-#include "sim/checks/observers.h"
 #include "sim/decoder/decode.h"
 #include "sim/machine/machine.h"
+
+static ct_sim_counters counters;
+
+ct_sim_checks *ct_sim_device_checks(void)
+{
+    static ct_sim_checks *checks;
+    if (!checks)
+        checks = ct_sim_make_checks();
+    return checks;
+}
 
 static ct_sim_kernel *kernel_of(ct_sim_module *module, ct_sim_function *function,
                                 ct_sim_problem *problem)
@@ -18,13 +27,14 @@ static ct_sim_kernel *kernel_of(ct_sim_module *module, ct_sim_function *function
 ct_sim_module *ct_sim_load(const char *ptx, size_t length, ct_sim_problem *problem)
 {
     ct_sim_module *module = ct_sim_zeros(sizeof *module);
+    ct_sim_checks *checks = ct_sim_device_checks();
     ct_sim_read_module(module, ptx, length, problem);
-    for (size_t index = 0;
-         ct_sim_checks.counts_coverage && !problem->status && index < module->functions.count;
+    for (size_t index = 0; checks->reports.settings.counts_coverage && !problem->status &&
+                           index < module->functions.count;
          ++index) {
         const ct_sim_kernel *kernel = kernel_of(module, &module->functions.items[index], problem);
         if (kernel)
-            ct_sim_cover_kernel(kernel);
+            ct_sim_cover_kernel(checks->coverage, kernel);
     }
     if (!problem->status)
         return module;
@@ -60,21 +70,15 @@ const ct_sim_kernel_facts *ct_sim_facts_of(const ct_sim_kernel *kernel)
     return &kernel->facts;
 }
 
-static ct_sim_audience gather_audience(void)
+/* It holds until the next call. */
+static ct_sim_setup present_setup(void)
 {
-    const bool *is_off = ct_sim_checks.is_off;
-    ct_sim_audience audience = {.is_strict = !is_off[CT_SIM_CHECK_BOUNDS]};
-    if (!is_off[CT_SIM_CHECK_RACES] || !is_off[CT_SIM_CHECK_STREAMS])
-        audience.observers[audience.count++] = &ct_sim_race_observer;
-    if (!is_off[CT_SIM_CHECK_UNDEFINED])
-        audience.observers[audience.count++] = &ct_sim_undefined_observer;
-    if (!is_off[CT_SIM_CHECK_BOUNDS])
-        audience.observers[audience.count++] = &ct_sim_bounds_observer;
-    if (!is_off[CT_SIM_CHECK_SYNC])
-        audience.observers[audience.count++] = &ct_sim_sync_observer;
-    if (ct_sim_checks.counts_coverage)
-        audience.observers[audience.count++] = &ct_sim_coverage_observer;
-    return audience;
+    static ct_sim_observer_list observers;
+    ct_sim_checks *checks = ct_sim_device_checks();
+    observers.count = 0;
+    ct_sim_add_observers(checks, &observers);
+    return (ct_sim_setup){observers.items, observers.count,
+                          !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS], &counters};
 }
 
 bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_problem *problem)
@@ -82,8 +86,8 @@ bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_probl
     if (kernel->routines.items[0].function->needs_cluster)
         return ct_sim_fail(problem, CT_SIM_LACKS, "the simulator lacks clusters, which `%s` needs",
                            kernel->routines.items[0].name);
-    const ct_sim_audience audience = gather_audience();
-    return ct_sim_execute(kernel, launch, &audience, problem);
+    const ct_sim_setup setup = present_setup();
+    return ct_sim_execute(kernel, launch, &setup, problem);
 }
 
 static void announce_transfer(const void *address, size_t bytes, bool is_write)
@@ -94,11 +98,13 @@ static void announce_transfer(const void *address, size_t bytes, bool is_write)
     /* The host's memory may go on past what is pinned. */
     const size_t offset = (uintptr_t)address - allocation->address,
                  rest = allocation->bytes - offset;
-    const ct_sim_audience audience = gather_audience();
-    for (size_t index = 0; index < audience.count; ++index)
-        if (audience.observers[index]->transfer)
-            audience.observers[index]->transfer(allocation, offset, bytes < rest ? bytes : rest,
-                                                is_write);
+    const ct_sim_setup setup = present_setup();
+    for (size_t index = 0; index < setup.observer_count; ++index) {
+        const ct_sim_observer *observer = &setup.observers[index];
+        if (observer->on->transfer)
+            observer->on->transfer(observer->state, allocation, offset, bytes < rest ? bytes : rest,
+                                   is_write);
+    }
 }
 
 bool ct_sim_copy(void *to, const void *from, size_t bytes)
@@ -111,7 +117,7 @@ bool ct_sim_copy(void *to, const void *from, size_t bytes)
         return false;
     announce_transfer(from, bytes, false);
     announce_transfer(to, bytes, true);
-    ct_sim_copy_marks(to, from, bytes);
+    ct_sim_copy_marks(ct_sim_device_checks()->undefined, to, from, bytes);
     memmove(target, source, bytes);
     return true;
 }
@@ -124,12 +130,12 @@ bool ct_sim_fill(void *to, uint8_t byte, size_t bytes)
     if (!target)
         return false;
     announce_transfer(to, bytes, true);
-    ct_sim_mark(to, bytes, true);
+    ct_sim_mark(ct_sim_device_checks()->undefined, to, bytes, true);
     memset(target, byte, bytes);
     return true;
 }
 
 uint64_t ct_sim_instruction_count(void)
 {
-    return ct_sim_executed_count;
+    return counters.instructions;
 }

@@ -9,6 +9,9 @@
 #include "sim/memory/memory.h"
 #include "sim/problem.h"
 
+/* Those that watch all of its work. */
+ct_sim_checks *ct_sim_device_checks(void);
+
 /* Reads the declarations, and leaves each kernel's body until it is needed. The text must outlive
  * the module. NULL if it is malformed. */
 ct_sim_module *ct_sim_load(const char *ptx, size_t length, ct_sim_problem *problem);

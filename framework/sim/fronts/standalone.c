@@ -1,6 +1,6 @@
 #include "sim/fronts/standalone.h"
 
-#include "sim/checks/checks.h"
+#include "sim/device/device.h"
 #include "sim/runtime/call.h"
 #include "sim/runtime/schedule.h"
 
@@ -68,30 +68,33 @@ static void read_schedule(void)
 static void read_checks(void)
 {
     const char *value = setting("CT_SIM_UNCHECKED");
-    if (value && !ct_sim_turn_off(value))
+    if (value && !ct_sim_turn_off(&ct_sim_device_checks()->reports.settings, value))
         refuse_setting("CT_SIM_UNCHECKED",
                        "use all, or some of races,bounds,undefined,sync,streams");
-    ct_sim_checks.reports_same_value = is_switched_on("CT_SIM_SAME_VALUE");
-    ct_sim_checks.covers_libraries = is_switched_on("CT_SIM_COVER_LIBRARIES");
+    ct_sim_device_checks()->reports.settings.reports_same_value =
+        is_switched_on("CT_SIM_SAME_VALUE");
+    ct_sim_device_checks()->reports.settings.covers_libraries =
+        is_switched_on("CT_SIM_COVER_LIBRARIES");
     value = setting("CT_SIM_COVERAGE");
     if (value) {
         coverage = fopen(value, "we");
         if (!coverage)
             refuse_setting("CT_SIM_COVERAGE", strerror(errno));
-        ct_sim_checks.counts_coverage = true;
+        ct_sim_device_checks()->reports.settings.counts_coverage = true;
     }
     value = setting("CT_SIM_EXCUSE");
     static ct_text excuses;
     ct_text_printf(&excuses, "%s", value ? value : "");
     for (char *rest = excuses.data, *place; (place = strsep(&rest, ","));)
         if (*place)
-            ct_sim_excuse(place);
+            ct_sim_excuse(&ct_sim_device_checks()->reports, place);
 }
 
 static void show_reports(void)
 {
     ct_text reports = {0};
-    const ct_sim_report_counts taken = ct_sim_take_reports(&reports);
+    const ct_sim_report_counts taken =
+        ct_sim_take_reports(&ct_sim_device_checks()->reports, &reports);
     const size_t count = taken.findings + taken.refusals;
     if (count) {
         finding_count += count;
@@ -104,7 +107,7 @@ static void show_reports(void)
 static bool is_unchecked(void)
 {
     for (int check = 0; check < CT_SIM_CHECK_COUNT; ++check)
-        if (!ct_sim_checks.is_off[check])
+        if (!ct_sim_device_checks()->reports.settings.is_off[check])
             return false;
     return true;
 }
@@ -115,13 +118,13 @@ static bool sum_up(void)
     show_reports();
     bool has_failed = finding_count > 0;
     if (coverage) {
-        ct_sim_take_coverage(coverage);
+        ct_sim_take_coverage(ct_sim_device_checks()->coverage, coverage);
         if (ferror(coverage) | fclose(coverage)) {
             fprintf(stderr, "cuterion-sim: cannot write the coverage: %s\n", strerror(errno));
             has_failed = true;
         }
     }
-    const size_t excused = ct_sim_take_excused();
+    const size_t excused = ct_sim_take_excused(&ct_sim_device_checks()->reports);
     if (excused)
         fprintf(stderr, "cuterion-sim: %zu %s excused\n", excused, excused == 1 ? "race" : "races");
     if (finding_count)

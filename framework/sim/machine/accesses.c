@@ -178,6 +178,7 @@ CT_SIM_INLINE void begin_access(ct_sim_access *access, ct_sim_step step)
     access->rows = now->kind == CT_SIM_STORE ? now->rows + now->destination_count + 2 : now->rows;
     access->element_bytes = now->element_bytes;
     access->is_signed = now->is_signed;
+    access->is_bound = false;
 }
 
 bool ct_sim_access_memory(ct_sim_warp *warp, const ct_sim_step *step)

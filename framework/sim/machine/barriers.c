@@ -32,9 +32,11 @@ static void try_to_open(ct_sim_block_slot *slot, unsigned number)
     if (barrier->warp_count < (barrier->expected ? barrier->expected : slot->live_warp_count))
         return;
     const uint32_t warp_count = slot->block.grid->warp_count;
-    ct_sim_barrier_pass pass = {&slot->block, barrier->arrived, barrier->waited, true};
+    ct_sim_barrier_pass pass = {&slot->block, barrier->arrived, barrier->waited,
+                                !barrier->expected || barrier->expected == warp_count};
     for (uint32_t index = 0; index < warp_count; ++index)
-        pass.is_whole &= barrier->waited[index] == slot->warps[index].live;
+        pass.is_whole &=
+            barrier->waited[index] == (slot->warps[index].live | barrier->arrived[index]);
     CT_SIM_ANNOUNCE(slot->warps->machine, pass_barrier, &pass, number);
     for (uint32_t index = 0; index < warp_count; ++index) {
         ct_sim_warp *warp = &slot->warps[index];

@@ -4,20 +4,30 @@
 enum { TO, FROM = 2, READ_BYTES = 4, OPERAND_COUNT };
 
 /* Bytes of a copy, at an offset in its source or its destination. */
-static bool touch(ct_sim_warp *warp, const ct_sim_pending_copy *copy, uint32_t threads,
-                  ct_sim_access_kind kind, const uint32_t *rows, uint32_t at, uint32_t bytes)
+typedef struct {
+    ct_sim_warp *warp;
+    const ct_sim_pending_copy *copy;
+    uint32_t at, bytes;
+    const uint64_t *sources;
+    bool is_bound;
+} part;
+
+static bool touch(part what, uint32_t threads, ct_sim_access_kind kind, const uint32_t *rows)
 {
+    const ct_sim_pending_copy *copy = what.copy;
     const bool is_source = kind == CT_SIM_READ;
     const int address = is_source ? FROM : TO;
-    ct_sim_access access = {.step = ct_sim_step_of(warp, copy->instruction, threads),
+    ct_sim_access access = {.step = ct_sim_step_of(what.warp, copy->instruction, threads),
                             .kind = kind,
                             .space = is_source ? CT_SIM_GLOBAL : CT_SIM_SHARED,
-                            .bytes = bytes,
+                            .bytes = what.bytes,
                             .rows = rows,
-                            .element_bytes = (uint8_t)(bytes < 4 ? bytes : 4)};
-    return !threads ||
-           ct_sim_make_access(warp, &access, copy->operands[address], copy->operands[address + 1],
-                              at + (is_source ? 0 : copy->instruction->offset));
+                            .element_bytes = (uint8_t)(what.bytes < 4 ? what.bytes : 4),
+                            .sources = what.sources,
+                            .is_bound = what.is_bound && !is_source};
+    return !threads || ct_sim_make_access(what.warp, &access, copy->operands[address],
+                                          copy->operands[address + 1],
+                                          what.at + (is_source ? 0 : copy->instruction->offset));
 }
 
 /* The threads that read more than this many bytes. */
@@ -38,26 +48,38 @@ bool ct_sim_start_copy(ct_sim_warp *warp, const ct_sim_step *step)
         memcpy(copy->operands[row], &warp->registers.file[step->instruction->rows[row]],
                sizeof(ct_sim_row));
     memcpy(copy->groups, warp->committed, sizeof copy->groups);
-    return touch(warp, copy, reading_over(copy, step->threads, bytes - 1), CT_SIM_READ, NULL, 0,
-                 bytes) &&
-           touch(warp, copy, step->threads, CT_SIM_PENDING, NULL, 0, bytes);
+    uint64_t sources[CT_SIM_WARP];
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        sources[thread] =
+            copy->operands[READ_BYTES][thread]
+                ? (uint64_t)copy->operands[FROM + 1][thread] << 32 | copy->operands[FROM][thread]
+                : 0;
+    const part all = {warp, copy, .bytes = bytes, .sources = sources};
+    return touch(all, reading_over(copy, step->threads, bytes - 1), CT_SIM_READ, NULL) &&
+           touch(all, step->threads, CT_SIM_PENDING, NULL);
 }
 
 /* What a thread does not read is filled with zeros. */
-static bool finish(ct_sim_warp *warp, const ct_sim_pending_copy *copy, uint32_t threads)
+static bool deliver(part what, uint32_t threads)
 {
-    const uint32_t bytes = copy->instruction->bytes, whole = reading_over(copy, threads, bytes - 1);
-    const uint32_t zero = ct_sim_own_row(warp, CT_SIM_ZERO_ROW), zeros[] = {zero, zero, zero, zero};
-    const uint32_t row = ct_sim_own_row(warp, CT_SIM_SCRATCH_ROW);
+    const uint32_t zero = ct_sim_own_row(what.warp, CT_SIM_ZERO_ROW),
+                   zeros[] = {zero, zero, zero, zero};
+    const uint32_t row = ct_sim_own_row(what.warp, CT_SIM_SCRATCH_ROW);
     const uint32_t rows[] = {row, row + 1, row + 2, row + 3};
-    bool is_fine = touch(warp, copy, whole, CT_SIM_READ, rows, 0, bytes) &&
-                   touch(warp, copy, whole, CT_SIM_WRITE, rows, 0, bytes) &&
-                   touch(warp, copy, threads & ~whole, CT_SIM_WRITE, zeros, 0, bytes);
-    for (uint32_t at = 0; is_fine && threads != whole && at < bytes; ++at) {
-        const uint32_t some = reading_over(copy, threads & ~whole, at);
-        is_fine = touch(warp, copy, some, CT_SIM_READ, rows, at, 1) &&
-                  touch(warp, copy, some, CT_SIM_WRITE, rows, at, 1);
-    }
+    const uint32_t reading = reading_over(what.copy, threads, what.at);
+    return touch(what, reading, CT_SIM_READ, rows) && touch(what, reading, CT_SIM_WRITE, rows) &&
+           touch(what, threads & ~reading, CT_SIM_WRITE, zeros);
+}
+
+static bool finish(ct_sim_warp *warp, const ct_sim_pending_copy *copy, uint32_t threads,
+                   bool is_bound)
+{
+    const uint32_t bytes = copy->instruction->bytes;
+    const uint32_t cut_short =
+        reading_over(copy, threads, 0) & ~reading_over(copy, threads, bytes - 1);
+    bool is_fine = deliver((part){warp, copy, 0, bytes, NULL, is_bound}, threads & ~cut_short);
+    for (uint32_t at = 0; is_fine && cut_short && at < bytes; ++at)
+        is_fine = deliver((part){warp, copy, at, 1, NULL, is_bound}, cut_short);
     return is_fine;
 }
 
@@ -67,11 +89,11 @@ bool ct_sim_await_copies(ct_sim_warp *warp, uint32_t threads, uint32_t groups_ke
     for (size_t index = 0; index < warp->copies.count; ++index) {
         ct_sim_pending_copy *copy = &warp->copies.items[index];
         uint32_t due = threads & copy->threads;
-        for (uint32_t thread = 0; groups_kept != CT_SIM_ALL_COPIES && thread < CT_SIM_WARP;
+        for (uint32_t thread = 0; groups_kept < CT_SIM_BOUND_COPIES && thread < CT_SIM_WARP;
              ++thread)
             due &= ~((uint32_t)(warp->committed[thread] - copy->groups[thread] <= groups_kept)
                      << thread);
-        if (due && !finish(warp, copy, due))
+        if (due && !finish(warp, copy, due, groups_kept == CT_SIM_BOUND_COPIES))
             return false;
         copy->threads &= ~due;
         if (copy->threads)

@@ -6,7 +6,7 @@
 #include "sim/kernel.h"
 #include "sim/launch.h"
 
-enum { CT_SIM_MOST_WARPS = 32 };
+enum { CT_SIM_MOST_WARPS = 32, CT_SIM_BARRIERS = 16 };
 
 typedef struct {
     const ct_sim_kernel *kernel;
@@ -15,9 +15,6 @@ typedef struct {
     /* Of one block. */
     uint32_t thread_count, warp_count;
     size_t shared_bytes;
-    /* For each instruction: how many threads came to it, and for how many its guard held. NULL
-     * unless an observer asks for counts. */
-    uint64_t *visits, *executions;
 } ct_sim_grid;
 
 typedef struct {
@@ -32,11 +29,8 @@ typedef struct {
 typedef struct {
     ct_sim_row *file;
     uint32_t first_stack_row, row_count;
-    /* An observer may set these: for each register row, the threads whose value it follows, and how
-     * many rows have any. Each instruction that uses such a row is announced. */
-    uint32_t *followed;
-    uint32_t followed_count;
-    struct ct_sim_trace *trace;
+    /* 0 when a warp begins. An observer adds 1 for as long as it needs `execute` for this warp. */
+    uint32_t watcher_count;
 } ct_sim_registers;
 
 /* Some threads of one warp, at one instruction. */
@@ -85,6 +79,10 @@ typedef struct {
     const uint64_t *offsets;
     /* For a WRITE, thread N's bytes start at `values + N * bytes`. */
     const char *values;
+    /* For a PENDING write, by thread: the address that it copies from, or 0 for zeros. */
+    const uint64_t *sources;
+    /* The WRITE of a cp.async that completes for an mbarrier, and not for its own thread. */
+    bool is_bound;
     /* For an UPDATE, by thread: what it found, what it left, and what a compare-and-swap expected.
      * Threads took their turns from the lowest up, or from the highest down. */
     const uint64_t *found, *left, *expected;
@@ -97,12 +95,21 @@ static inline uint64_t ct_sim_offset_of(const ct_sim_access *access, unsigned th
                            : access->first + (uint64_t)thread * access->stride;
 }
 
+/* Takes out of a mask the thread whose turn at memory comes next. */
+static inline unsigned ct_sim_next_turn(const ct_sim_access *access, uint32_t *threads)
+{
+    const unsigned thread =
+        (unsigned)(access->is_descending ? 31 - __builtin_clz(*threads) : __builtin_ctz(*threads));
+    *threads ^= 1U << thread;
+    return thread;
+}
+
 /* A barrier of the block lets its threads go. */
 typedef struct {
     const ct_sim_block *block;
     /* By warp: the threads that came, and those of them that waited, as bar.arrive does not. */
     const uint32_t *arrived, *waited;
-    /* Every thread of the block that has not exited waited here. */
+    /* It is for the whole block, and each thread has waited here or exited before. */
     bool is_whole;
 } ct_sim_barrier_pass;
 
@@ -142,42 +149,50 @@ typedef enum {
     CT_SIM_BARRIERS_DIFFER
 } ct_sim_sync_error;
 
-/* Any of these may be NULL. */
+/* Each gets its observer's state first. Any of them may be NULL. */
 typedef struct {
-    bool needs_counts;
-    void (*begin_launch)(const ct_sim_grid *grid);
+    void (*begin_launch)(void *state, const ct_sim_grid *grid);
     /* Also when the kernel cannot go on, and then some blocks have not ended. */
-    void (*end_launch)(const ct_sim_grid *grid);
-    void (*begin_block)(const ct_sim_block *block);
-    void (*end_block)(const ct_sim_block *block);
+    void (*end_launch)(void *state, const ct_sim_grid *grid);
+    void (*begin_block)(void *state, const ct_sim_block *block);
+    void (*end_block)(void *state, const ct_sim_block *block);
 
-    void (*begin_warp)(const ct_sim_step *step);
-    /* Before an instruction that uses a followed row. `passed` are the threads that its guard keeps
-     * from it. */
-    void (*execute)(const ct_sim_step *step, uint32_t passed);
+    void (*begin_warp)(void *state, const ct_sim_step *step);
+    /* Before each instruction of a warp that has a watcher. `passed` are the threads that its guard
+     * keeps from it. */
+    void (*execute)(void *state, const ct_sim_step *step, uint32_t passed);
     /* The machine copies a row for the step's threads, as for a call. */
-    void (*move_row)(const ct_sim_step *step, uint32_t to, uint32_t from);
+    void (*move_row)(void *state, const ct_sim_step *step, uint32_t to, uint32_t from);
     /* Rows of the stack become a new frame, which nothing has written. */
-    void (*renew_rows)(const ct_sim_step *step, uint32_t first, uint32_t count);
-    /* Not for a shuffle of all 32 threads, while no row is followed. */
-    void (*exchange)(const ct_sim_exchange *exchange);
+    void (*renew_rows)(void *state, const ct_sim_step *step, uint32_t first, uint32_t count);
+    /* Not for a shuffle of all 32 threads, unless the warp has a watcher. */
+    void (*exchange)(void *state, const ct_sim_exchange *exchange);
 
     /* To global or shared memory; and to a stack. */
-    void (*access)(const ct_sim_access *access);
-    void (*access_stack)(const ct_sim_access *access);
-    void (*stray)(const ct_sim_stray *stray);
+    void (*access)(void *state, const ct_sim_access *access);
+    void (*access_stack)(void *state, const ct_sim_access *access);
+    void (*stray)(void *state, const ct_sim_stray *stray);
     /* A copy or a fill by the host or the runtime, before it is made. */
-    void (*transfer)(ct_sim_allocation *allocation, size_t offset, size_t bytes, bool is_write);
+    void (*transfer)(void *state, ct_sim_allocation *allocation, size_t offset, size_t bytes,
+                     bool is_write);
 
-    /* The instruction's site has the scope. */
-    void (*fence)(const ct_sim_step *step);
+    /* The instruction's site has the scope and the direction. */
+    void (*fence)(void *state, const ct_sim_step *step);
+    /* At cp.async.wait_group or wait_all, before the copies that are due arrive. */
+    void (*await_copies)(void *state, const ct_sim_step *step);
     /* All of the step's threads have met at __syncwarp, or at an instruction that implies it. */
-    void (*sync_warp)(const ct_sim_step *step);
+    void (*sync_warp)(void *state, const ct_sim_step *step);
     /* Threads come to a barrier with bar.arrive, and go on before it lets the others go. */
-    void (*arrive)(const ct_sim_step *step, unsigned barrier);
-    void (*pass_barrier)(const ct_sim_barrier_pass *pass, unsigned barrier);
-    void (*sync_error)(ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask,
+    void (*arrive)(void *state, const ct_sim_step *step, unsigned barrier);
+    void (*pass_barrier)(void *state, const ct_sim_barrier_pass *pass, unsigned barrier);
+    void (*sync_error)(void *state, ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask,
                        const ct_sim_step *other, uint32_t other_mask);
+} ct_sim_callbacks;
+
+/* One state serves one launch at a time. */
+typedef struct {
+    const ct_sim_callbacks *on;
+    void *state;
 } ct_sim_observer;
 
 /* Appends "thread 5 of block 2", with (x, y, z) where the launch has more than one axis. */

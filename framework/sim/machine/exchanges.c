@@ -224,8 +224,7 @@ CT_SIM_VECTORISED static bool shuffle_together(ct_sim_row *file, const ct_sim_in
 bool ct_sim_enter_exchange(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group)
 {
     if (step->threads == CT_SIM_ALL_THREADS && step->instruction->detail <= CT_SIM_SHUFFLE_INDEX &&
-        !warp->registers.followed_count &&
-        shuffle_together(warp->registers.file, step->instruction))
+        !warp->registers.watcher_count && shuffle_together(warp->registers.file, step->instruction))
         return true;
     const ct_sim_row *given = &warp->registers.file[step->instruction->rows[MASK]];
     uint32_t sets[CT_SIM_WARP];

@@ -5,6 +5,7 @@
 #include "sim/machine/access_cache.h"
 #include "support/hash.h"
 
+#include <assert.h>
 #include <fenv.h>
 
 enum {
@@ -224,14 +225,8 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
                          launch->dynamic_shared_bytes;
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
-    machine->access_caches =
-        ct_sim_zeros(kernel->access_cache_count * sizeof *machine->access_caches);
-    for (size_t index = 0; index < machine->audience.count; ++index) {
-        if (machine->audience.observers[index]->needs_counts && !grid->visits) {
-            grid->visits = ct_sim_zeros(2 * kernel->code.count * sizeof *grid->visits);
-            grid->executions = grid->visits + kernel->code.count;
-        }
-    }
+    machine->access_caches = ct_sim_zeros(kernel->access_cache_count * sizeof *machine->access_caches);
+    assert(grid->warp_count && grid->warp_count <= CT_SIM_MOST_WARPS);
     const size_t each = WARPS_EACH / grid->warp_count;
     self->capacity = MULTIPROCESSORS * (each < BLOCKS_EACH ? each : BLOCKS_EACH);
     self->resident_limit = launch->is_cooperative                    ? self->capacity
@@ -241,9 +236,10 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
 }
 
 bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
-                    const ct_sim_audience *audience, ct_sim_problem *problem)
+                    const ct_sim_setup *setup, ct_sim_problem *problem)
 {
-    scheduler self = {.machine = {.audience = *audience, .problem = problem}};
+    scheduler self = {
+        .machine = {.setup = *setup, .counters = *setup->counters, .problem = problem}};
     ct_sim_machine *machine = &self.machine;
     plan(&self, kernel, launch);
     if (place_arguments(machine)) {
@@ -267,6 +263,6 @@ bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
     free(machine->presets);
     free(machine->access_caches);
     free(machine->block_index_rows.items);
-    free(machine->grid.visits);
+    *setup->counters = machine->counters;
     return !problem->status;
 }

@@ -4,20 +4,25 @@
 
 #include "sim/machine/events.h"
 
-enum { CT_SIM_MOST_OBSERVERS = 5 };
+/* What launches add up to, and a kernel's clock is made from. */
+typedef struct {
+    /* Each thread counted. */
+    uint64_t instructions;
+    /* What the clock has gained beyond a tick for each warp's instruction. */
+    uint64_t clock_gain;
+} ct_sim_counters;
 
 typedef struct {
-    const ct_sim_observer *observers[CT_SIM_MOST_OBSERVERS];
-    size_t count;
+    const ct_sim_observer *observers;
+    size_t observer_count;
     /* An access must stay within its buffer, variable or array, and not merely in memory. */
     bool is_strict;
-} ct_sim_audience;
+    ct_sim_counters *counters;
+} ct_sim_setup;
 
-/* False if the kernel could not go on. */
+/* False if the kernel could not go on. The machine keeps nothing between launches, so threads may
+ * run several at once, each with a setup of its own. */
 bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
-                    const ct_sim_audience *audience, ct_sim_problem *problem);
-
-/* Of all launches so far, each thread counted. */
-extern uint64_t ct_sim_executed_count;
+                    const ct_sim_setup *setup, ct_sim_problem *problem);
 
 #endif

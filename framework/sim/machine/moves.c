@@ -51,8 +51,7 @@ CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t byt
     uint64_t found[CT_SIM_WARP], left[CT_SIM_WARP], expected[CT_SIM_WARP];
     bool has_changed = false;
     for (uint32_t rest = access->step.threads; rest;) {
-        const unsigned thread =
-            (unsigned)(access->is_descending ? 31 - __builtin_clz(rest) : __builtin_ctz(rest));
+        const unsigned thread = ct_sim_next_turn(access, &rest);
         char *at = access->storage + ct_sim_offset_of(access, thread);
         found[thread] = 0;
         memcpy(&found[thread], at, bytes);
@@ -65,7 +64,6 @@ CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t byt
         has_changed |= left[thread] != found[thread];
         for (size_t row = 0; row < each; ++row)
             file[now->rows[row]].of[thread] = (uint32_t)(found[thread] >> 32 * row);
-        rest ^= 1U << thread;
     }
     warp->machine->has_changed |= has_changed;
     access->found = found;

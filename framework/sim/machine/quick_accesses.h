@@ -109,7 +109,7 @@ CT_SIM_INLINE const ct_sim_instruction *ct_sim_move_words(ct_sim_warp *warp,
             ct_sim_prefetch((uintptr_t)at + ahead, words);
         const ct_sim_row *packed =
             is_store ? ct_sim_pack_words(file, now->rows + 2, words, room) : NULL;
-        if (!is_plain && machine->audience.count)
+        if (!is_plain && machine->setup.observer_count)
             ct_sim_announce_words(warp, now, lowest, packed);
         if (is_plain && is_store)
             ct_sim_copy_row(at, packed);
@@ -138,7 +138,7 @@ CT_SIM_INLINE const ct_sim_instruction *ct_sim_make_quick_accesses(ct_sim_warp *
         (machine->is_suspicious && now->kind == CT_SIM_STORE))
         return now;
     const uint64_t base = ct_sim_lowest_address(cache, CT_SIM_ALL_THREADS, is_shared, low, high);
-    if (now->bytes == 4 && cache->shape == CT_SIM_IN_TURN && !machine->audience.count)
+    if (now->bytes == 4 && cache->shape == CT_SIM_IN_TURN && !machine->setup.observer_count)
         return ct_sim_move_words(warp, now, cache, base, 1, true);
     return now->bytes == 4   ? ct_sim_move_words(warp, now, cache, base, 1, false)
            : now->bytes == 8 ? ct_sim_move_words(warp, now, cache, base, 2, false)

@@ -42,7 +42,7 @@ CT_SIM_INLINE bool ct_sim_find_shared(const ct_sim_warp *warp, uint64_t address,
     const ct_sim_span *span = &kernel->shared.items[variable];
     *found = (ct_sim_region){CT_SIM_SHARED,         NULL,        span,   warp->slot->shared,
                              origin + span->offset, span->bytes, origin, false};
-    if (!machine->audience.is_strict) {
+    if (!machine->setup.is_strict) {
         found->start = origin;
         found->bytes = machine->grid.shared_bytes;
     } else if (variable == 0) {
@@ -67,7 +67,7 @@ CT_SIM_INLINE bool ct_sim_find_local(const ct_sim_warp *warp, uint64_t address,
     *found = (ct_sim_region){
         CT_SIM_LOCAL, NULL,        span,   (char *)&registers->file[registers->first_stack_row],
         origin,       stack_bytes, origin, false};
-    if (machine->audience.is_strict && object &&
+    if (machine->setup.is_strict && object &&
         frame + span->offset + span->bytes <= stack_bytes) {
         found->start += frame + span->offset;
         found->bytes = span->bytes;
@@ -84,7 +84,7 @@ CT_SIM_INLINE bool ct_sim_find_global(const ct_sim_warp *warp, uint64_t address,
     *found = (ct_sim_region){
         CT_SIM_GLOBAL,     allocation,          NULL, allocation->storage, allocation->address,
         allocation->bytes, allocation->address, false};
-    if (warp->machine->audience.is_strict) {
+    if (warp->machine->setup.is_strict) {
         found->start = allocation->extent.address;
         found->bytes = allocation->extent.bytes;
         found->is_read_only = allocation->extent.is_read_only;

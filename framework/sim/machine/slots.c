@@ -123,7 +123,7 @@ void ct_sim_start_block(ct_sim_machine *machine, ct_sim_block_slot *slot, uint64
         warp->live = rest < CT_SIM_WARP ? (1U << rest) - 1 : CT_SIM_ALL_THREADS;
         warp->groups[0] = (ct_sim_group){.threads = warp->live};
         warp->group_count = 1;
-        warp->budget = warp->repeat_count = 0;
+        warp->budget = warp->repeat_count = warp->registers.watcher_count = 0;
         warp->polls = warp->last_polls = 0;
         const ct_sim_step step = ct_sim_step_of_group(warp, warp->groups);
         CT_SIM_ANNOUNCE(machine, begin_warp, &step);

@@ -5,8 +5,6 @@
 #include "sim/machine/machine.h"
 #include "sim/machine/rows.h"
 
-enum { CT_SIM_BARRIERS = 16 };
-
 /* The machine's own rows, between a kernel's registers and the stack. */
 enum { CT_SIM_ZERO_ROW, CT_SIM_SCRATCH_ROW, CT_SIM_OWN_ROWS = CT_SIM_SCRATCH_ROW + 4 };
 
@@ -80,7 +78,9 @@ typedef struct ct_sim_block_slot {
 typedef struct ct_sim_machine {
     ct_sim_grid grid;
     const ct_sim_kernel *kernel;
-    ct_sim_audience audience;
+    ct_sim_setup setup;
+    /* The setup's, while the launch runs. */
+    ct_sim_counters counters;
     ct_sim_problem *problem;
     /* What memory holds before it is written. */
     uint8_t poison;
@@ -101,10 +101,11 @@ typedef struct ct_sim_machine {
     bool is_suspicious, has_changed;
 } ct_sim_machine;
 
-#define CT_SIM_ANNOUNCE(machine, event, ...)                                    \
-    for (size_t observer = 0; observer < (machine)->audience.count; ++observer) \
-        if ((machine)->audience.observers[observer]->event)                     \
-    (machine)->audience.observers[observer]->event(__VA_ARGS__)
+#define CT_SIM_ANNOUNCE(machine, event, ...)                                                   \
+    for (size_t observer = 0; observer < (machine)->setup.observer_count; ++observer)          \
+        if ((machine)->setup.observers[observer].on->event)                                    \
+    (machine)->setup.observers[observer].on->event((machine)->setup.observers[observer].state, \
+                                                   __VA_ARGS__)
 
 static inline ct_sim_step ct_sim_step_of(ct_sim_warp *warp, const ct_sim_instruction *instruction,
                                          uint32_t threads)
@@ -125,7 +126,7 @@ static inline uint32_t ct_sim_own_row(const ct_sim_warp *warp, uint32_t which)
 /* Whether an observer must see each instruction. */
 CT_SIM_INLINE bool ct_sim_is_watched(const ct_sim_warp *warp)
 {
-    return warp->registers.followed_count || warp->machine->grid.visits;
+    return warp->registers.watcher_count;
 }
 
 CT_SIM_INLINE ct_sim_access_kind ct_sim_access_kind_of(const ct_sim_instruction *instruction)

@@ -6,10 +6,6 @@
 
 enum { TURN_BRANCHES = 1024, SPIN_REPEATS = 2, MOST_DESTINATIONS = 16 };
 
-uint64_t ct_sim_executed_count;
-/* What the clock has gained beyond a tick for each warp's instruction. */
-static uint64_t clock_gain;
-
 CT_SIM_INLINE void compute(ct_sim_row *file, const ct_sim_instruction *now, uint32_t threads,
                            bool must_blend)
 {
@@ -22,33 +18,14 @@ CT_SIM_INLINE void compute(ct_sim_row *file, const ct_sim_instruction *now, uint
         ct_sim_blend(&file[now->rows[index]], &before[index], ~threads);
 }
 
-CT_SIM_INLINE void watch(ct_sim_warp *warp, const ct_sim_step *step, uint32_t threads)
-{
-    ct_sim_machine *machine = warp->machine;
-    const ct_sim_instruction *now = step->instruction;
-    if (machine->grid.visits) {
-        const size_t at = (size_t)(now - machine->kernel->code.items);
-        machine->grid.visits[at] += (uint64_t)__builtin_popcount(threads);
-        machine->grid.executions[at] += (uint64_t)__builtin_popcount(step->threads);
-    }
-    if (!warp->registers.followed_count)
-        return;
-    const uint32_t *followed = warp->registers.followed;
-    uint32_t any = now->guard == CT_SIM_NO_ROW ? 0 : followed[now->guard];
-    for (int index = now->destination_count + now->source_count; index-- > 0;)
-        any |= followed[now->rows[index]];
-    if (any & threads) {
-        CT_SIM_ANNOUNCE(machine, execute, step, threads & ~step->threads);
-    }
-}
-
 static void read_clock(ct_sim_warp *warp, const ct_sim_step *step)
 {
     enum { HASTE = 64 };
     /* A kernel that waits for the clock need not keep its user waiting. */
-    clock_gain += 1 + HASTE * warp->machine->stale_rounds;
+    ct_sim_counters *counters = &warp->machine->counters;
+    counters->clock_gain += 1 + HASTE * warp->machine->stale_rounds;
     warp->machine->has_changed = true;
-    const uint64_t time = ct_sim_executed_count / CT_SIM_WARP + clock_gain;
+    const uint64_t time = counters->instructions / CT_SIM_WARP + counters->clock_gain;
     ct_sim_put(warp, step, step->instruction->rows[0], (uint32_t)time);
     ct_sim_put(warp, step, step->instruction->rows[1], (uint32_t)(time >> 32));
 }
@@ -65,6 +42,9 @@ static bool perform(ct_sim_warp *warp, const ct_sim_step *step)
             warp->committed[ct_sim_next_thread(&rest)] += 1;
         return true;
     case CT_SIM_AWAIT_COPIES:
+        if (now->detail != CT_SIM_BOUND_COPIES) {
+            CT_SIM_ANNOUNCE(warp->machine, await_copies, step);
+        }
         return ct_sim_await_copies(warp, step->threads, now->detail);
     case CT_SIM_FENCE:
         CT_SIM_ANNOUNCE(warp->machine, fence, step);
@@ -76,7 +56,8 @@ static bool perform(ct_sim_warp *warp, const ct_sim_step *step)
         read_clock(warp, step);
         return true;
     case CT_SIM_SLEEP:
-        clock_gain += warp->registers.file[now->rows[0]].of[__builtin_ctz(step->threads)];
+        warp->machine->counters.clock_gain +=
+            warp->registers.file[now->rows[0]].of[__builtin_ctz(step->threads)];
         return true;
     case CT_SIM_STOP_AT_TRAP:
         return ct_sim_stop(warp, step, CT_SIM_TRAP, "a kernel trapped");
@@ -143,10 +124,10 @@ static void divert(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
     }
 }
 
-CT_SIM_INLINE void count_run(const ct_sim_instruction *from, const ct_sim_instruction *to,
-                             uint32_t extra, uint32_t threads)
+CT_SIM_INLINE void count_run(ct_sim_warp *warp, const ct_sim_instruction *from,
+                             const ct_sim_instruction *to, uint32_t extra, uint32_t threads)
 {
-    ct_sim_executed_count +=
+    warp->machine->counters.instructions +=
         (uint64_t)(to->ordinal + extra - from->ordinal) * (uint64_t)__builtin_popcount(threads);
 }
 
@@ -165,7 +146,7 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
             run(file, now->rows, now->detail, threads);
         group = (ct_sim_group){(uint32_t)(now - code), threads, group.depth, CT_SIM_READY};
         if (group.at >= rival) {
-            count_run(since, now, 0, threads);
+            count_run(warp, since, now, 0, threads);
             ct_sim_park(warp, group);
             return;
         }
@@ -174,8 +155,9 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
         if (now->guard != CT_SIM_NO_ROW)
             step.threads &=
                 ct_sim_other_than(&file[now->guard], 0) ^ -(uint32_t)now->guard_is_negated;
-        if (pace == CT_SIM_WATCHED)
-            watch(warp, &step, threads);
+        if (pace == CT_SIM_WATCHED) {
+            CT_SIM_ANNOUNCE(warp->machine, execute, &step, threads & ~step.threads);
+        }
         const uint32_t active = step.threads;
         if (!active) {
             ++now;
@@ -199,7 +181,7 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
                 return;
             break;
         case CT_SIM_BRANCH:
-            count_run(since, now, 1, threads);
+            count_run(warp, since, now, 1, threads);
             if (active != threads) {
                 ct_sim_park(warp, (ct_sim_group){group.at + 1, threads & ~active, group.depth,
                                                  CT_SIM_READY});
@@ -221,7 +203,7 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
             if (active == threads) {
                 if (ct_sim_enter_exchange(warp, &step, group))
                     break;
-                count_run(since, now, 1, threads);
+                count_run(warp, since, now, 1, threads);
                 return;
             }
             __attribute__((fallthrough));
@@ -229,7 +211,7 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
         case CT_SIM_CALL:
         case CT_SIM_RETURN:
         case CT_SIM_EXIT:
-            count_run(since, now, 1, threads);
+            count_run(warp, since, now, 1, threads);
             ct_sim_park(warp,
                         (ct_sim_group){group.at + 1, threads & ~active, group.depth, CT_SIM_READY});
             group.threads = active;

@@ -3,6 +3,8 @@
 #include "sim/table.h"
 #include "support/host_memory.h"
 
+#include <assert.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 /* A device address is DEVICE_BIT, then a slot's number, then an offset from the slot's middle. */
@@ -16,7 +18,10 @@ enum { FREED_KEPT = 1 << 14 };
 /* A host address this near an allocation is taken to have come from it. */
 enum { NEAR_BYTES = 4096 };
 
-static CT_SIM_LIST(ct_sim_allocation *) slots;
+/* Guards all that follows, but for the reading of a slot. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static ct_sim_allocation *_Atomic slots[SLOT_COUNT];
+static size_t slot_count;
 /* The live ones that the host can use, in the order of their addresses. */
 static CT_SIM_LIST(ct_sim_allocation *) on_host;
 /* A queue, of every kind. */
@@ -54,12 +59,9 @@ static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t 
     ct_sim_allocation *allocation = ct_sim_zeros(sizeof *allocation);
     uint64_t address = (uintptr_t)storage;
     if (kind < CT_SIM_MANAGED) {
-        if (!spare_slots.count) {
-            *CT_SIM_ADD(spare_slots) = slots.count;
-            (void)CT_SIM_ADD(slots);
-        }
-        const size_t slot = spare_slots.items[--spare_slots.count];
-        slots.items[slot] = allocation;
+        const size_t slot =
+            spare_slots.count ? spare_slots.items[--spare_slots.count] : slot_count++;
+        slots[slot] = allocation;
         address = DEVICE_BIT | (uint64_t)slot << SLOT_BITS | SLOT_MIDDLE;
     } else {
         const size_t rank = rank_on_host(address);
@@ -82,8 +84,7 @@ enum { PAGE_BYTES = 4096, LEAST_FOR_HUGE_PAGES = 4 << 20 };
 ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
 {
     void *storage = NULL;
-    if (bytes >= SLOT_MIDDLE || (slots.count == SLOT_COUNT && !spare_slots.count) ||
-        (bytes > 64 << 20 && bytes > ct_host_memory_available()))
+    if (bytes >= SLOT_MIDDLE || (bytes > 64 << 20 && bytes > ct_host_memory_available()))
         return NULL;
     /* The space after the host's own keeps a small overrun from reaching the next one. */
     const size_t space = kind < CT_SIM_MANAGED ? 1 : 2 * NEAR_BYTES;
@@ -94,47 +95,72 @@ ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
         const size_t before = -(uintptr_t)storage % PAGE_BYTES;
         madvise((char *)storage + before, bytes - before, MADV_HUGEPAGE);
     }
-    return record(kind, memset(storage, POISON, bytes), bytes);
+    memset(storage, POISON, bytes);
+    pthread_mutex_lock(&lock);
+    const bool has_slot = slot_count < SLOT_COUNT || spare_slots.count;
+    ct_sim_allocation *allocation = has_slot ? record(kind, storage, bytes) : NULL;
+    pthread_mutex_unlock(&lock);
+    if (!allocation)
+        free(storage);
+    return allocation;
 }
 
 ct_sim_allocation *ct_sim_register(void *host, size_t bytes)
 {
+    pthread_mutex_lock(&lock);
     const size_t rank = bytes ? rank_on_host((uintptr_t)host + bytes - 1) : 0;
     const ct_sim_allocation *before = rank ? on_host.items[rank - 1] : NULL;
-    if (before && before->address + before->bytes > (uintptr_t)host)
-        return NULL;
-    return record(CT_SIM_REGISTERED, host, bytes);
+    const bool overlaps = before && before->address + before->bytes > (uintptr_t)host;
+    ct_sim_allocation *allocation = overlaps ? NULL : record(CT_SIM_REGISTERED, host, bytes);
+    pthread_mutex_unlock(&lock);
+    return allocation;
+}
+
+static void detach(ct_sim_attachment **link)
+{
+    ct_sim_attachment *old = *link;
+    *link = old->next;
+    old->destroy(old);
+}
+
+void ct_sim_attach(ct_sim_allocation *allocation, ct_sim_attachment *attachment)
+{
+    ct_sim_attachment **link = &allocation->attachments;
+    while (*link && (*link)->owner != attachment->owner)
+        link = &(*link)->next;
+    if (*link)
+        detach(link);
+    attachment->next = *link;
+    *link = attachment;
 }
 
 void ct_sim_free(ct_sim_allocation *allocation)
 {
+    assert(allocation->storage);
+    pthread_mutex_lock(&lock);
     if (allocation->kind >= CT_SIM_MANAGED) {
         const size_t rank = rank_on_host(allocation->address);
         memmove(on_host.items + rank - 1, on_host.items + rank,
                 (on_host.count-- - rank) * sizeof(ct_sim_allocation *));
     }
-    if (allocation->shadow)
-        allocation->free_shadow(allocation->shadow);
+    while (allocation->attachments)
+        detach(&allocation->attachments);
     if (allocation->kind != CT_SIM_REGISTERED)
         free(allocation->storage);
-    free(allocation->marks);
-    allocation->marks = NULL;
-    allocation->shadow = NULL;
     allocation->storage = NULL;
 
     ct_sim_allocation **oldest = &freed[freed_count++ % FREED_KEPT];
     if (*oldest && (*oldest)->kind < CT_SIM_MANAGED) {
-        slots.items[slot_of((*oldest)->address)] = NULL;
+        slots[slot_of((*oldest)->address)] = NULL;
         *CT_SIM_ADD(spare_slots) = slot_of((*oldest)->address);
     }
     free(*oldest);
     *oldest = allocation;
+    pthread_mutex_unlock(&lock);
 }
 
-static ct_sim_allocation *live_near(uint64_t address)
+static ct_sim_allocation *near_on_host(uint64_t address)
 {
-    if (ct_sim_is_device_address(address))
-        return slot_of(address) < slots.count ? slots.items[slot_of(address)] : NULL;
     const size_t rank = rank_on_host(address);
     ct_sim_allocation *before = rank ? on_host.items[rank - 1] : NULL;
     if (before && address - before->address < before->bytes + NEAR_BYTES)
@@ -143,13 +169,27 @@ static ct_sim_allocation *live_near(uint64_t address)
     return after && after->address - address <= NEAR_BYTES ? after : NULL;
 }
 
+static ct_sim_allocation *live_near(uint64_t address)
+{
+    if (ct_sim_is_device_address(address))
+        return slots[slot_of(address)];
+    pthread_mutex_lock(&lock);
+    ct_sim_allocation *found = near_on_host(address);
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
 ct_sim_allocation *ct_sim_allocation_near(uint64_t address)
 {
     ct_sim_allocation *found = live_near(address);
+    if (found)
+        return found;
+    pthread_mutex_lock(&lock);
     for (size_t age = 1; !found && age <= freed_count && age <= FREED_KEPT; ++age) {
         ct_sim_allocation *old = freed[(freed_count - age) % FREED_KEPT];
         found = address - old->address < old->bytes ? old : NULL;
     }
+    pthread_mutex_unlock(&lock);
     return found;
 }
 

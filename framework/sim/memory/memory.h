@@ -1,4 +1,4 @@
-/* The simulated device's memory. Not safe from several threads at once.
+/* The simulated device's memory. Threads may allocate, free and look up at once.
  *
  * A device address is no address on the host, so host code that follows one crashes, as it does
  * with a GPU. Allocations lie 64 GB apart, so a stray address still tells which one it came from.
@@ -32,6 +32,13 @@ typedef struct {
     bool is_read_only;
 } ct_sim_extent;
 
+/* The start of something that an observer keeps for as long as an allocation lives. */
+typedef struct ct_sim_attachment {
+    const void *owner;
+    void (*destroy)(struct ct_sim_attachment *attachment);
+    struct ct_sim_attachment *next;
+} ct_sim_attachment;
+
 typedef struct ct_sim_allocation {
     ct_sim_memory_kind kind;
     uint64_t address;
@@ -44,12 +51,20 @@ typedef struct ct_sim_allocation {
     uint64_t number;
     /* The caller's, such as cudaHostAlloc's flags. */
     unsigned flags;
-    /* What the checks keep, which they make when they first need it. */
-    struct ct_sim_shadow *shadow;
-    void (*free_shadow)(struct ct_sim_shadow *shadow);
-    /* Which bytes are undefined: one block, to be freed with the allocation. */
-    struct ct_sim_marks *marks;
+    ct_sim_attachment *attachments;
 } ct_sim_allocation;
+
+/* NULL if the owner has attached nothing. */
+static inline void *ct_sim_attached(const ct_sim_allocation *allocation, const void *owner)
+{
+    ct_sim_attachment *found = allocation->attachments;
+    while (found && found->owner != owner)
+        found = found->next;
+    return found;
+}
+
+/* Destroys what its owner had attached before. */
+void ct_sim_attach(ct_sim_allocation *allocation, ct_sim_attachment *attachment);
 
 /* At a multiple of 512, and holding poison; NULL if there is no room. */
 ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes);

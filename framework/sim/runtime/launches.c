@@ -19,7 +19,7 @@ static ct_sim_status refuse(const ct_runtime_function *function, ct_sim_status s
     va_start(arguments, format);
     ct_text_vprintf(&text, format, arguments);
     va_end(arguments);
-    ct_sim_report_refusal(text.data);
+    ct_sim_report_refusal(&ct_sim_device_checks()->reports, text.data);
     if (ct_runtime_state.listener.refusal)
         ct_runtime_state.listener.refusal(text.data);
     ct_text_free(&text);

@@ -156,6 +156,6 @@ void ct_runtime_perform(const ct_runtime_operation *operation)
     else if (kind == CT_RUNTIME_RECORD)
         ct_runtime_time_event(operation->event);
     else if (kind == CT_RUNTIME_ALLOCATE)
-        ct_sim_mark(ct_runtime_address_of(operation->region), operation->region->allocation->bytes,
-                    false);
+        ct_sim_mark(ct_sim_device_checks()->undefined, ct_runtime_address_of(operation->region),
+                    operation->region->allocation->bytes, false);
 }

@@ -100,14 +100,16 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     assert(!self->is_busy && first->number == ct_runtime_clock_at(&done, index) + 1);
     assert(ct_runtime_clock_covers(&done, &first->after));
     if (ct_runtime_has_effect(operation))
-        ct_sim_begin_work(&(ct_sim_work){
-            .name = operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
-            .stream = index,
-            .number = first->number,
-            .after = first->after.numbers,
-            .stream_count = first->after.count,
-            .is_awaited =
-                ct_runtime_clock_at(goal, index) >= first->number && precedes_all(index)});
+        ct_sim_begin_work(
+            ct_sim_device_checks()->races,
+            &(ct_sim_work){.name =
+                               operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
+                           .stream = index,
+                           .number = first->number,
+                           .after = first->after.numbers,
+                           .stream_count = first->after.count,
+                           .is_awaited = ct_runtime_clock_at(goal, index) >= first->number &&
+                                         precedes_all(index)});
     self->is_busy = true;
     if (!skips_host_functions || operation->kind != CT_RUNTIME_HOST)
         ct_runtime_perform(operation);
@@ -243,7 +245,7 @@ ct_sim_status ct_runtime_wait_for(const ct_runtime_clock *clock)
         ct_runtime_clock_join(&awaited, &goal);
         ct_runtime_clock_free(&goal);
         if (ct_runtime_clock_covers(&awaited, &issued))
-            ct_sim_settle();
+            ct_sim_settle(ct_sim_device_checks()->races);
     }
     return ct_runtime_state.fault;
 }
@@ -283,7 +285,7 @@ void ct_runtime_report_work_beyond(const ct_runtime_clock *clock, const char *jo
         else
             ct_text_printf(&name, "%s", self->effect.call.name);
         ct_sim_append_call_site(&name, self->effect.call.return_address);
-        ct_sim_report(CT_SIM_CHECK_STREAMS,
+        ct_sim_report(&ct_sim_device_checks()->reports, CT_SIM_CHECK_STREAMS,
                       "wrong stream: %s is on %s, and the stream that the caller gave does not "
                       "wait for it\n  put it on the caller's stream, or join it with %s",
                       name.data,

@@ -113,7 +113,7 @@ ct_sim_status ct_runtime_submit(ct_runtime_stream *stream, ct_runtime_operation 
 
 void ct_runtime_report_unjoined(ct_runtime_stream *stream, const char *joining_calls)
 {
-    if (!stream || ct_sim_checks.is_off[CT_SIM_CHECK_STREAMS])
+    if (!stream || ct_sim_device_checks()->reports.settings.is_off[CT_SIM_CHECK_STREAMS])
         return;
     ct_runtime_begin_issue(stream);
     ct_runtime_report_work_beyond(&stream->clock, joining_calls);

@@ -1,6 +1,7 @@
 """Includes, calls and imports point one way: from a layer to those before it."""
 
 import ast
+import graphlib
 import json
 import os
 import re
@@ -28,6 +29,21 @@ C_LAYERS = [
     ["framework/runner/command_line"],
     ["framework/runner/executors"],
     ["framework/runner/program"],
+]
+SIM = "framework/sim"
+SIM_LAYERS = [
+    [f"{SIM}/{name}" for name in row]
+    for row in (
+        ["table.h", "table.c", "problem.h", "problem.c", "form.h", "launch.h"],
+        ["call_site.h", "call_site.c", "source.h", "source.c", "memory", "instructions"],
+        ["ptx"],
+        ["kernel.h", "kernel.c"],
+        ["decoder", "machine"],
+        ["checks"],
+        ["device"],
+        ["runtime"],
+        ["fronts"],
+    )
 ]
 PYTHON_LAYERS = [
     ["tools/param_expand.py", "tools/cuterion/__init__.py"],
@@ -115,6 +131,31 @@ def backward(edges, layers, root=harness.ROOT):
     return sorted(found)
 
 
+def within(folder, edges):
+    return [edge for edge in edges if all(path.is_relative_to(folder) for path in edge[:2])]
+
+
+def circle(edges):
+    """The names of files that use each other in a circle, if any. A header counts as its source."""
+    graph = {}
+    for user, used, _ in edges:
+        if user.with_suffix("") != used.with_suffix(""):
+            graph.setdefault(user.with_suffix(""), set()).add(used.with_suffix(""))
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return sorted({path.name for path in error.args[1]})
+    return []
+
+
+def mutable_globals(objects):
+    """Tables that are const but hold addresses lie in .data.rel.ro."""
+    listing = harness.run("nm", "--format=sysv", *objects)
+    assert listing.returncode == 0, listing.stderr
+    pattern = r"^([a-z][\w.]*) *\|.*\| *(?:OBJECT|TLS)\|.*\|\.t?(?:data|bss)(?!\.rel\.ro)"
+    return re.findall(pattern, listing.stdout, re.MULTILINE)
+
+
 class Layers(unittest.TestCase):
     maxDiff = None
 
@@ -128,6 +169,22 @@ class Layers(unittest.TestCase):
 
     def test_undefined_symbols(self):
         self.assert_one_way(calls(library_objects()), C_LAYERS, 300)
+
+    def test_the_simulator_has_layers_and_no_circles(self):
+        edges = within(harness.ROOT / SIM, [*includes(harness.ROOT), *calls(library_objects())])
+        self.assert_one_way(edges, SIM_LAYERS, 200)
+        self.assertEqual(circle(edges), [])
+
+    @harness.only_if("no_sim" not in harness.settled())
+    def test_checks_and_machine_have_no_mutable_globals(self):
+        folders = [harness.ROOT / SIM / name for name in ("checks", "machine")]
+        objects = [
+            path
+            for path, source in library_objects().items()
+            if any(source.is_relative_to(folder) for folder in folders)
+        ]
+        self.assertGreater(len(objects), 20)
+        self.assertEqual(mutable_globals(objects), [])
 
     def test_python_imports(self):
         self.assert_one_way(imports(harness.ROOT), PYTHON_LAYERS, 40)
@@ -174,6 +231,18 @@ class PlantedEdges(unittest.TestCase):
             for name in ("__wrap_lib", "up")
         ]
         self.assertEqual(backward(calls(objects), C_LAYERS, self.root), expected)
+
+    def test_a_circle_and_a_mutable_global(self):
+        sources = {
+            "one.c": "void two(void); static int calls; int one(void) { two(); return ++calls; }",
+            "two.c": "int one(void); int (*const table[])(void) = {one}; void two(void) { one(); }",
+        }
+        self.plant(sources)
+        objects = {(self.root / name).with_suffix(".o"): self.root / name for name in sources}
+        for output, source in objects.items():
+            self.assertEqual(harness.run("cc", "-fPIC", "-c", source, "-o", output).output, "")
+        self.assertEqual(circle(calls(objects)), ["one", "two"])
+        self.assertEqual(mutable_globals(objects), ["calls"])
 
     def test_each_form_of_import(self):
         forms = ["from ..stamping import high", "from ..stamping.high import x"]

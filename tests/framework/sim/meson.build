@@ -89,11 +89,22 @@ script_tests += {
   'sim_checks': {'script': files('checks/test_checks.py'), 'depends': kernel_programs, 'suite': ['sim']},
   'sim_runtime': {'script': files('runtime/test_runtime.py'), 'depends': runtime_programs, 'suite': ['sim']},
 }
+races = executable(
+  'sim-races',
+  'races/compare.c',
+  'races/generator.c',
+  'races/reference.c',
+  dependencies: sim_dep,
+  override_options: apart,
+)
+test('sim_races', races, args: ['1', '100000', '20'], suite: 'sim', timeout: 600)
+script_tests += {
+  'sim_planted_races': {'script': files('races/test_planted.py'), 'depends': races, 'suite': ['sim']},
+}
 test(
-  'sim_race_oracle',
-  executable('sim-race-oracle', 'checks/race_oracle.c', dependencies: [sim_dep, criterion_dep]),
+  'sim_observers',
+  executable('sim-observers', 'observers.c', dependencies: [sim_dep, criterion_dep]),
   suite: 'sim',
-  timeout: 600,
 )
 test(
   'sim_decoder',

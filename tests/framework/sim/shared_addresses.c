@@ -39,10 +39,10 @@ static void run(const char *target, const char *declarations, const char *body, 
                                   .dynamic_shared_bytes = 128,
                                   .arguments = (void *[]){&out->address, &step}};
     ct_text_clear(&reports);
-    ct_sim_reset_checks();
-    ct_sim_turn_off("races,undefined");
+    ct_sim_reset_reports(&ct_sim_device_checks()->reports);
+    ct_sim_turn_off(&ct_sim_device_checks()->reports.settings, "races,undefined");
     cr_assert(ct_sim_run(kernel, &launch, &problem), "%s", problem.text);
-    ct_sim_take_reports(&reports);
+    ct_sim_take_reports(&ct_sim_device_checks()->reports, &reports);
     memcpy(results, out->storage, sizeof results);
     ct_sim_free(out);
     ct_sim_unload(module);

@@ -6,103 +6,108 @@
 #ifndef CT_SIM_CHECKS_RACES_SHADOW_H
 #define CT_SIM_CHECKS_RACES_SHADOW_H
 
-#include "sim/checks/races/timeline.h"
+#include "sim/checks/races/classes.h"
+#include "sim/checks/races/record.h"
 
-/* From the top: a time; a thread; the logarithm of the bytes that each thread took; a site's low
- * bits. The thread is the one that would be at offset 0 if the access went on that far, so one
- * record serves a whole run of neighbouring threads. */
-typedef uint64_t ct_sim_record;
-
-enum {
-    CT_SIM_WIDTH_SHIFT = 19,
-    CT_SIM_THREAD_SHIFT = 22,
-    CT_SIM_TIME_SHIFT = 32,
-    CT_SIM_THREAD_MASK = 1023,
-    CT_SIM_SITE_MASK = (1 << CT_SIM_WIDTH_SHIFT) - 1
-};
-
-static inline uint32_t ct_sim_time_of(ct_sim_record record)
-{
-    return (uint32_t)(record >> CT_SIM_TIME_SHIFT);
-}
-
-static inline unsigned ct_sim_width_of(ct_sim_record record)
-{
-    return record >> CT_SIM_WIDTH_SHIFT & 7;
-}
-
-static inline uint32_t ct_sim_thread_of(ct_sim_record record, uint64_t offset)
-{
-    return ((record >> CT_SIM_THREAD_SHIFT) + (offset >> ct_sim_width_of(record))) &
-           CT_SIM_THREAD_MASK;
-}
-
-/* Whether two records put the same thread at every offset. */
-static inline bool ct_sim_have_same_threads(ct_sim_record one, ct_sim_record other)
-{
-    return (uint32_t)(one ^ other) >> CT_SIM_WIDTH_SHIFT == 0;
-}
-
-/* 0 for a transfer. */
-uint32_t ct_sim_site_number_of(ct_sim_record record);
-
-/* Each strength has records of its own. Otherwise a thread's atomic would replace its own plain
- * write, which other threads' atomics still race with. */
-typedef enum {
-    CT_SIM_PLAIN,
-    CT_SIM_VOLATILE,
-    /* Strong for the block alone, in global memory. */
-    CT_SIM_NARROW,
-    CT_SIM_WIDE,
-    CT_SIM_STRENGTH_COUNT
-} ct_sim_strength;
-
-/* The latest write and read, each followed by an earlier one that was not ordered before it. */
-enum { CT_SIM_WRITES = 0, CT_SIM_READS = 2, CT_SIM_PLANE_COUNT = 4 };
+/* The latest access, and an earlier one that does not precede it. */
+enum { CT_SIM_LATEST, CT_SIM_SECOND, CT_SIM_PLANE_COUNT };
 
 enum { CT_SIM_LINE_BITS = 7, CT_SIM_LINE_BYTES = 1 << CT_SIM_LINE_BITS };
 
+/* Of one class of accesses. */
 typedef struct {
     /* A plane has 2^depth cells. */
     union {
         ct_sim_record whole, *cells;
     } planes[CT_SIM_PLANE_COUNT];
     uint8_t depths[CT_SIM_PLANE_COUNT];
+    /* Counts from 1 in the shadow's `overflows`; 0 for none. */
+    uint32_t overflow;
 } ct_sim_line;
 
-typedef struct ct_sim_shadow {
-    /* NULL until there is an access of that strength. */
-    ct_sim_line *lines[CT_SIM_STRENGTH_COUNT];
-    /* The highest time among the writes, and among the reads. */
-    uint32_t newest[CT_SIM_STRENGTH_COUNT][2];
+/* An access that the planes have no room for, and cannot stand for. */
+typedef struct {
+    ct_sim_record record;
+    /* Unless it is 0, each of these lanes of the record's warp made the access. */
+    uint32_t lanes;
+    /* Within the line. */
+    uint8_t begin, end;
+} ct_sim_spilled;
+
+/* When it can grow no more, the oldest gives way. */
+typedef struct {
+    ct_sim_spilled *items;
+    uint32_t count, capacity, oldest, newest_time;
+} ct_sim_overflow;
+
+/* What an acquire gets from some bytes of a line. */
+typedef struct {
+    /* Bit N is byte N. */
+    __uint128_t bytes;
+    ct_sim_clock *clock;
+    /* The serial number and the slot of the block that it is for; 0 for the whole device. */
+    uint32_t serial, slot;
+    /* Of the last release that it holds. */
+    uint32_t time;
+    /* From arrivals at an mbarrier whose phase has not completed. */
+    bool is_withheld;
+} ct_sim_release;
+
+typedef CT_SIM_LIST(ct_sim_release) ct_sim_releases;
+
+typedef struct {
+    ct_sim_attachment attachment;
+    /* A set of classes, and their lines. */
+    unsigned classes;
+    ct_sim_line *lines[CT_SIM_CLASS_COUNT];
+    uint32_t newest_times[CT_SIM_CLASS_COUNT];
+    /* Strong writes with a lower time may have been observed, and later ones must not have one. */
+    uint32_t observed_until;
+    /* Has a bit for the size of each read that observed. */
+    uint32_t observed_widths;
     size_t line_count;
     uint64_t generation;
+    /* By line; NULL until the first. */
+    ct_sim_releases *releases;
+    ct_sim_clock_pool *clocks;
+    /* By word, for a copy in flight: its source less its offset, or 0 for zeros. */
+    uint64_t *displacements;
+    CT_SIM_LIST(ct_sim_overflow) overflows;
+    size_t spill_room;
     /* Where cells come from: by depth, those given back; and the rest of the last slab. */
     void *spare[CT_SIM_LINE_BITS + 1];
     CT_SIM_LIST(ct_sim_record *) slabs;
     size_t cells_left;
 } ct_sim_shadow;
 
-ct_sim_shadow *ct_sim_make_shadow(size_t bytes);
+ct_sim_shadow *ct_sim_make_shadow(ct_sim_timeline *timeline, size_t bytes);
 
 /* It may be NULL. */
 void ct_sim_free_shadow(ct_sim_shadow *shadow);
 
-/* Gives the allocation an empty shadow, in place of any that it has. */
-void ct_sim_renew_shadow(ct_sim_allocation *allocation);
-
-static inline bool ct_sim_has_shadow(const ct_sim_allocation *allocation)
+/* NULL if it has none, or a void one. */
+static inline ct_sim_shadow *ct_sim_shadow_of(const ct_sim_timeline *timeline,
+                                              const ct_sim_allocation *allocation)
 {
-    return allocation->shadow && allocation->shadow->generation == ct_sim_timeline.generation;
+    ct_sim_shadow *shadow = ct_sim_attached(allocation, timeline);
+    return shadow && shadow->generation == timeline->generation ? shadow : NULL;
 }
 
-void ct_sim_make_lines(ct_sim_shadow *shadow, ct_sim_strength strength);
+/* Gives the allocation an empty shadow, in place of any that it has. */
+ct_sim_shadow *ct_sim_renew_shadow(ct_sim_timeline *timeline, ct_sim_allocation *allocation);
+
+/* Zeros for each line, whose pages cost nothing until they are used. */
+void *ct_sim_make_lines(const ct_sim_shadow *shadow, size_t bytes_each);
 
 /* Makes a plane deeper. */
 void ct_sim_split_plane(ct_sim_shadow *shadow, ct_sim_line *line, int plane, unsigned depth);
 
 /* Makes a split plane one record again. */
 void ct_sim_merge_plane(ct_sim_shadow *shadow, ct_sim_line *line, int plane, ct_sim_record record);
+
+/* Accesses before `settled` are of no more use. */
+void ct_sim_spill(ct_sim_shadow *shadow, ct_sim_line *line, ct_sim_spilled spilled,
+                  uint32_t settled);
 
 static inline ct_sim_record *ct_sim_cell_at(ct_sim_line *line, int plane, uint64_t offset)
 {
@@ -112,12 +117,25 @@ static inline ct_sim_record *ct_sim_cell_at(ct_sim_line *line, int plane, uint64
     return &line->planes[plane].cells[offset % CT_SIM_LINE_BYTES >> (CT_SIM_LINE_BITS - depth)];
 }
 
-/* 0 if there is none. */
-static inline ct_sim_record ct_sim_record_at(const ct_sim_shadow *shadow, ct_sim_strength strength,
-                                             int plane, uint64_t offset)
+/* NULL unless it may hold an access from that time on. */
+static inline const ct_sim_overflow *ct_sim_overflow_of(const ct_sim_shadow *shadow,
+                                                        const ct_sim_line *line, uint32_t time)
 {
-    ct_sim_line *lines = shadow->lines[strength];
-    return lines ? *ct_sim_cell_at(&lines[offset / CT_SIM_LINE_BYTES], plane, offset) : 0;
+    const ct_sim_overflow *overflow =
+        line->overflow ? &shadow->overflows.items[line->overflow - 1] : NULL;
+    return overflow && overflow->newest_time >= time ? overflow : NULL;
+}
+
+/* Those of a set of classes that have an access from that time on. */
+static inline unsigned ct_sim_classes_since(const ct_sim_shadow *shadow, unsigned classes,
+                                            uint32_t time)
+{
+    classes &= shadow->classes;
+    for (uint32_t rest = classes; rest;) {
+        const unsigned class = ct_sim_next_thread(&rest);
+        classes ^= (unsigned)(shadow->newest_times[class] < time) << class;
+    }
+    return classes;
 }
 
 #endif

@@ -1,150 +1,183 @@
 #include "sim/checks/races/timeline.h"
 
-#include "sim/checks/checks.h"
+#include <assert.h>
 
-/* Past either of these, the clock starts again when no work is left that could race. */
+/* Past either of these, the times start again when no work is left that could race. */
 enum { EPISODES_KEPT = 1 << 17, GROUPS_KEPT = 1 << 22 };
 enum { MOST_GROUPS = CT_SIM_NEVER / CT_SIM_TIMES_AT_ONCE };
 
-ct_sim_timeline_state ct_sim_timeline;
+typedef struct ct_sim_episode_list episode_list;
 
-static CT_SIM_LIST(ct_sim_episode) episodes;
-
-/* Of each stream, the episodes that later work may still overlap, in order. */
-typedef CT_SIM_LIST(size_t) episode_list;
-static CT_SIM_LIST(episode_list) unsettled;
-
-static ct_sim_work work = {.is_awaited = true};
-static CT_SIM_LIST(uint64_t) after;
-static bool is_transferring;
-
-void ct_sim_begin_work(const ct_sim_work *next)
+void ct_sim_set_work(ct_sim_timeline *timeline, const ct_sim_work *work)
 {
-    work = *next;
-    for (after.count = 0; after.count < next->stream_count;) {
-        const uint64_t number = next->after[after.count];
-        *CT_SIM_ADD(after) = number;
+    timeline->work = *work;
+    timeline->after.count = 0;
+    for (size_t stream = 0; stream < work->stream_count; ++stream)
+        *CT_SIM_ADD(timeline->after) = work->after[stream];
+    timeline->is_transferring = false;
+}
+
+static ct_sim_episode *episode_in(const ct_sim_timeline *timeline, const episode_list *list,
+                                  size_t index)
+{
+    return &timeline->episodes.items[list->numbers.items[index]];
+}
+
+void ct_sim_settle_timeline(ct_sim_timeline *timeline)
+{
+    for (size_t stream = 0; stream < timeline->unsettled.count; ++stream) {
+        episode_list *list = &timeline->unsettled.items[stream];
+        while (list->numbers.count)
+            ct_sim_drop_clock(&timeline->clocks,
+                              &episode_in(timeline, list, --list->numbers.count)->past);
     }
-    is_transferring = false;
+    ct_sim_drop_clock(&timeline->clocks, &timeline->awaited_past);
+    timeline->is_transferring = false;
 }
 
-void ct_sim_settle(void)
+void ct_sim_free_timeline(ct_sim_timeline *timeline)
 {
-    for (size_t stream = 0; stream < unsettled.count; ++stream)
-        unsettled.items[stream].count = 0;
-    is_transferring = false;
+    for (size_t stream = 0; stream < timeline->unsettled.count; ++stream)
+        free(timeline->unsettled.items[stream].numbers.items);
+    free(timeline->unsettled.items);
+    free(timeline->episodes.items);
+    free(timeline->owners.items);
+    free(timeline->after.items);
+    ct_sim_free_clock_pool(&timeline->clocks);
 }
 
-bool ct_sim_has_ended(const ct_sim_episode *episode)
+bool ct_sim_has_ended(const ct_sim_timeline *timeline, const ct_sim_episode *episode)
 {
-    return episode->is_awaited || episode->stream == work.stream ||
-           (episode->stream < after.count && episode->number <= after.items[episode->stream]);
+    return episode->is_awaited || episode->stream == timeline->work.stream ||
+           (episode->stream < timeline->after.count &&
+            episode->number <= timeline->after.items[episode->stream]);
 }
 
-/* The start of the first episode that may still be running, or CT_SIM_NEVER. */
-static uint32_t find_horizon(void)
+static size_t count_ended(const ct_sim_timeline *timeline, const episode_list *list)
 {
-    uint32_t horizon = CT_SIM_NEVER;
-    for (size_t stream = 0; stream < unsettled.count; ++stream) {
-        const episode_list *list = &unsettled.items[stream];
-        size_t low = 0, high = list->count;
-        while (low < high) {
-            const size_t middle = (low + high) / 2;
-            if (ct_sim_has_ended(&episodes.items[list->items[middle]]))
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        if (low < list->count && episodes.items[list->items[low]].start < horizon)
-            horizon = episodes.items[list->items[low]].start;
+    size_t low = 0, high = list->numbers.count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (ct_sim_has_ended(timeline, episode_in(timeline, list, middle)))
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return horizon;
+    return low;
 }
 
-static bool is_settled(void)
+/* Finds how the episode that starts lies among those that are not settled. */
+static void look_back(ct_sim_timeline *timeline)
 {
-    for (size_t stream = 0; stream < unsettled.count; ++stream)
-        if (unsettled.items[stream].count)
+    timeline->horizon = timeline->settled = timeline->start;
+    ct_sim_drop_clock(&timeline->clocks, &timeline->inherited);
+    ct_sim_join_clocks(&timeline->clocks, &timeline->inherited, timeline->awaited_past);
+    for (size_t stream = 0; stream < timeline->unsettled.count; ++stream) {
+        const episode_list *list = &timeline->unsettled.items[stream];
+        const size_t ended = count_ended(timeline, list);
+        if (ended)
+            ct_sim_join_clocks(&timeline->clocks, &timeline->inherited,
+                               episode_in(timeline, list, ended - 1)->past);
+        if (ended < list->numbers.count &&
+            episode_in(timeline, list, ended)->start < timeline->horizon)
+            timeline->horizon = episode_in(timeline, list, ended)->start;
+        if (list->numbers.count && episode_in(timeline, list, 0)->start < timeline->settled)
+            timeline->settled = episode_in(timeline, list, 0)->start;
+    }
+}
+
+static bool is_settled(const ct_sim_timeline *timeline)
+{
+    for (size_t stream = 0; stream < timeline->unsettled.count; ++stream)
+        if (timeline->unsettled.items[stream].numbers.count)
             return false;
     return true;
 }
 
-static void restart_clock(void)
+static void start_again(ct_sim_timeline *timeline)
 {
-    ct_sim_settle();
-    episodes.count = ct_sim_timeline.owners.count = 0;
-    ct_sim_timeline.generation += 1;
-    ct_sim_timeline.is_exhausted = false;
+    ct_sim_settle_timeline(timeline);
+    timeline->episodes.count = timeline->owners.count = timeline->last_serial = 0;
+    timeline->generation += 1;
+    timeline->is_exhausted = false;
     /* Time 0 stands for no access. */
-    (void)ct_sim_take_times(0);
+    (void)ct_sim_take_times(timeline, 0);
 }
 
-uint32_t ct_sim_take_times(uint32_t block)
+uint32_t ct_sim_take_times(ct_sim_timeline *timeline, uint32_t serial)
 {
-    if (ct_sim_timeline.owners.count < MOST_GROUPS) {
-        *CT_SIM_ADD(ct_sim_timeline.owners) = block;
-    } else if (!ct_sim_timeline.is_exhausted) {
-        ct_sim_timeline.is_exhausted = true;
-        ct_sim_report(
-            CT_SIM_CHECK_RACES,
-            "`%s` has more blocks and barriers than the check for races can follow, so "
-            "the rest of it was not checked. Use a smaller launch, or turn that check off.",
-            ct_sim_timeline.episode->name);
-    }
-    return (uint32_t)(ct_sim_timeline.owners.count - 1) * CT_SIM_TIMES_AT_ONCE;
+    timeline->is_exhausted |= timeline->owners.count == MOST_GROUPS;
+    if (!timeline->is_exhausted)
+        *CT_SIM_ADD(timeline->owners) = serial;
+    timeline->last_serial = serial > timeline->last_serial ? serial : timeline->last_serial;
+    return (uint32_t)(timeline->owners.count - 1) * CT_SIM_TIMES_AT_ONCE;
 }
 
-static ct_sim_episode *begin_episode(const char *name)
+void ct_sim_add_to_episode(ct_sim_timeline *timeline, ct_sim_clock *clock)
+{
+    ct_sim_join_clocks(
+        &timeline->clocks,
+        timeline->episode->is_awaited ? &timeline->awaited_past : &timeline->episode->past, clock);
+}
+
+static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name)
 {
     const bool is_long =
-        episodes.count > EPISODES_KEPT || ct_sim_timeline.owners.count > GROUPS_KEPT;
-    if (!episodes.count || ct_sim_timeline.is_exhausted || (is_long && is_settled()))
-        restart_clock();
-    const uint32_t horizon = find_horizon();
-    ct_sim_episode *episode = CT_SIM_ADD(episodes);
-    *episode = (ct_sim_episode){
-        .name = name, .is_awaited = work.is_awaited, .stream = work.stream, .number = work.number};
-    ct_sim_timeline.episode = episode;
-    ct_sim_timeline.start = episode->start = ct_sim_take_times(0);
-    ct_sim_timeline.horizon = horizon < episode->start ? horizon : episode->start;
-    if (!work.is_awaited) {
-        while (unsettled.count <= work.stream)
-            (void)CT_SIM_ADD(unsettled);
-        *CT_SIM_ADD(unsettled.items[work.stream]) = episodes.count - 1;
+        timeline->episodes.count > EPISODES_KEPT || timeline->owners.count > GROUPS_KEPT;
+    if (!timeline->episodes.count || timeline->is_exhausted || (is_long && is_settled(timeline)))
+        start_again(timeline);
+    timeline->start = ct_sim_take_times(timeline, 0);
+    look_back(timeline);
+    const ct_sim_work *work = &timeline->work;
+    ct_sim_episode *episode = timeline->episode = CT_SIM_ADD(timeline->episodes);
+    *episode = (ct_sim_episode){.name = name,
+                                .is_awaited = work->is_awaited,
+                                .stream = work->stream,
+                                .start = timeline->start,
+                                .number = work->number,
+                                .first_serial = timeline->last_serial + 1};
+    ct_sim_add_to_episode(timeline, timeline->inherited);
+    if (!work->is_awaited) {
+        while (timeline->unsettled.count <= work->stream)
+            (void)CT_SIM_ADD(timeline->unsettled);
+        *CT_SIM_ADD(timeline->unsettled.items[work->stream].numbers) = timeline->episodes.count - 1;
+        ct_sim_raise_clock(&timeline->clocks, &episode->past, ct_sim_stream_key(work->stream),
+                           episode->start + 1);
     }
     return episode;
 }
 
-void ct_sim_begin_kernel_episode(const ct_sim_grid *grid)
+void ct_sim_begin_kernel_episode(ct_sim_timeline *timeline, const ct_sim_grid *grid)
 {
     const ct_sim_kernel *kernel = grid->kernel;
-    ct_sim_episode *episode = begin_episode(kernel->routines.items[0].name);
+    ct_sim_episode *episode = begin_episode(timeline, kernel->routines.items[0].name);
     episode->is_kernel = true;
     memcpy(episode->grid, grid->launch->grid, sizeof episode->grid);
     memcpy(episode->block, grid->launch->block, sizeof episode->block);
     for (size_t index = 0; index < kernel->code.count && !episode->nearby_site; ++index)
         episode->nearby_site = kernel->code.items[index].site_number;
-    is_transferring = false;
+    timeline->is_transferring = false;
 }
 
-void ct_sim_begin_transfer_episode(void)
+void ct_sim_begin_transfer_episode(ct_sim_timeline *timeline)
 {
-    if (!is_transferring)
-        (void)begin_episode(work.name ? work.name : "a copy");
-    is_transferring = true;
+    if (!timeline->is_transferring)
+        (void)begin_episode(timeline, timeline->work.name ? timeline->work.name : "a copy");
+    timeline->is_transferring = true;
 }
 
-const ct_sim_episode *ct_sim_episode_at(uint32_t time)
+const ct_sim_episode *ct_sim_episode_at(const ct_sim_timeline *timeline, uint32_t time)
 {
-    if (time >= ct_sim_timeline.start)
-        return ct_sim_timeline.episode;
-    size_t low = 0, high = episodes.count;
+    if (time >= timeline->start)
+        return timeline->episode;
+    assert(time >= timeline->episodes.items[0].start);
+    size_t low = 0, high = timeline->episodes.count;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        if (episodes.items[middle].start <= time)
+        if (timeline->episodes.items[middle].start <= time)
             low = middle;
         else
             high = middle;
     }
-    return &episodes.items[low];
+    return &timeline->episodes.items[low];
 }

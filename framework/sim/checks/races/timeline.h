@@ -1,16 +1,17 @@
-/* The detector's clock, and the order that streams give.
+/* The detector's times, and the order that streams give.
  *
- * Each launch or transfer is an episode, and has a stretch of the clock to itself. Blocks take its
- * times a few at once, so a time tells the episode and the block. Times grow within a block, but
- * say nothing of the order between two blocks. */
+ * Each launch or transfer is an episode, and has a stretch of times to itself. Blocks take those a
+ * few at once, so a time tells the episode and the block. Times grow within a block, but say
+ * nothing of the order between two blocks. */
 #ifndef CT_SIM_CHECKS_RACES_TIMELINE_H
 #define CT_SIM_CHECKS_RACES_TIMELINE_H
 
+#include "sim/checks/races/clock.h"
 #include "sim/machine/events.h"
 
 enum { CT_SIM_TIMES_AT_ONCE = 16 };
 
-/* The time of a cp.async that has not been waited for, which nothing comes after. */
+/* The time of a cp.async that is in flight, which nothing comes after. */
 #define CT_SIM_NEVER UINT32_MAX
 
 typedef struct {
@@ -20,42 +21,70 @@ typedef struct {
     uint32_t stream, start;
     uint64_t number;
     unsigned grid[3], block[3];
+    /* Each block of each launch has a serial number, from 1. This is block 0's. */
+    uint32_t first_serial;
     /* Any site of the kernel. A record has room only for a site's low bits. */
     uint32_t nearby_site;
+    /* What precedes its end, until all work is settled. */
+    ct_sim_clock *past;
 } ct_sim_episode;
 
+/* Starts as {0}. */
 typedef struct {
     /* The episode that is running, and its first time. */
-    const ct_sim_episode *episode;
+    ct_sim_episode *episode;
     uint32_t start;
-    /* Everything earlier is certain to end before this episode. */
-    uint32_t horizon;
-    /* For each group of times, its block. */
+    /* Everything earlier is certain to end before this episode; and before every later one too. */
+    uint32_t horizon, settled;
+    /* What precedes its start, through streams and through the flags that earlier work read. */
+    ct_sim_clock *inherited;
+    /* For each group of times, its block's serial number. */
     CT_SIM_LIST(uint32_t) owners;
-    /* Grows when the clock starts again, which makes all records void. */
+    /* Grows when the times start again, which makes all records void. */
     uint64_t generation;
-    /* The clock has run out, and nothing is checked until it can start again. */
+    /* The times have run out, and nothing is checked until they can start again. */
     bool is_exhausted;
-} ct_sim_timeline_state;
+    ct_sim_clock_pool clocks;
 
-extern ct_sim_timeline_state ct_sim_timeline;
+    CT_SIM_LIST(ct_sim_episode) episodes;
+    /* Of each stream, the episodes that later work may still overlap, in order. */
+    CT_SIM_LIST(struct ct_sim_episode_list { CT_SIM_LIST(size_t) numbers; }) unsettled;
+    ct_sim_clock *awaited_past;
+    uint32_t last_serial;
+    ct_sim_work work;
+    CT_SIM_LIST(uint64_t) after;
+    bool is_transferring;
+} ct_sim_timeline;
 
-void ct_sim_begin_kernel_episode(const ct_sim_grid *grid);
+void ct_sim_set_work(ct_sim_timeline *timeline, const ct_sim_work *work);
+void ct_sim_settle_timeline(ct_sim_timeline *timeline);
+void ct_sim_free_timeline(ct_sim_timeline *timeline);
+
+void ct_sim_begin_kernel_episode(ct_sim_timeline *timeline, const ct_sim_grid *grid);
 
 /* The transfers of one piece of work share an episode. */
-void ct_sim_begin_transfer_episode(void);
+void ct_sim_begin_transfer_episode(ct_sim_timeline *timeline);
 
-/* The first of CT_SIM_TIMES_AT_ONCE times. */
-uint32_t ct_sim_take_times(uint32_t block);
+/* Says that something precedes the end of the episode that is running. */
+void ct_sim_add_to_episode(ct_sim_timeline *timeline, ct_sim_clock *clock);
 
-static inline uint32_t ct_sim_block_at(uint32_t time)
+/* The first of CT_SIM_TIMES_AT_ONCE times, which are later than any so far. */
+uint32_t ct_sim_take_times(ct_sim_timeline *timeline, uint32_t serial);
+
+static inline uint32_t ct_sim_serial_at(const ct_sim_timeline *timeline, uint32_t time)
 {
-    return ct_sim_timeline.owners.items[time / CT_SIM_TIMES_AT_ONCE];
+    return timeline->owners.items[time / CT_SIM_TIMES_AT_ONCE];
 }
 
-const ct_sim_episode *ct_sim_episode_at(uint32_t time);
+const ct_sim_episode *ct_sim_episode_at(const ct_sim_timeline *timeline, uint32_t time);
 
-/* Whether an earlier episode is certain to end before the one that is running. */
-bool ct_sim_has_ended(const ct_sim_episode *episode);
+/* Whether streams and events make an earlier episode end before the one that is running. */
+bool ct_sim_has_ended(const ct_sim_timeline *timeline, const ct_sim_episode *episode);
+
+/* In a clock, it stands for a stream's episodes, by their starts. */
+static inline uint64_t ct_sim_stream_key(uint32_t stream)
+{
+    return UINT64_C(1) << 62 | stream;
+}
 
 #endif

@@ -1,7 +1,5 @@
 /* What a report of a race says, and who last wrote a byte. */
-#include "sim/checks/checks.h"
-#include "sim/checks/races/flags.h"
-#include "sim/checks/races/verdict.h"
+#include "sim/checks/races/detector.h"
 
 static void name_episode(ct_text *text, const ct_sim_episode *episode)
 {
@@ -12,67 +10,87 @@ static void name_episode(ct_text *text, const ct_sim_episode *episode)
         ct_text_printf(text, " on the default stream");
 }
 
-static void name_thread(ct_text *text, ct_sim_record record, uint64_t offset, uint64_t block)
+static void name_thread(ct_text *text, const ct_sim_episode *episode, uint32_t serial,
+                        uint32_t thread)
 {
-    const ct_sim_episode *episode = ct_sim_episode_at(ct_sim_time_of(record));
-    ct_sim_name_thread(text, episode->grid, episode->block, block,
-                       ct_sim_thread_of(record, offset));
+    ct_sim_name_thread(text, episode->grid, episode->block, serial - episode->first_serial, thread);
 }
 
-static uint64_t block_of(const ct_sim_conflict *conflict, const ct_sim_party *party)
+static uint32_t serial_of(const ct_sim_visit *visit, ct_sim_record record)
 {
-    return conflict->allocation ? ct_sim_block_at(ct_sim_time_of(party->record))
-                                : conflict->access->step.block->number;
+    return visit->allocation ? ct_sim_serial_at(&visit->races->timeline, ct_sim_time_of(record))
+                             : visit->order->serial;
 }
 
-static const char *action_of(const ct_sim_party *party, const ct_sim_site *site)
+static const char *action_of(ct_sim_class class, const ct_sim_site *site)
 {
     if (site && site->kind == CT_SIM_ATOMIC)
         return "updates it atomically";
-    if (ct_sim_time_of(party->record) == CT_SIM_NEVER)
+    if (ct_sim_is_in(class, CT_SIM_COPIES))
         return "starts to copy into it";
-    return party->is_write ? "writes it" : "reads it";
+    return ct_sim_is_in(class, CT_SIM_READS) ? "reads it" : "writes it";
 }
 
-static void describe(ct_text *text, const ct_sim_conflict *conflict, const ct_sim_party *party,
-                     bool is_across)
+static void describe(ct_text *text, const ct_sim_conflict *conflict, ct_sim_record record,
+                     ct_sim_class class, bool is_across)
 {
-    const uint32_t number = ct_sim_site_number_of(party->record);
-    const ct_sim_site *site = number ? ct_sim_site_at(number) : NULL;
+    const ct_sim_timeline *timeline = &conflict->visit->races->timeline;
+    const ct_sim_episode *episode = ct_sim_episode_at(timeline, ct_sim_time_of(record));
+    const ct_sim_site *site = ct_sim_site_of(timeline, record);
     ct_text_printf(text, "\n  ");
     if (site)
-        name_thread(text, party->record, conflict->offset, block_of(conflict, party));
+        name_thread(text, episode, serial_of(conflict->visit, record),
+                    ct_sim_thread_of(record, conflict->offset));
     if (is_across) {
         ct_text_printf(text, "%s", site ? " of " : "");
-        name_episode(text, ct_sim_episode_at(ct_sim_time_of(party->record)));
+        name_episode(text, episode);
     }
-    ct_text_printf(text, " %s", action_of(party, site));
+    ct_text_printf(text, " %s", action_of(class, site));
     if (site)
         ct_sim_quote_place(text, site->place);
 }
 
+/* Whether two lanes of one instruction store to one place. */
+static bool is_one_store(const ct_sim_conflict *conflict)
+{
+    const ct_sim_visit *visit = conflict->visit;
+    const ct_sim_record differences = conflict->earlier ^ conflict->later;
+    return ct_sim_is_in(visit->class, CT_SIM_PLAIN_STORES) && !ct_sim_time_of(differences) &&
+           !(differences & CT_SIM_SITE_MASK) &&
+           ct_sim_thread_of(conflict->earlier, conflict->offset) / CT_SIM_WARP == visit->warp;
+}
+
 static const char *remedy_within_launch(const ct_sim_conflict *conflict)
 {
-    const ct_sim_party *earlier = &conflict->earlier, *later = &conflict->later;
-    const uint32_t thread = ct_sim_thread_of(later->record, conflict->offset);
-    const uint32_t other = ct_sim_thread_of(earlier->record, conflict->offset);
-    const bool is_one_block = block_of(conflict, earlier) == block_of(conflict, later);
-    if (ct_sim_time_of(earlier->record) == CT_SIM_NEVER)
+    const ct_sim_visit *visit = conflict->visit;
+    const uint32_t thread = ct_sim_thread_of(conflict->later, conflict->offset);
+    const uint32_t other = ct_sim_thread_of(conflict->earlier, conflict->offset);
+    const bool is_one_block = serial_of(visit, conflict->earlier) == visit->order->serial;
+    const unsigned classes = 1U << conflict->earlier_class | 1U << visit->class;
+    if (conflict->earlier_class == CT_SIM_BOUND_COPY)
+        return "The copy is bound to an mbarrier or a cuda::barrier, so only a wait on that orders "
+               "it.";
+    if (conflict->earlier_class == CT_SIM_COPY_IN_FLIGHT)
         return thread == other ? "There is no wait for the copy between these."
                                : "The first thread must wait for its copy, and then both must "
                                  "pass a barrier.";
-    if (ct_sim_happens_before(earlier->record, conflict->offset,
-                              ct_sim_order_of(conflict->access->step.block), thread,
-                              CT_SIM_BY_SEEN))
+    if (is_one_store(conflict))
+        return "There is no __syncwarp() or __syncthreads() between these. Let one thread write, "
+               "or use an atomic.";
+    if (ct_sim_precedes(
+            conflict->earlier, conflict->offset,
+            &(ct_sim_viewpoint){&visit->races->timeline, visit->order, thread, CT_SIM_BY_UNFENCED}))
         return is_one_block ? "The second has seen the flag, but has no __threadfence_block() or "
                               "acquire after that."
                             : "The second has seen the flag, but has no __threadfence() or "
                               "acquire for the device after that.";
-    if (!is_one_block && earlier->strength != CT_SIM_PLAIN && later->strength != CT_SIM_PLAIN &&
-        (earlier->strength == CT_SIM_NARROW || later->strength == CT_SIM_NARROW))
+    if (!is_one_block && !(classes & CT_SIM_WEAK_CLASSES) && classes & CT_SIM_BLOCK_CLASSES)
         return "The scope is too narrow: an access is atomic only for its own block.";
-    if (ct_sim_was_lock_unfenced())
+    if (visit->races->was_lock_unfenced)
         return "A lock was taken with no fence after the compare-and-swap, or too narrow a one.";
+    if (visit->races->was_sequence_ended && !is_one_block)
+        return "A store to a flag ended its release sequence. A thread that passes a flag on must "
+               "acquire\n  and release, or use an atomic update.";
     if (!is_one_block)
         return "Nothing orders these blocks. Make both accesses atomic, use two launches, or pass "
                "an atomic flag\n  with a __threadfence() before it is set and after it is seen.";
@@ -82,64 +100,40 @@ static const char *remedy_within_launch(const ct_sim_conflict *conflict)
            "no memory.";
 }
 
-static const char *remedy(const ct_sim_conflict *conflict, bool is_across)
-{
-    const ct_sim_record earlier = conflict->earlier.record, later = conflict->later.record;
-    if (is_across)
-        return "Nothing orders these streams. Use one stream, or make one wait with "
-               "cudaStreamWaitEvent.";
-    if (conflict->earlier.is_write && conflict->later.is_write &&
-        ct_sim_site_number_of(earlier) == ct_sim_site_number_of(later) &&
-        conflict->later.strength <= CT_SIM_VOLATILE && conflict->access->kind == CT_SIM_WRITE &&
-        block_of(conflict, &conflict->earlier) == block_of(conflict, &conflict->later) &&
-        ct_sim_time_of(earlier) == ct_sim_time_of(later) &&
-        ct_sim_thread_of(earlier, conflict->offset) / CT_SIM_WARP == conflict->access->step.warp)
-        return "There is no __syncwarp() or __syncthreads() between these. Let one thread write, "
-               "or use an atomic.";
-    return remedy_within_launch(conflict);
-}
-
 void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict)
 {
+    const ct_sim_visit *visit = conflict->visit;
     const bool is_across = check == CT_SIM_CHECK_STREAMS;
     ct_text text = {0};
     if (is_across)
         ct_text_printf(&text, "race between streams, on ");
     else
-        ct_text_printf(&text, "race in `%s`, on ", ct_sim_timeline.episode->name);
-    if (conflict->allocation)
-        ct_sim_name_global(&text, conflict->allocation, (int64_t)conflict->offset);
+        ct_text_printf(&text, "race in `%s`, on ", visit->races->timeline.episode->name);
+    if (visit->allocation)
+        ct_sim_name_global(&text, visit->allocation, (int64_t)conflict->offset);
     else
-        ct_sim_name_shared(&text, conflict->access->step.block->grid->kernel, conflict->offset,
+        ct_sim_name_shared(&text, visit->access->step.block->grid->kernel, conflict->offset,
                            conflict->bytes);
-    describe(&text, conflict, &conflict->earlier, is_across);
-    describe(&text, conflict, &conflict->later, is_across);
-    ct_text_printf(&text, "\n  %s", remedy(conflict, is_across));
-    if (!is_across && conflict->earlier.strength == CT_SIM_VOLATILE &&
-        conflict->later.strength == CT_SIM_VOLATILE)
+    describe(&text, conflict, conflict->earlier, conflict->earlier_class, is_across);
+    describe(&text, conflict, conflict->later, visit->class, is_across);
+    ct_text_printf(&text, "\n  %s",
+                   is_across ? "Nothing orders these streams. Use one stream, or make one wait "
+                               "with cudaStreamWaitEvent."
+                             : remedy_within_launch(conflict));
+    if (!is_across && ct_sim_is_in(conflict->earlier_class, CT_SIM_VOLATILE_CLASSES) &&
+        ct_sim_is_in(visit->class, CT_SIM_VOLATILE_CLASSES))
         ct_text_printf(&text, "\n  `volatile` does not order threads.");
-    ct_sim_report(check, "%s", text.data);
+    ct_sim_report(visit->races->reports, check, "%s", text.data);
     ct_text_free(&text);
 }
 
-bool ct_sim_explain_last_write(const void *address, ct_text *text)
+void ct_sim_describe_write(const ct_sim_timeline *timeline, ct_sim_record record, uint64_t offset,
+                           ct_text *text)
 {
-    const ct_sim_allocation *allocation = ct_sim_allocation_at((uintptr_t)address);
-    if (!allocation || !ct_sim_has_shadow(allocation))
-        return false;
-    const uint64_t offset = (uintptr_t)address - allocation->address;
-    ct_sim_record last = 0;
-    for (int strength = 0; strength < CT_SIM_STRENGTH_COUNT; ++strength) {
-        const ct_sim_record write =
-            ct_sim_record_at(allocation->shadow, strength, CT_SIM_WRITES, offset);
-        last = ct_sim_time_of(write) >= ct_sim_time_of(last) && write ? write : last;
-    }
-    const uint32_t site = last ? ct_sim_site_number_of(last) : 0;
-    if (!site)
-        return false;
+    const ct_sim_episode *episode = ct_sim_episode_at(timeline, ct_sim_time_of(record));
     ct_text_printf(text, "last written by ");
-    name_thread(text, last, offset, ct_sim_block_at(ct_sim_time_of(last)));
-    ct_text_printf(text, " of `%s`", ct_sim_episode_at(ct_sim_time_of(last))->name);
-    ct_sim_quote_place(text, ct_sim_site_at(site)->place);
-    return true;
+    name_thread(text, episode, ct_sim_serial_at(timeline, ct_sim_time_of(record)),
+                ct_sim_thread_of(record, offset));
+    ct_text_printf(text, " of `%s`", episode->name);
+    ct_sim_quote_place(text, ct_sim_site_of(timeline, record)->place);
 }

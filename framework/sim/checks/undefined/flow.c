@@ -1,5 +1,5 @@
 /* How undefined bits pass from registers to registers. */
-#include "sim/checks/undefined/trace.h"
+#include "sim/checks/undefined/state.h"
 
 enum { MOST_ROWS = 64, MOST_RESULTS = 16 };
 
@@ -15,59 +15,58 @@ static void *grown(void *old, size_t old_bytes, size_t bytes)
     return larger;
 }
 
-ct_sim_trace *ct_sim_open_trace(ct_sim_registers *registers)
+void ct_sim_open_rows(ct_sim_warp_marks *warp)
 {
-    ct_sim_trace *trace = registers->trace;
-    if (trace->row_count == registers->row_count)
-        return trace;
-    const size_t old = trace->row_count * sizeof(ct_sim_row);
-    trace->row_count = registers->row_count;
-    trace->bits = grown(trace->bits, old, trace->row_count * sizeof(ct_sim_row));
-    trace->origins = grown(trace->origins, old, trace->row_count * sizeof(ct_sim_row));
-    if (!trace->followed)
-        registers->followed = trace->followed =
-            ct_sim_zeros(registers->first_stack_row * sizeof(uint32_t));
-    return trace;
-}
-
-CT_SIM_INLINE void set_followed(ct_sim_registers *registers, uint32_t row, uint32_t threads)
-{
-    registers->followed_count += (uint32_t)(threads != 0) - (registers->followed[row] != 0);
-    registers->followed[row] = threads;
-}
-
-CT_SIM_VECTORISED static void note_row(ct_sim_registers *registers, uint32_t row)
-{
-    set_followed(registers, row, ct_sim_other_than(&registers->trace->bits[row], 0));
-}
-
-void ct_sim_note_row(ct_sim_registers *registers, uint32_t row)
-{
-    if (row < registers->first_stack_row)
-        note_row(registers, row);
-}
-
-CT_SIM_INLINE void define_row(ct_sim_registers *registers, uint32_t row, uint32_t threads)
-{
-    if (!(registers->followed[row] & threads))
+    if (warp->row_count == warp->registers->row_count)
         return;
-    ct_sim_set(&registers->trace->bits[row], 0, threads);
-    set_followed(registers, row, registers->followed[row] & ~threads);
+    const size_t old = warp->row_count * sizeof(ct_sim_row);
+    warp->row_count = warp->registers->row_count;
+    warp->bits = grown(warp->bits, old, warp->row_count * sizeof(ct_sim_row));
+    warp->origins = grown(warp->origins, old, warp->row_count * sizeof(ct_sim_row));
+    if (!warp->followed)
+        warp->followed = ct_sim_zeros(warp->registers->first_stack_row * sizeof(uint32_t));
 }
 
-void ct_sim_define_row(ct_sim_registers *registers, uint32_t row, uint32_t threads)
+CT_SIM_INLINE void set_followed(ct_sim_warp_marks *warp, uint32_t row, uint32_t threads)
 {
-    if (registers->followed_count)
-        define_row(registers, row, threads);
+    const bool was_watched = warp->followed_count;
+    warp->followed_count += (uint32_t)(threads != 0) - (warp->followed[row] != 0);
+    warp->followed[row] = threads;
+    if (was_watched != (warp->followed_count != 0))
+        warp->registers->watcher_count += was_watched ? UINT32_MAX : 1;
 }
 
-CT_SIM_INLINE void set_row(ct_sim_registers *registers, uint32_t row, const ct_sim_row *bits,
+CT_SIM_VECTORISED static void note_row(ct_sim_warp_marks *warp, uint32_t row)
+{
+    set_followed(warp, row, ct_sim_other_than(&warp->bits[row], 0));
+}
+
+void ct_sim_note_row(ct_sim_warp_marks *warp, uint32_t row)
+{
+    if (row < warp->registers->first_stack_row)
+        note_row(warp, row);
+}
+
+CT_SIM_INLINE void define_row(ct_sim_warp_marks *warp, uint32_t row, uint32_t threads)
+{
+    if (!(warp->followed[row] & threads))
+        return;
+    ct_sim_set(&warp->bits[row], 0, threads);
+    set_followed(warp, row, warp->followed[row] & ~threads);
+}
+
+void ct_sim_define_row(ct_sim_warp_marks *warp, uint32_t row, uint32_t threads)
+{
+    if (warp->followed_count)
+        define_row(warp, row, threads);
+}
+
+CT_SIM_INLINE void set_row(ct_sim_warp_marks *warp, uint32_t row, const ct_sim_row *bits,
                            const ct_sim_row *origins, uint32_t threads)
 {
-    ct_sim_trace *trace = registers->trace;
-    ct_sim_blend(&trace->bits[row], bits, threads);
-    ct_sim_blend(&trace->origins[row], origins, threads);
-    set_followed(registers, row, ct_sim_other_than(&trace->bits[row], 0));
+    ct_sim_blend(&warp->bits[row], bits, threads);
+    ct_sim_blend(&warp->origins[row], origins, threads);
+    set_followed(warp, row, ct_sim_other_than(&warp->bits[row], 0));
 }
 
 /* What is known of an instruction's results, as its sources are taken in turn. */
@@ -75,7 +74,7 @@ typedef struct {
     const ct_sim_instruction *now;
     const ct_sim_row *file;
     const uint32_t *sources;
-    const ct_sim_trace *trace;
+    const ct_sim_warp_marks *warp;
     uint32_t threads;
     ct_sim_row bits[MOST_RESULTS], origins;
 } outcome;
@@ -116,7 +115,7 @@ CT_SIM_INLINE bool spread_source(const outcome *result, unsigned source, ct_sim_
     const ct_sim_instruction *now = result->now;
     const unsigned count = now->destination_count;
     const uint32_t width = width_of(now, source);
-    ct_sim_row bits = result->trace->bits[result->sources[source]];
+    ct_sim_row bits = result->warp->bits[result->sources[source]];
     for (int thread = 0; thread < CT_SIM_WARP; ++thread)
         bits.of[thread] &= width;
     if (now->flow == CT_SIM_FLOW_MOVES && !(now->controls >> source & 1)) {
@@ -129,7 +128,7 @@ CT_SIM_INLINE bool spread_source(const outcome *result, unsigned source, ct_sim_
         const uint32_t other = result->sources[(source + count) % (2 * count)];
         for (int thread = 0; thread < CT_SIM_WARP; ++thread)
             bits.of[thread] &= (result->file[other].of[thread] ^ (is_and ? 0 : UINT32_MAX)) |
-                               result->trace->bits[other].of[thread];
+                               result->warp->bits[other].of[thread];
     }
     if (can_hide || now->flow == CT_SIM_FLOW_BITWISE) {
         for (unsigned index = 0; index < count; ++index)
@@ -158,12 +157,12 @@ static void spread_matrix(outcome *result)
     uint32_t origin = 0;
     for (unsigned index = 0; index < now->source_count; ++index) {
         const uint32_t row = result->sources[index];
-        alone[count + index] = result->trace->bits[row];
+        alone[count + index] = result->warp->bits[row];
         plain[count + index] = flipped[count + index] = result->file[row];
         for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
-            const uint32_t bits = result->trace->bits[row].of[thread];
+            const uint32_t bits = result->warp->bits[row].of[thread];
             flipped[count + index].of[thread] ^= bits;
-            origin = bits ? result->trace->origins[row].of[thread] : origin;
+            origin = bits ? result->warp->origins[row].of[thread] : origin;
         }
     }
     run_on(now, alone, result->threads);
@@ -176,24 +175,23 @@ static void spread_matrix(outcome *result)
     ct_sim_set(&result->origins, origin | CT_SIM_WAS_COMPUTED, CT_SIM_ALL_THREADS);
 }
 
-CT_SIM_VECTORISED static void follow_computation(const ct_sim_step *step)
+CT_SIM_VECTORISED static void follow_computation(ct_sim_warp_marks *warp, const ct_sim_step *step)
 {
-    ct_sim_registers *registers = step->registers;
     const ct_sim_instruction *now = step->instruction;
     const unsigned count = now->destination_count;
     uint32_t any = 0;
     for (unsigned source = 0; source < now->source_count; ++source)
-        any |= registers->followed[now->rows[count + source]];
+        any |= warp->followed[now->rows[count + source]];
     if (!(any & step->threads)) {
         for (unsigned index = 0; index < count; ++index)
-            define_row(registers, now->rows[index], step->threads);
+            define_row(warp, now->rows[index], step->threads);
         return;
     }
     outcome result;
     result.now = now;
-    result.file = registers->file;
+    result.file = warp->registers->file;
     result.sources = now->rows + count;
-    result.trace = registers->trace;
+    result.warp = warp;
     result.threads = step->threads;
     result.origins = (ct_sim_row){0};
     for (unsigned index = 0; index < count; ++index)
@@ -202,11 +200,11 @@ CT_SIM_VECTORISED static void follow_computation(const ct_sim_step *step)
         spread_matrix(&result);
     for (unsigned source = 0; now->flow != CT_SIM_FLOW_WARP && source < now->source_count;
          ++source) {
-        if (!(registers->followed[result.sources[source]] & step->threads))
+        if (!(warp->followed[result.sources[source]] & step->threads))
             continue;
         ct_sim_row spread[MOST_ROWS];
         const uint32_t flag = spread_source(&result, source, spread) ? CT_SIM_WAS_COMPUTED : 0;
-        const ct_sim_row *origins = &result.trace->origins[result.sources[source]];
+        const ct_sim_row *origins = &result.warp->origins[result.sources[source]];
         for (unsigned index = 0; index < count; ++index) {
             for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
                 const uint32_t bits = spread[index].of[thread];
@@ -218,30 +216,30 @@ CT_SIM_VECTORISED static void follow_computation(const ct_sim_step *step)
         }
     }
     for (unsigned index = 0; index < count; ++index)
-        set_row(registers, now->rows[index], &result.bits[index], &result.origins, step->threads);
+        set_row(warp, now->rows[index], &result.bits[index], &result.origins, step->threads);
 }
 
-void ct_sim_follow_computation(const ct_sim_step *step)
+void ct_sim_follow_computation(ct_sim_warp_marks *warp, const ct_sim_step *step)
 {
-    follow_computation(step);
+    follow_computation(warp, step);
 }
 
-static void spoil(ct_sim_registers *registers, uint32_t row, unsigned thread, uint32_t bits,
+static void spoil(ct_sim_warp_marks *warp, uint32_t row, unsigned thread, uint32_t bits,
                   uint32_t origin)
 {
-    registers->trace->bits[row].of[thread] |= bits;
-    registers->trace->origins[row].of[thread] = origin;
-    set_followed(registers, row, registers->followed[row] | 1U << thread);
+    warp->bits[row].of[thread] |= bits;
+    warp->origins[row].of[thread] = origin;
+    set_followed(warp, row, warp->followed[row] | 1U << thread);
 }
 
-void ct_sim_follow_guard(const ct_sim_step *step, uint32_t threads)
+void ct_sim_follow_guard(ct_sim_warp_marks *warp, const ct_sim_step *step, uint32_t threads)
 {
     const ct_sim_instruction *now = step->instruction;
-    const ct_sim_row origins = step->registers->trace->origins[now->guard];
+    const ct_sim_row origins = warp->origins[now->guard];
     while (threads) {
         const unsigned thread = ct_sim_next_thread(&threads);
         for (unsigned index = 0; index < now->destination_count; ++index)
-            spoil(step->registers, now->rows[index], thread, UINT32_MAX,
+            spoil(warp, now->rows[index], thread, UINT32_MAX,
                   origins.of[thread] | CT_SIM_WAS_COMPUTED);
     }
 }
@@ -252,16 +250,16 @@ typedef struct {
     uint32_t threads;
 } operand;
 
-CT_SIM_INLINE void gather(const ct_sim_exchange *exchange, size_t which, operand *found)
+CT_SIM_INLINE void gather(const ct_sim_warp_marks *warp, const ct_sim_exchange *exchange,
+                          size_t which, operand *found)
 {
-    const ct_sim_registers *registers = exchange->parts->registers;
     for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count;
          ++part) {
         const uint32_t row = part->instruction->rows[which];
-        const uint32_t threads = registers->followed[row] & part->threads;
+        const uint32_t threads = warp->followed[row] & part->threads;
         if (threads) {
-            ct_sim_blend(&found->bits, &registers->trace->bits[row], threads);
-            ct_sim_blend(&found->origins, &registers->trace->origins[row], threads);
+            ct_sim_blend(&found->bits, &warp->bits[row], threads);
+            ct_sim_blend(&found->origins, &warp->origins[row], threads);
             found->threads |= threads;
         }
     }
@@ -279,37 +277,41 @@ static bool is_decided(const ct_sim_exchange *exchange, uint32_t undefined)
            (exchange->kind == CT_SIM_VOTE_ALL && exchange->threads & ~ayes & ~undefined);
 }
 
-CT_SIM_INLINE void follow_shuffle(const ct_sim_exchange *exchange, operand *given, operand *result)
+CT_SIM_INLINE void follow_shuffle(ct_sim_undefined *check, const ct_sim_exchange *exchange,
+                                  operand *given, operand *result)
 {
+    const ct_sim_warp_marks *warp = ct_sim_marks_of_warp(check, exchange->parts);
     if (exchange->threads != CT_SIM_ALL_THREADS) {
         ct_sim_set(&given->bits, UINT32_MAX, ~exchange->threads);
-        ct_sim_set(&given->origins, ct_sim_origin_of_shuffle(exchange->parts), ~exchange->threads);
+        ct_sim_set(&given->origins, ct_sim_origin_of_shuffle(check, exchange->parts),
+                   ~exchange->threads);
     }
     for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
         result->bits.of[thread] = given->bits.of[exchange->from.of[thread]];
         result->origins.of[thread] = given->origins.of[exchange->from.of[thread]];
     }
-    gather(exchange, SECOND, result);
-    gather(exchange, THIRD, result);
+    gather(warp, exchange, SECOND, result);
+    gather(warp, exchange, THIRD, result);
     ct_sim_set(&result->bits, UINT32_MAX, result->threads);
 }
 
-CT_SIM_VECTORISED static void follow_exchange(const ct_sim_exchange *exchange)
+CT_SIM_VECTORISED static void follow_exchange(ct_sim_undefined *check,
+                                              const ct_sim_exchange *exchange)
 {
-    ct_sim_registers *registers = exchange->parts->registers;
+    ct_sim_warp_marks *warp = ct_sim_marks_of_warp(check, exchange->parts);
     const bool is_shuffle = exchange->kind <= CT_SIM_SHUFFLE_INDEX;
     uint32_t read = 0;
     for (int thread = 0; is_shuffle && thread < CT_SIM_WARP; ++thread)
         read |= 1U << exchange->from.of[thread] & ct_sim_spread(exchange->threads, thread);
-    if (!registers->followed_count && !(read & ~exchange->threads))
+    if (!warp->followed_count && !(read & ~exchange->threads))
         return;
-    ct_sim_open_trace(registers);
+    ct_sim_open_rows(warp);
     operand given = {0}, result = {0};
-    gather(exchange, FIRST, &given);
+    gather(warp, exchange, FIRST, &given);
     if (is_shuffle) {
-        follow_shuffle(exchange, &given, &result);
+        follow_shuffle(check, exchange, &given, &result);
     } else {
-        gather(exchange, SECOND, &given);
+        gather(warp, exchange, SECOND, &given);
         if (given.threads && !is_decided(exchange, given.threads)) {
             const bool is_by_thread =
                 exchange->kind == CT_SIM_VOTE_BALLOT || exchange->kind == CT_SIM_MATCH_ANY;
@@ -324,15 +326,15 @@ CT_SIM_VECTORISED static void follow_exchange(const ct_sim_exchange *exchange)
     for (const ct_sim_step *part = exchange->parts; part < exchange->parts + exchange->part_count;
          ++part) {
         const uint32_t *rows = part->instruction->rows;
-        set_row(registers, rows[VALUE], &result.bits, &result.origins, part->threads);
+        set_row(warp, rows[VALUE], &result.bits, &result.origins, part->threads);
         if (is_shuffle || exchange->kind == CT_SIM_VOTE_BALLOT)
-            define_row(registers, rows[PREDICATE], part->threads);
+            define_row(warp, rows[PREDICATE], part->threads);
         else
-            set_row(registers, rows[PREDICATE], &result.bits, &result.origins, part->threads);
+            set_row(warp, rows[PREDICATE], &result.bits, &result.origins, part->threads);
     }
 }
 
-void ct_sim_follow_exchange(const ct_sim_exchange *exchange)
+void ct_sim_follow_exchange(ct_sim_undefined *check, const ct_sim_exchange *exchange)
 {
-    follow_exchange(exchange);
+    follow_exchange(check, exchange);
 }

@@ -188,7 +188,7 @@ int main(int count, char **words)
         return 2;
     }
     static examiner self;
-    ct_sim_turn_off("all");
+    ct_sim_turn_off(&ct_sim_device_checks()->reports.settings, "all");
     read_answers(&self, words[1]);
     if (count > 2 && words[2][0] != '-')
         read_raw(&self, words[2]);

@@ -1,0 +1,118 @@
+/* What the parts of the race detector share. */
+#ifndef CT_SIM_CHECKS_RACES_DETECTOR_H
+#define CT_SIM_CHECKS_RACES_DETECTOR_H
+
+#include "sim/checks/races/order.h"
+#include "sim/checks/reports.h"
+
+/* How far an earlier access's thread is from a later one's. */
+typedef enum {
+    CT_SIM_ORDERED,
+    CT_SIM_SAME_WARP,
+    CT_SIM_SAME_BLOCK,
+    CT_SIM_SAME_LAUNCH,
+    CT_SIM_OTHER_LAUNCH
+} ct_sim_distance;
+
+/* What a kernel's instructions can do. */
+typedef struct {
+    /* Up to this distance, they can order some threads and leave others out. */
+    uint8_t partial_reach;
+    /* Some instruction has the block's scope; some access with it may be to global memory. */
+    bool has_block_scope, has_narrow_access;
+    bool is_known;
+} ct_sim_traits;
+
+enum { CT_SIM_PAIRS_REMEMBERED = 256 };
+
+struct ct_sim_races {
+    ct_sim_reports *reports;
+    ct_sim_timeline timeline;
+    /* The traits of each kernel, by its nearby site. */
+    ct_sim_table kernels;
+    /* The start of the last launch that could release to other launches. */
+    uint32_t last_releaser;
+    /* Pairs of places that have been reported or excused. A racy kernel meets each very often. */
+    struct ct_sim_judged_pair {
+        uint64_t pair, round;
+    } judged_pairs[CT_SIM_PAIRS_REMEMBERED];
+
+    /* The rest is of the launch that is running. */
+    ct_sim_traits traits;
+    CT_SIM_LIST(ct_sim_block_order *) slots;
+    /* For reports: a lock released less for want of a fence; a store ended a release sequence. */
+    bool was_lock_unfenced, was_sequence_ended;
+};
+
+/* One step's access, or one transfer. */
+typedef struct {
+    struct ct_sim_races *races;
+    /* Both NULL for a transfer. */
+    const ct_sim_access *access;
+    ct_sim_block_order *order;
+    /* NULL for shared memory. */
+    const ct_sim_allocation *allocation;
+    ct_sim_shadow *shadow;
+    ct_sim_class class;
+    /* A record below this precedes the access. */
+    ct_sim_record horizon;
+    uint32_t warp, sync_time;
+    /* The classes to compare it with. */
+    unsigned rivals;
+    /* It is a weak write where there are releases; it is the start or the end of a cp.async. */
+    bool ends_sequences, is_copy;
+    /* Something may order some lanes of a warp and not others. */
+    bool tells_lanes_apart;
+} ct_sim_visit;
+
+/* Two accesses that nothing orders, of which one or both write. */
+typedef struct {
+    const ct_sim_visit *visit;
+    ct_sim_record earlier, later;
+    ct_sim_class earlier_class;
+    uint64_t offset;
+    /* How many bytes from there the same two threads touch. */
+    uint32_t bytes;
+} ct_sim_conflict;
+
+/* Each file calls only those that come before it here. */
+
+/* wording.c */
+void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict);
+void ct_sim_describe_write(const ct_sim_timeline *timeline, ct_sim_record record, uint64_t offset,
+                           ct_text *text);
+
+/* verdict.c */
+void ct_sim_judge(const ct_sim_conflict *conflict);
+
+/* flags.c. The acquire and the release that one thread's strong access makes. */
+void ct_sim_use_flag(const ct_sim_visit *visit, unsigned lane);
+/* For a write of bytes within one line that is not an update. */
+void ct_sim_end_release_sequences(const ct_sim_visit *visit, uint64_t begin, uint64_t end);
+
+/* observations.c. Whether an update can do without ct_sim_observe, if it supersedes. */
+bool ct_sim_can_supersede(const ct_sim_visit *visit, uint64_t offset);
+void ct_sim_observe(const ct_sim_visit *visit, unsigned lane);
+/* Whether a read that observed a strong write precedes a later access. */
+bool ct_sim_was_observed(const ct_sim_shadow *shadow, ct_sim_class class, ct_sim_record write,
+                         uint64_t offset, const ct_sim_viewpoint *later);
+
+/* history.c. These compare accesses with earlier ones, and then record them. */
+void ct_sim_visit_access(ct_sim_visit *visit);
+void ct_sim_visit_transfer(ct_sim_visit *visit, uint64_t begin, uint64_t end);
+
+/* Whether an access may head an acquire pattern. Nobody can wait for a result that is not used. */
+static inline bool ct_sim_takes_value(const ct_sim_access *access)
+{
+    const ct_sim_site *site = &access->step.instruction->site;
+    return access->kind == CT_SIM_READ || (access->kind == CT_SIM_UPDATE && !site->is_arrival &&
+                                           (site->is_observing || site->is_poll || site->acquires));
+}
+
+/* For the start of a copy: the same for any two that bring a byte from one place. */
+static inline uint64_t ct_sim_displacement_of(const ct_sim_access *access, unsigned lane)
+{
+    return access->sources[lane] ? access->sources[lane] - ct_sim_offset_of(access, lane) : 0;
+}
+
+#endif

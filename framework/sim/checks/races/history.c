@@ -1,0 +1,468 @@
+/* Compares each access with the records of earlier ones, and then records it.
+ *
+ * A cell keeps the latest access of its class, and the farthest of those that do not precede it.
+ * Barriers order all threads or none, so whoever races with any access races with one of those two.
+ * Where something can order just some threads, the others are spilled. */
+#include "sim/checks/races/detector.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+typedef ct_sim_visit visit;
+
+/* Bytes within one line, and who touches them. */
+typedef struct {
+    uint64_t begin, end;
+    ct_sim_record record;
+} piece;
+
+/* By barriers alone, so an access that is ordered in another way may seem not to be. */
+ALWAYS_INLINE ct_sim_distance distance_of(const visit *self, ct_sim_record old, piece part)
+{
+    if (old < self->horizon)
+        return CT_SIM_ORDERED;
+    const uint32_t time = ct_sim_time_of(old);
+    if (self->allocation) {
+        const ct_sim_timeline *timeline = &self->races->timeline;
+        if (time < timeline->start || !self->order)
+            return CT_SIM_OTHER_LAUNCH;
+        if (ct_sim_serial_at(timeline, time) != self->order->serial)
+            return CT_SIM_SAME_LAUNCH;
+        if (time < self->order->barrier_time)
+            return CT_SIM_ORDERED;
+    }
+    if (ct_sim_have_same_threads(old, part.record))
+        return CT_SIM_ORDERED;
+    if (ct_sim_thread_of(old, part.begin) / CT_SIM_WARP != self->warp)
+        return CT_SIM_SAME_BLOCK;
+    return time < self->sync_time ? CT_SIM_ORDERED : CT_SIM_SAME_WARP;
+}
+
+static bool is_ordered(const visit *self, ct_sim_class class, ct_sim_record old, ct_sim_record new,
+                       uint64_t offset, ct_sim_evidence evidence)
+{
+    const ct_sim_viewpoint later = {&self->races->timeline, self->order,
+                                    ct_sim_thread_of(new, offset), evidence};
+    if (class == CT_SIM_BOUND_COPY)
+        return ct_sim_is_covered(
+            &later,
+            ct_sim_key_of(self->order->serial,
+                          CT_SIM_FIRST_COPY_KEY + ct_sim_thread_of(old, offset)),
+            ct_sim_time_of(old));
+    return class != CT_SIM_COPY_IN_FLIGHT &&
+           (ct_sim_precedes(old, offset, &later) ||
+            ct_sim_was_observed(self->shadow, class, old, offset, &later));
+}
+
+/* How many bytes keep the same thread on both sides, and were observed alike. */
+static uint32_t stride_of(const visit *self, ct_sim_class class, ct_sim_record old, piece part)
+{
+    const unsigned one = ct_sim_width_of(old), other = ct_sim_width_of(part.record);
+    const bool may_be_observed = ct_sim_is_in(class, CT_SIM_STRONG_WRITES) &&
+                                 ct_sim_time_of(old) < self->shadow->observed_until;
+    return 1U << __builtin_ctz(1U << one | 1U << other |
+                               (may_be_observed ? self->shadow->observed_widths : 0));
+}
+
+static __attribute__((noinline)) void examine(const visit *self, ct_sim_class class,
+                                              ct_sim_record old, piece part)
+{
+    const uint32_t stride = stride_of(self, class, old, part);
+    const ct_sim_evidence evidence =
+        ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES) ? CT_SIM_BY_PAST : CT_SIM_BY_UNCACHED;
+    for (uint64_t offset = part.begin, next; offset < part.end; offset = next) {
+        next = (offset | (stride - 1)) + 1;
+        if (!is_ordered(self, class, old, part.record, offset, evidence))
+            ct_sim_judge(
+                &(ct_sim_conflict){self, old, part.record, class, offset,
+                                   (uint32_t)((next < part.end ? next : part.end) - offset)});
+    }
+}
+
+ALWAYS_INLINE bool may_race(const visit *self, ct_sim_class class, ct_sim_record old, piece part)
+{
+    return class >= CT_SIM_COPY_IN_FLIGHT ? old != 0
+                                          : distance_of(self, old, part) != CT_SIM_ORDERED;
+}
+
+ALWAYS_INLINE void check_plane(const visit *self, ct_sim_line *line, ct_sim_class class, int plane,
+                               piece part)
+{
+    const ct_sim_record *cell = ct_sim_cell_at(line, plane, part.begin);
+    const uint64_t within = (CT_SIM_LINE_BYTES - 1) >> line->depths[plane];
+    const uint64_t end = part.end;
+    do {
+        part.end = (part.begin | within) + 1;
+        if (may_race(self, class, *cell, part)) {
+            part.end = part.end < end ? part.end : end;
+            examine(self, class, *cell, part);
+        }
+        part.begin = part.end;
+        ++cell;
+    } while (part.begin < end);
+}
+
+static __attribute__((noinline)) void check_overflow(const visit *self, const ct_sim_line *line,
+                                                     ct_sim_class class, piece part)
+{
+    const uint32_t since = class == CT_SIM_BOUND_COPY ? 0 : ct_sim_time_of(self->horizon);
+    const ct_sim_overflow *overflow = ct_sim_overflow_of(self->shadow, line, since);
+    const uint64_t base = part.begin & -(uint64_t)CT_SIM_LINE_BYTES;
+    for (uint32_t index = 0; overflow && index < overflow->count; ++index) {
+        const ct_sim_spilled *old = &overflow->items[index];
+        const uint64_t begin = base + old->begin, end = base + old->end;
+        const piece both = {begin > part.begin ? begin : part.begin,
+                            end < part.end ? end : part.end, part.record};
+        if (both.begin >= both.end || ct_sim_time_of(old->record) < since)
+            continue;
+        if (!old->lanes && may_race(self, class, old->record, both))
+            examine(self, class, old->record, both);
+        const uint32_t first = ct_sim_thread_of(old->record, begin) & -(uint32_t)CT_SIM_WARP;
+        for (uint32_t lanes = old->lanes; lanes;)
+            examine(self, class,
+                    ct_sim_with_thread(old->record, begin, first + ct_sim_next_thread(&lanes)),
+                    both);
+    }
+}
+
+ALWAYS_INLINE void check_piece(const visit *self, piece part)
+{
+    for (uint32_t rivals = self->rivals; rivals;) {
+        const ct_sim_class class = ct_sim_next_thread(&rivals);
+        ct_sim_line *line = &self->shadow->lines[class][part.begin / CT_SIM_LINE_BYTES];
+        for (int plane = 0; plane < CT_SIM_PLANE_COUNT; ++plane)
+            if (line->depths[plane] || line->planes[plane].whole)
+                check_plane(self, line, class, plane, part);
+        if (line->overflow)
+            check_overflow(self, line, class, part);
+    }
+}
+
+/* Splits a plane until the piece is a whole number of cells, and gives their size. */
+ALWAYS_INLINE uint64_t fit_plane(const visit *self, ct_sim_line *line, int plane, piece part)
+{
+    const unsigned depth =
+        CT_SIM_LINE_BITS - (unsigned)__builtin_ctzll(part.begin | part.end | CT_SIM_LINE_BYTES);
+    if (line->depths[plane] < depth)
+        ct_sim_split_plane(self->shadow, line, plane, depth);
+    return CT_SIM_LINE_BYTES >> line->depths[plane];
+}
+
+/* Whether a later access can stand for an earlier one of its class that clocks may order. */
+static __attribute__((noinline)) bool stands_for(const visit *self, ct_sim_record old, piece part)
+{
+    /* An access with the block's scope may be morally strong with the later one alone. */
+    if (self->races->traits.has_narrow_access && self->order &&
+        !ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES))
+        return false;
+    const uint32_t stride = stride_of(self, self->class, old, part);
+    for (uint64_t offset = part.begin; offset < part.end; offset += stride)
+        if (!is_ordered(self, self->class, old, part.record, offset, CT_SIM_BY_PAST))
+            return false;
+    return true;
+}
+
+/* Looks further where that may well change the answer. */
+ALWAYS_INLINE ct_sim_distance true_distance_of(const visit *self, ct_sim_record old, piece part)
+{
+    const ct_sim_distance rough = distance_of(self, old, part);
+    const bool is_in_doubt =
+        rough == CT_SIM_OTHER_LAUNCH ||
+        (rough != CT_SIM_ORDERED && self->allocation && self->order->has_clocks);
+    return is_in_doubt && stands_for(self, old, part) ? CT_SIM_ORDERED : rough;
+}
+
+static void spill(const visit *self, ct_sim_line *line, ct_sim_record record, uint32_t lanes,
+                  piece part)
+{
+    const uint8_t begin = part.begin % CT_SIM_LINE_BYTES;
+    const uint32_t settled = self->allocation                   ? self->races->timeline.settled
+                             : self->class == CT_SIM_BOUND_COPY ? 0
+                                                                : self->order->barrier_time;
+    ct_sim_spill(self->shadow, line,
+                 (ct_sim_spilled){record, lanes, begin, (uint8_t)(begin + (part.end - part.begin))},
+                 settled);
+}
+
+/* Whether something may yet follow both the piece and a kept access at that distance from it, and
+ * still race with a dropped one. */
+ALWAYS_INLINE bool is_needed(const visit *self, ct_sim_record dropped, ct_sim_record kept,
+                             ct_sim_distance far, piece part)
+{
+    const struct ct_sim_races *races = self->races;
+    if (ct_sim_time_of(kept) < self->shadow->observed_until &&
+        ct_sim_is_in(self->class, CT_SIM_STRONG_WRITES))
+        return true;
+    if (far != CT_SIM_OTHER_LAUNCH)
+        return far <= races->traits.partial_reach ||
+               (far == CT_SIM_SAME_WARP && ct_sim_width_of(kept) != ct_sim_width_of(part.record));
+    const ct_sim_timeline *timeline = &races->timeline;
+    const ct_sim_episode *episode = ct_sim_episode_at(timeline, ct_sim_time_of(dropped));
+    return races->last_releaser >= timeline->settled ||
+           (episode != timeline->episode &&
+            episode != ct_sim_episode_at(timeline, ct_sim_time_of(kept)));
+}
+
+ALWAYS_INLINE void keep_displaced(const visit *self, ct_sim_line *line, ct_sim_record displaced,
+                                  ct_sim_distance far, piece part)
+{
+    if (!line->depths[CT_SIM_SECOND]) {
+        const ct_sim_record second = line->planes[CT_SIM_SECOND].whole;
+        const ct_sim_distance farther = true_distance_of(self, second, part);
+        if (farther > far) {
+            if (is_needed(self, displaced, second, farther, part))
+                spill(self, line, displaced, 0, part);
+            return;
+        }
+    }
+    const uint64_t size = fit_plane(self, line, CT_SIM_SECOND, part), end = part.end;
+    ct_sim_record *cell = ct_sim_cell_at(line, CT_SIM_SECOND, part.begin);
+    for (; part.begin < end; part.begin += size, ++cell) {
+        part.end = part.begin + size;
+        const ct_sim_distance other = true_distance_of(self, *cell, part);
+        const ct_sim_record dropped = other <= far ? *cell : displaced;
+        *cell = other <= far ? displaced : *cell;
+        if (other != CT_SIM_ORDERED &&
+            is_needed(self, dropped, *cell, other <= far ? far : other, part))
+            spill(self, line, dropped, 0, part);
+    }
+}
+
+ALWAYS_INLINE void overwrite(const visit *self, ct_sim_line *line, int plane, piece part)
+{
+    const uint64_t size = fit_plane(self, line, plane, part);
+    ct_sim_record *cell = ct_sim_cell_at(line, plane, part.begin);
+    for (uint64_t offset = part.begin; offset < part.end; offset += size)
+        *cell++ = part.record;
+}
+
+ALWAYS_INLINE void record_piece(const visit *self, ct_sim_line *line, piece part)
+{
+    const uint64_t size = fit_plane(self, line, CT_SIM_LATEST, part);
+    ct_sim_record *cell = ct_sim_cell_at(line, CT_SIM_LATEST, part.begin);
+    for (uint64_t offset = part.begin; offset < part.end; offset += size, ++cell) {
+        const ct_sim_record old = *cell;
+        const piece here = {offset, offset + size, part.record};
+        *cell = part.record;
+        const ct_sim_distance far = true_distance_of(self, old, here);
+        if (far != CT_SIM_ORDERED)
+            keep_displaced(self, line, old, far, here);
+    }
+    if (part.end - part.begin == CT_SIM_LINE_BYTES && line->depths[CT_SIM_LATEST])
+        ct_sim_merge_plane(self->shadow, line, CT_SIM_LATEST, part.record);
+}
+
+static ct_sim_line *line_of(const visit *self, ct_sim_class class, piece part)
+{
+    return &self->shadow->lines[class][part.begin / CT_SIM_LINE_BYTES];
+}
+
+/* No barrier orders a copy, so there is no farthest to keep. */
+static __attribute__((noinline)) void record_copy(const visit *self, piece part)
+{
+    if (self->class != CT_SIM_COPY_IN_FLIGHT && self->shadow->displacements)
+        overwrite(self, line_of(self, CT_SIM_COPY_IN_FLIGHT, part), CT_SIM_LATEST,
+                  (piece){part.begin, part.end, 0});
+    ct_sim_line *line = line_of(self, self->class, part);
+    if (self->class == CT_SIM_WEAK_WRITE) {
+        record_piece(self, line, part);
+        return;
+    }
+    const uint64_t size = fit_plane(self, line, CT_SIM_LATEST, part);
+    for (uint64_t offset = part.begin; self->class == CT_SIM_BOUND_COPY && offset < part.end;
+         offset += size) {
+        const ct_sim_record old = *ct_sim_cell_at(line, CT_SIM_LATEST, offset);
+        const piece here = {offset, offset + size, part.record};
+        if (old && !stands_for(self, old, here))
+            spill(self, line, old, 0, here);
+    }
+    overwrite(self, line, CT_SIM_LATEST, part);
+    for (uint64_t offset = part.begin; self->class == CT_SIM_COPY_IN_FLIGHT && offset < part.end;
+         offset += 4)
+        self->shadow->displacements[offset / 4] = ct_sim_displacement_of(
+            self->access, ct_sim_thread_of(part.record, offset) % CT_SIM_WARP);
+}
+
+static void visit_range(const visit *restrict self, uint64_t begin, uint64_t end,
+                        ct_sim_record record)
+{
+    while (begin < end) {
+        const uint64_t next = (begin | (CT_SIM_LINE_BYTES - 1)) + 1;
+        const piece part = {begin, next < end ? next : end, record};
+        check_piece(self, part);
+        if (self->ends_sequences)
+            ct_sim_end_release_sequences(self, part.begin, part.end);
+        if (self->is_copy)
+            record_copy(self, part);
+        else
+            record_piece(self, line_of(self, self->class, part), part);
+        begin = next;
+    }
+}
+
+/* The record of an access that is made now, but for its thread. */
+ALWAYS_INLINE ct_sim_record stamp(const visit *self)
+{
+    const uint32_t time = self->class == CT_SIM_COPY_IN_FLIGHT ? CT_SIM_NEVER : self->order->now;
+    uint32_t *newest = &self->shadow->newest_times[self->class];
+    *newest = time > *newest ? time : *newest;
+    return (ct_sim_record)time << CT_SIM_TIME_SHIFT |
+           (ct_sim_record)__builtin_ctz(self->access->bytes) << CT_SIM_WIDTH_SHIFT |
+           (self->access->step.instruction->site_number & CT_SIM_SITE_MASK);
+}
+
+ALWAYS_INLINE piece piece_of(const visit *self, ct_sim_record common, unsigned lane, uint64_t begin,
+                             uint64_t end)
+{
+    return (piece){begin, end, ct_sim_with_thread(common, begin, self->warp * CT_SIM_WARP + lane)};
+}
+
+/* Of neighbours that read one address, the first and the last stand for those between, unless
+ * something orders only some lanes. */
+static __attribute__((noinline)) void visit_between(const visit *self, piece part, uint32_t lanes)
+{
+    const ct_sim_warp_order *warp = &self->order->warps[self->warp];
+    for (uint32_t rest = self->rivals && (warp->clocked || warp->has_met) ? lanes : 0; rest;)
+        check_piece(self,
+                    piece_of(self, part.record, ct_sim_next_thread(&rest), part.begin, part.end));
+    spill(self, line_of(self, self->class, part), part.record, lanes, part);
+}
+
+/* Neighbours at neighbouring addresses are taken together. */
+static void visit_in_runs(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    const ct_sim_record common = stamp(self);
+    const uint32_t bytes = access->bytes;
+    for (uint64_t threads = access->step.threads; threads;) {
+        const unsigned first = (unsigned)__builtin_ctzll(threads);
+        const unsigned limit = first + (unsigned)__builtin_ctzll(~(threads >> first));
+        threads = threads >> limit << limit;
+        for (unsigned lane = first, next; lane < limit; lane = next) {
+            const uint64_t begin = ct_sim_offset_of(access, lane);
+            next = !access->offsets && access->stride ? limit : lane + 1;
+            while (next < limit && access->offsets &&
+                   access->offsets[next] == begin + (next - lane) * bytes)
+                ++next;
+            const piece run = piece_of(self, common, lane, begin, begin + (next - lane) * bytes);
+            visit_range(self, run.begin, run.end, run.record);
+            if (access->kind != CT_SIM_READ || next > lane + 1)
+                continue;
+            if (!access->offsets && next < limit)
+                next = limit - 1;
+            while (next + 1 < limit && access->offsets[next] == begin &&
+                   access->offsets[next + 1] == begin)
+                ++next;
+            if (next > lane + 1 && self->tells_lanes_apart)
+                visit_between(self, run, (1U << next) - (2U << lane));
+        }
+    }
+}
+
+static void prepare_strong_write(const visit *self)
+{
+    if (self->order->now < self->shadow->observed_until)
+        ct_sim_tick(self->order, self->shadow->observed_until);
+}
+
+static bool may_use_flag(const visit *self)
+{
+    const ct_sim_site *site = &self->access->step.instruction->site;
+    return self->shadow->releases ||
+           (self->access->kind != CT_SIM_READ &&
+            (site->releases || site->is_compare_and_swap || self->order->has_clocks));
+}
+
+/* Each thread's update observes those that had their turn before it. */
+static void visit_updates(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    const bool observes = ct_sim_takes_value(access);
+    for (uint32_t threads = access->step.threads; threads;) {
+        const unsigned lane = ct_sim_next_turn(access, &threads);
+        const uint64_t offset = ct_sim_offset_of(access, lane);
+        prepare_strong_write(self);
+        if (may_use_flag(self))
+            ct_sim_use_flag(self, lane);
+        const piece part = piece_of(self, stamp(self), lane, offset, offset + access->bytes);
+        ct_sim_line *line = line_of(self, self->class, part);
+        check_piece(self, part);
+        if (observes && ct_sim_can_supersede(self, offset)) {
+            overwrite(self, line, CT_SIM_LATEST, part);
+            if (line->depths[CT_SIM_SECOND] || line->planes[CT_SIM_SECOND].whole >= self->horizon)
+                overwrite(self, line, CT_SIM_SECOND, (piece){part.begin, part.end, 0});
+            continue;
+        }
+        record_piece(self, line, part);
+        if (observes)
+            ct_sim_observe(self, lane);
+    }
+}
+
+static void visit_strong(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    if (access->kind != CT_SIM_READ && access->step.instruction->site.releases)
+        ct_sim_tick(self->order, 0);
+    if (access->kind == CT_SIM_UPDATE) {
+        visit_updates(self);
+        return;
+    }
+    if (access->kind == CT_SIM_WRITE)
+        prepare_strong_write(self);
+    for (uint32_t threads = may_use_flag(self) ? access->step.threads : 0; threads;)
+        ct_sim_use_flag(self, ct_sim_next_turn(access, &threads));
+    visit_in_runs(self);
+    if (self->class == CT_SIM_ATOMIC_READ || self->class == CT_SIM_BLOCK_READ)
+        for (uint32_t threads = access->step.threads; threads;)
+            ct_sim_observe(self, ct_sim_next_thread(&threads));
+}
+
+ALWAYS_INLINE void begin_visit(visit *self)
+{
+    ct_sim_shadow *shadow = self->shadow;
+    if (!ct_sim_is_in(self->class, shadow->classes)) {
+        shadow->lines[self->class] = ct_sim_make_lines(shadow, sizeof(ct_sim_line));
+        shadow->classes |= 1U << self->class;
+    }
+    const unsigned rivals = ct_sim_rivals_of(self->class, false);
+    /* The threads of one step may race with each other. */
+    self->rivals = ct_sim_classes_since(shadow, rivals, ct_sim_time_of(self->horizon)) |
+                   (rivals & shadow->classes & (1U << self->class | CT_SIM_COPIES));
+    self->ends_sequences =
+        shadow->releases && ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES & ~CT_SIM_READS);
+}
+
+void ct_sim_visit_access(ct_sim_visit *self)
+{
+    const ct_sim_access *access = self->access;
+    ct_sim_warp_order *warp = &self->order->warps[self->warp];
+    begin_visit(self);
+    self->tells_lanes_apart =
+        self->races->traits.partial_reach || self->order->has_clocks || self->shadow->releases;
+    self->is_copy = access->step.instruction->kind == CT_SIM_COPY && access->kind != CT_SIM_READ;
+    if (self->class == CT_SIM_COPY_IN_FLIGHT && !self->shadow->displacements)
+        self->shadow->displacements =
+            ct_sim_make_lines(self->shadow, CT_SIM_LINE_BYTES / 4 * sizeof(uint64_t));
+    if (self->is_copy && access->kind == CT_SIM_WRITE)
+        self->rivals &= ~(1U << CT_SIM_COPY_IN_FLIGHT);
+    if (self->class == CT_SIM_BOUND_COPY) {
+        warp->copiers |= access->step.threads;
+        warp->arriving |= access->step.threads;
+    }
+    if (ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES))
+        visit_in_runs(self);
+    else
+        visit_strong(self);
+    if (self->allocation && ct_sim_is_in(self->class, CT_SIM_PLAIN_STORES))
+        warp->entering &= ~access->step.threads;
+}
+
+void ct_sim_visit_transfer(ct_sim_visit *self, uint64_t begin, uint64_t end)
+{
+    const uint32_t time = self->races->timeline.start;
+    begin_visit(self);
+    self->shadow->newest_times[self->class] = time;
+    visit_range(self, begin, end,
+                (ct_sim_record)time << CT_SIM_TIME_SHIFT | (ct_sim_record)CT_SIM_LINE_BITS
+                                                               << CT_SIM_WIDTH_SHIFT);
+}

@@ -1,0 +1,240 @@
+/* Hands the machine's events to the parts of the detector. */
+#include "sim/checks/races/races.h"
+
+#include "sim/checks/races/detector.h"
+
+#include <assert.h>
+
+/* How far the threads may lie that an instruction orders while it leaves others out. */
+static ct_sim_distance partial_reach_of(const ct_sim_kernel *kernel,
+                                        const ct_sim_instruction *instruction)
+{
+    enum { THREAD_COUNT = 3 };
+    if (instruction->site.releases)
+        return instruction->site.scope == CT_SIM_DEVICE_SCOPE ? CT_SIM_SAME_LAUNCH
+                                                              : CT_SIM_SAME_BLOCK;
+    if (instruction->kind == CT_SIM_EXCHANGE && instruction->detail == CT_SIM_SYNC_WARP)
+        return CT_SIM_SAME_WARP;
+    if (instruction->kind != CT_SIM_BARRIER)
+        return CT_SIM_ORDERED;
+    const uint32_t row = instruction->rows[THREAD_COUNT];
+    const bool is_whole = row < kernel->presets.count &&
+                          kernel->presets.items[row].kind == CT_SIM_LITERAL &&
+                          !kernel->presets.items[row].value;
+    return is_whole ? CT_SIM_ORDERED : CT_SIM_SAME_BLOCK;
+}
+
+static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
+{
+    ct_sim_traits traits = {.is_known = true};
+    for (size_t at = 0; at < kernel->code.count; ++at) {
+        const ct_sim_instruction *instruction = &kernel->code.items[at];
+        const ct_sim_distance reach = partial_reach_of(kernel, instruction);
+        traits.partial_reach =
+            (uint8_t)(reach > traits.partial_reach ? reach : traits.partial_reach);
+        if (instruction->site.scope != CT_SIM_BLOCK_SCOPE)
+            continue;
+        traits.has_block_scope = true;
+        traits.has_narrow_access |=
+            instruction->kind != CT_SIM_FENCE && instruction->space != CT_SIM_SHARED;
+    }
+    return traits;
+}
+
+static void on_begin_launch(void *state, const ct_sim_grid *grid)
+{
+    ct_sim_races *races = state;
+    assert(!races->slots.count);
+    ct_sim_begin_kernel_episode(&races->timeline, grid);
+    uint64_t *kept = ct_sim_table_at(&races->kernels,
+                                     (ct_sim_key){.first = races->timeline.episode->nearby_site});
+    memcpy(&races->traits, kept, sizeof races->traits);
+    if (!races->traits.is_known) {
+        races->traits = find_traits(grid->kernel);
+        memcpy(kept, &races->traits, sizeof races->traits);
+    }
+    if (races->traits.partial_reach == CT_SIM_SAME_LAUNCH)
+        races->last_releaser = races->timeline.start;
+    races->was_lock_unfenced = races->was_sequence_ended = false;
+}
+
+static void on_end_launch(void *state, const ct_sim_grid *grid)
+{
+    ct_sim_races *races = state;
+    while (races->slots.count) {
+        ct_sim_block_order *order = races->slots.items[--races->slots.count];
+        ct_sim_order_end_block(order);
+        ct_sim_free_shadow(order->shared);
+        free(order->details);
+        free(order);
+    }
+    if (races->timeline.is_exhausted)
+        ct_sim_report(
+            races->reports, CT_SIM_CHECK_RACES,
+            "`%s` has more blocks and barriers than the check for races can follow, so "
+            "the rest of it was not checked. Use a smaller launch, or turn that check off.",
+            grid->kernel->routines.items[0].name);
+}
+
+static ct_sim_block_order *order_of(const ct_sim_races *races, const ct_sim_block *block)
+{
+    return races->slots.items[block->slot];
+}
+
+static void on_begin_block(void *state, const ct_sim_block *block)
+{
+    ct_sim_races *races = state;
+    while (races->slots.count <= block->slot)
+        *CT_SIM_ADD(races->slots) = ct_sim_zeros(sizeof(ct_sim_block_order));
+    ct_sim_order_begin_block(order_of(races, block), &races->timeline, block);
+}
+
+static void on_end_block(void *state, const ct_sim_block *block)
+{
+    ct_sim_order_end_block(order_of(state, block));
+}
+
+static void on_fence(void *state, const ct_sim_step *step)
+{
+    ct_sim_order_fence(order_of(state, step->block), step);
+}
+
+static void on_await_copies(void *state, const ct_sim_step *step)
+{
+    ct_sim_order_await_copies(order_of(state, step->block), step);
+}
+
+static void on_sync_warp(void *state, const ct_sim_step *step)
+{
+    ct_sim_order_sync_warp(order_of(state, step->block), step);
+}
+
+static void on_arrive(void *state, const ct_sim_step *step, unsigned barrier)
+{
+    ct_sim_order_arrive(order_of(state, step->block), step, barrier);
+}
+
+static void on_pass_barrier(void *state, const ct_sim_barrier_pass *pass, unsigned barrier)
+{
+    ct_sim_order_pass(order_of(state, pass->block), pass, barrier);
+}
+
+/* Whether no work on another stream can overlap the episode that is running. */
+static bool is_alone(const ct_sim_timeline *timeline)
+{
+    return timeline->episode->is_awaited && timeline->horizon == timeline->start;
+}
+
+static inline void use_allocation(ct_sim_visit *visit, ct_sim_allocation *allocation)
+{
+    ct_sim_timeline *timeline = &visit->races->timeline;
+    ct_sim_shadow *shadow = ct_sim_shadow_of(timeline, allocation);
+    visit->allocation = allocation;
+    visit->shadow = shadow ? shadow : ct_sim_renew_shadow(timeline, allocation);
+    visit->horizon = (ct_sim_record)timeline->horizon << CT_SIM_TIME_SHIFT;
+}
+
+static void on_access(void *state, const ct_sim_access *access)
+{
+    ct_sim_races *races = state;
+    const ct_sim_step *step = &access->step;
+    ct_sim_allocation *allocation = access->space == CT_SIM_GLOBAL ? access->allocation : NULL;
+    if (races->timeline.is_exhausted ||
+        (access->kind == CT_SIM_READ && allocation &&
+         (allocation->extent.is_read_only || allocation->kind == CT_SIM_CONSTANT) &&
+         is_alone(&races->timeline)))
+        return;
+    ct_sim_block_order *order = order_of(races, step->block);
+    ct_sim_visit visit = {.races = races,
+                          .access = access,
+                          .order = order,
+                          .class = ct_sim_class_of(access),
+                          .warp = step->warp,
+                          .sync_time = order->warps[step->warp].sync_time};
+    if (allocation) {
+        use_allocation(&visit, allocation);
+    } else {
+        if (!order->shared)
+            order->shared = ct_sim_make_shadow(&races->timeline, step->block->grid->shared_bytes);
+        visit.shadow = order->shared;
+        visit.horizon = (ct_sim_record)order->barrier_time << CT_SIM_TIME_SHIFT;
+    }
+    ct_sim_visit_access(&visit);
+}
+
+static void on_transfer(void *state, ct_sim_allocation *allocation, size_t offset, size_t bytes,
+                        bool is_write)
+{
+    ct_sim_races *races = state;
+    ct_sim_begin_transfer_episode(&races->timeline);
+    /* A write must still hide the kernel that wrote there last. */
+    if (is_alone(&races->timeline) && !(is_write && ct_sim_shadow_of(&races->timeline, allocation)))
+        return;
+    ct_sim_visit visit = {.races = races, .class = is_write ? CT_SIM_WEAK_WRITE : CT_SIM_WEAK_READ};
+    use_allocation(&visit, allocation);
+    ct_sim_visit_transfer(&visit, offset, offset + bytes);
+}
+
+ct_sim_observer ct_sim_race_observer(ct_sim_races *races)
+{
+    static const ct_sim_callbacks callbacks = {.begin_launch = on_begin_launch,
+                                               .end_launch = on_end_launch,
+                                               .begin_block = on_begin_block,
+                                               .end_block = on_end_block,
+                                               .access = on_access,
+                                               .transfer = on_transfer,
+                                               .fence = on_fence,
+                                               .await_copies = on_await_copies,
+                                               .sync_warp = on_sync_warp,
+                                               .arrive = on_arrive,
+                                               .pass_barrier = on_pass_barrier};
+    return (ct_sim_observer){&callbacks, races};
+}
+
+ct_sim_races *ct_sim_make_races(ct_sim_reports *reports)
+{
+    ct_sim_races *races = ct_sim_zeros(sizeof *races);
+    races->reports = reports;
+    ct_sim_begin_work(races, &(ct_sim_work){.is_awaited = true});
+    return races;
+}
+
+void ct_sim_free_races(ct_sim_races *races)
+{
+    ct_sim_free_timeline(&races->timeline);
+    ct_sim_table_free(&races->kernels);
+    free(races->slots.items);
+    free(races);
+}
+
+void ct_sim_begin_work(ct_sim_races *races, const ct_sim_work *work)
+{
+    ct_sim_set_work(&races->timeline, work);
+    races->timeline.work.is_awaited |= races->reports->settings.is_off[CT_SIM_CHECK_STREAMS];
+}
+
+void ct_sim_settle(ct_sim_races *races)
+{
+    ct_sim_settle_timeline(&races->timeline);
+}
+
+bool ct_sim_explain_last_write(const ct_sim_races *races, const void *address, ct_text *text)
+{
+    const ct_sim_allocation *allocation = ct_sim_allocation_at((uintptr_t)address);
+    const ct_sim_shadow *shadow =
+        allocation ? ct_sim_shadow_of(&races->timeline, allocation) : NULL;
+    if (!shadow)
+        return false;
+    const uint64_t offset = (uintptr_t)address - allocation->address;
+    ct_sim_record last = 0;
+    for (uint32_t classes = shadow->classes & ~(uint32_t)CT_SIM_READS; classes;) {
+        ct_sim_line *lines = shadow->lines[ct_sim_next_thread(&classes)];
+        const ct_sim_record write =
+            *ct_sim_cell_at(&lines[offset / CT_SIM_LINE_BYTES], CT_SIM_LATEST, offset);
+        last = write && ct_sim_time_of(write) >= ct_sim_time_of(last) ? write : last;
+    }
+    if (!last || !ct_sim_site_of(&races->timeline, last))
+        return false;
+    ct_sim_describe_write(&races->timeline, last, offset, text);
+    return true;
+}

@@ -1,0 +1,82 @@
+"""The comparison with the reference must notice each of these faults in the fast detector."""
+
+import json
+import shlex
+import tempfile
+import unittest
+from pathlib import Path
+
+import harness
+
+RACES = harness.ROOT / "framework/sim/checks/races"
+HERE = harness.BUILD / "tests/framework/sim"
+MISS, ALARM = "a race is missed", "a false alarm"
+
+# The file, the right text, the wrong text, and what comes of it.
+FAULTS = {
+    "a_third_reader_is_forgotten": (
+        "history.c",
+        "far <= races->traits.partial_reach",
+        "false",
+        MISS,
+    ),
+    "the_second_plane_is_not_checked": ("history.c", "plane < CT_SIM_PLANE_COUNT", "!plane", MISS),
+    "two_lanes_stand_for_a_broadcast": ("history.c", "&& self->tells_lanes_apart", "&& 0", MISS),
+    "a_store_keeps_a_release_sequence": ("flags.c", "&= ~mask_of(begin, end)", "|= 0", MISS),
+    "an_open_phase_can_be_acquired": ("flags.c", "|| found->is_withheld ||", "||", MISS),
+    "a_release_omits_earlier_launches": ("flags.c", "visit->races->timeline.inherited", "0", ALARM),
+    "every_fence_acquires": ("order.c", "step->instruction->site.acquires", "true", MISS),
+    "a_masked_syncwarp_is_whole": (
+        "order.c",
+        "step->threads == state->threads",
+        "true",
+        MISS,
+    ),
+    "a_fence_forgets_the_warp": ("order.c", "moment.warp > moment.block", "false", ALARM),
+    "a_later_write_counts_as_observed": (
+        "history.c",
+        "self->order->now < self->shadow->observed_until",
+        "false",
+        MISS,
+    ),
+    "an_event_orders_too_little": ("timeline.c", "episode->number <=", "episode->number <", ALARM),
+}
+
+
+def compile_command(source):
+    entries = json.loads((harness.BUILD / "compile_commands.json").read_bytes())
+    entry = next(e for e in entries if (harness.BUILD / e["file"]).resolve() == source)
+    words = shlex.split(entry["command"])
+    return words[: words.index("-MD")]
+
+
+class Planted(unittest.TestCase):
+    def check(self, file, right, wrong, outcome):
+        text = (RACES / file).read_text()
+        self.assertEqual(text.count(right), 1)
+        with tempfile.TemporaryDirectory() as folder:
+            source, program = Path(folder, file), Path(folder, "sim-races")
+            source.write_text(text.replace(right, wrong))
+            # The library's own copy of the file is then not needed, and is left out.
+            parts = [
+                *HERE.glob("sim-races.p/*.o"),
+                harness.BUILD / "framework/sim/libcuterion-sim.a",
+            ]
+            command = [
+                *compile_command(RACES / file),
+                "-O0",
+                "-w",
+                source,
+                *parts,
+                "-lm",
+                "-lstdc++",
+            ]
+            built = harness.run(*command, "-o", program, cwd=harness.BUILD)
+            self.assertEqual(built.output, "")
+            result = harness.run(program, 1, 5000, timeout=600)
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stdout, rf"^seed \d+: {outcome}")
+
+
+for name, fault in FAULTS.items():
+    setattr(Planted, f"test_{name}", lambda self, fault=fault: self.check(*fault))
