@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -13,8 +14,9 @@ project('sample')
 sh = find_program('sh')
 custom_target(input: 'program', output: 'scan-tests', command: ['cp', '@INPUT@', '@OUTPUT@'],
               build_by_default: true)
+custom_target(input: 'program', output: 'scan-sample', command: ['cp', '@INPUT@', '@OUTPUT@'])
 foreach name, script : {
-  'good': 'printf "1..3\nok 1\nok 2 # SKIP why\nnot ok 3 # TODO known\n"',
+  'good': 'printf "1..3\nok 1\nok 2 - a/b # SKIP why\nnot ok 3 # TODO known\n"',
   'none': 'echo "1..0 # SKIP nothing selected"',
   'bad': 'printf "1..3\nok 1\nnot ok 2\n# ok 9\nnot ok 3\n"; exit 1',
   'dies': 'printf "1..3\nok 1\n"; kill -9 $$',
@@ -75,6 +77,36 @@ class Dev(unittest.TestCase):
         self.assertEqual(self.totals("none"), (1, "0 passed, 0 failed, 1 skipped"))
         (self.root / "program").unlink()
         self.assertEqual(self.totals(), (1, "0 passed, 1 failed, 0 skipped"))
+
+    def settle(self, text):
+        self.dev("run", CT_BACKEND="auto")
+        (self.root / "build/settled").write_text(text)
+
+    def test_on_the_simulator_run_takes_a_sample_and_says_so(self):
+        self.settle("backend=sim\n")
+        result = self.dev("run")
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("It left out", result.stderr)
+        self.assertTrue((self.root / "build/scan-sample").exists())
+        self.assertNotIn("It left out", self.dev("run", "--tag=scan").stderr)
+
+    def test_with_no_toolkit_it_asks_for_the_host_and_says_so(self):
+        self.settle("backend=host\nreason=no nvcc\n")
+        self.assertIn("no nvcc, so the cases of CUB", self.dev("run").stderr)
+        self.assertNotIn("ct_backend", self.dev("run", CT_BACKEND="host").stderr)
+
+    def test_skips_that_no_pattern_names_are_refused(self):
+        def check(*patterns):
+            (self.root / "allowed").write_text("\n".join(patterns))
+            command = [sys.executable, "tools/dev/skips.py", "build/meson-logs", "allowed"]
+            return harness.run(*command, cwd=self.root)
+
+        self.dev("test", "good", "none")
+        result = check("a/c")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("a/b was skipped: why\n", result.stdout)
+        self.assertIn("none was skipped: it ran no case\n", result.stdout)
+        self.assertEqual(check("a/*", "*none").returncode, 0)
 
     def test_packages_that_cannot_be_installed_are_named(self):
         self.script("bin/pkg-config", "exit 1")

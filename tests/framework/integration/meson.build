@@ -3,7 +3,7 @@ if backend != 'host'
 endif
 
 # The scripts build this project elsewhere. It is declared here so that the linters see it.
-foreach name : ['scale', 'later']
+foreach name : ['scale', 'later', 'mixed']
   cuterion_suites += {
     'project_' + name: {
       'source': files(f'project/tests/@name@.c'),
@@ -14,7 +14,7 @@ foreach name : ['scale', 'later']
   }
 endforeach
 
-areas = ['examples', 'flags', 'interface', 'nvcc_flags', 'routes', 'setup', 'sim_package', 'toolkit']
+areas = ['examples', 'flags', 'interface', 'nvcc_flags', 'routes', 'setup', 'sim_package', 'tags', 'toolkit']
 foreach area : areas
   script_tests += {'integration_' + area: {'script': files(f'test_@area@.py'), 'depends': every_library}}
 endforeach

@@ -1,11 +1,13 @@
 """Each way to get Cuterion into a project."""
 
 import json
+import os
 import re
 import shlex
 import shutil
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import harness
 from adoption import (
@@ -235,8 +237,19 @@ class Tarball(unittest.TestCase):
         source = SCRATCH / tarball.name.removesuffix(".tar.gz")
         first = shutil.copytree(source / "examples/first", SCRATCH / "first")
 
-        environment = finding(
-            install(source, SCRATCH / "from tarball", "-Dother_backends=disabled")
-        )
+        existing = shutil.copytree(source / "examples/existing", SCRATCH / "existing")
+
+        # With no usable nvcc, auto falls back to the host.
+        with mock.patch.dict(os.environ, CUDACXX="/none"):
+            installed = install(source, SCRATCH / "from tarball", "-Dct_backend=auto")
+        environment = finding(installed)
         succeed("meson", "setup", first, first / "build", "--fatal-meson-warnings", env=environment)
         self.assertIn("8 subtests passed", succeed("meson", "test", "-C", first / "build"))
+
+        # Nobody asked for the host, so nobody asked to skip CUDA C++.
+        command = [installed / "bin/cuterion", "run", first / "reverse.c", existing / "existing.c"]
+        environment["CUTERION_CACHE"] = str(SCRATCH / "cache")
+        result = harness.run(*command, env=environment)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("found no CUDA toolkit", result.stdout)
+        succeed(*command, "--allow-skips", env=environment)

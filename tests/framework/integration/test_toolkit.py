@@ -127,6 +127,15 @@ class Finder(unittest.TestCase):
             result.stdout, "backend=host\n.*\nno_sim=.*no such flag.*\nbackends=host\n"
         )
 
+    def test_auto_with_no_gpu_is_sim_if_nvcc_is_fit_and_else_host(self):
+        def choice(understood):
+            root = self.fake_nvcc(understood)
+            options = ["--backend=auto", "--architecture=75", "--architecture=90"]
+            return self.configure(*options, CUDA_HOME=root, CUDA_VISIBLE_DEVICES="").stdout
+
+        self.assertRegex(choice("--no-compress"), "(?s)^backend=sim\n.*sim_architecture=90\n")
+        self.assertRegex(choice("nothing"), "^backend=host\nreason=.*no such flag")
+
     def test_other_backends_are_offered_after_the_chosen_one(self):
         root = self.fake_nvcc("--no-compress")
         result = self.configure("--backend=sim", "--offer-others", CUDA_HOME=root)

@@ -39,3 +39,29 @@ class Launches(unittest.TestCase):
             with self.subTest(name):
                 self.assertEqual(cases[name]["verdict"], "failed")
                 self.assertRegex(cases[name]["message"], pattern)
+
+
+class Architecture(unittest.TestCase):
+    def run_sound(self, *flags):
+        return harness.run(harness.fixture("launches"), "--filter=sound/*", *flags)
+
+    @harness.only_if(harness.BACKEND == "sim")
+    def test_the_closing_line_names_the_one_that_was_simulated(self):
+        built_for = harness.settled()["sim_architecture"]
+        self.assertIn(f"sim backend, simulator of sm_{built_for}, ", self.run_sound().stdout)
+        result = self.run_sound("--arch", "90a")
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("sim backend, simulator of sm_90a, ", result.stdout)
+        self.assertIn("--arch takes 80, ", self.run_sound("--arch", "75").stderr)
+
+    @harness.only_if(harness.BACKEND == "sim")
+    def test_kernels_for_a_later_one_raise_it_unless_it_was_chosen(self):
+        program = harness.fixture("launches_for_90")
+        self.assertIn("simulator of sm_90", harness.run(program).stdout)
+        result = harness.run(program, "--arch=80")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("--arch 80 cannot run kernels compiled for sm_90", result.stdout)
+
+    @harness.only_if(harness.BACKEND != "sim")
+    def test_other_backends_refuse_the_flag(self):
+        self.assertIn("needs the sim backend", self.run_sound("--arch", "90").stderr)

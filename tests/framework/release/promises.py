@@ -53,6 +53,7 @@ def test_file_lines():
         yield holds(name, f"{name} == {value}")
     for name, alignment in ROWS["type"]:
         yield holds(name, f"_Alignof({name}) == {alignment}")
+    yield from (holds(name, f"sizeof({name} *)") for (name,) in ROWS["incomplete_type"])
     for struct, name, kind, offset in ROWS["member"]:
         yield holds(f"{struct}.{name}", f"SAME(&(({struct} *)0)->{name}, __typeof__({kind}) *)")
         yield holds(f"{struct}.{name}", f"__builtin_offsetof({struct}, {name}) == {offset}")

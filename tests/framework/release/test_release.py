@@ -12,6 +12,8 @@ import harness
 import promises
 from promises import ROWS
 
+from dev import reference
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "integration"))
 from adoption import SCRATCH, edit, finding, need, option, prefix, stage, succeed
 
@@ -46,6 +48,13 @@ class Headers(unittest.TestCase):
         symbols = succeed("nm", "--defined-only", harness.BUILD / "framework/libcuterion.a")
         defined = set(re.findall(r" T (\w+)", symbols))
         self.assertEqual({name for name, *_ in ROWS["function"]} - defined, set())
+
+    def test_no_public_name_is_left_out(self):
+        listed = set(re.findall(r"\w+", str(ROWS)))
+        names = (
+            name for path in reference.HEADERS for name in reference.declared(path.read_text())
+        )
+        self.assertEqual([name for name in names if name not in listed], [])
 
     def test_planted_breaks_are_named(self):
         include = shutil.copytree(INCLUDE, new_folder() / "include")
@@ -89,7 +98,8 @@ class Programs(unittest.TestCase):
 
     def test_flags(self):
         planted = ["--gone", "--fence middle", "--seed"]
-        self.assertEqual(self.refused_flags([use for (use,) in ROWS["flag"]] + planted), planted)
+        uses = [use for (use,) in ROWS["flag"] + ROWS.get(f"{harness.BACKEND}_flag", [])]
+        self.assertEqual(self.refused_flags(uses + planted), planted)
 
     def test_commands(self):
         missing = []
