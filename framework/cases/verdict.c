@@ -1,13 +1,13 @@
 #include "cases/verdict.h"
 
 #include "cases/current.h"
+#include "support/host_memory.h"
 
 #include <cuterion/internal/call_site.h>
 
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 __thread ct_site_ ct_call_site_;
 
@@ -107,12 +107,8 @@ void ct_skip_unsupported(const char *format, ...)
 
 void ct_out_of_memory(size_t bytes, const char *where, size_t available)
 {
-    struct rlimit addresses;
-    if (bytes <= available && !getrlimit(RLIMIT_AS, &addresses) &&
-        addresses.rlim_cur != RLIM_INFINITY)
-        ct_skip_unsupported("%zu bytes do not fit in what is left of the address space, which "
-                            "`ulimit -v` limits to %zu bytes",
-                            bytes, (size_t)addresses.rlim_cur);
+    if (bytes <= available && *ct_address_limit_note())
+        ct_skip_unsupported("%zu more bytes do not fit%s", bytes, ct_address_limit_note());
     ct_skip_unsupported("%zu bytes do not fit in %s memory, of which %zu are free", bytes, where,
                         available);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 /* The number after `label` at the start of a line, or `otherwise`. */
 static size_t read_number(const char *path, const char *label, size_t otherwise)
@@ -31,4 +32,15 @@ size_t ct_host_memory_available(void)
     const size_t used = read_number("/sys/fs/cgroup/memory.stat", "anon ", 0);
     const size_t container = limit > used ? limit - used : 0;
     return machine < container ? machine : container;
+}
+
+const char *ct_address_limit_note(void)
+{
+    static _Thread_local char note[80];
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return "";
+    snprintf(note, sizeof note, "; `ulimit -v` limits the address space to %zu bytes",
+             (size_t)limit.rlim_cur);
+    return note;
 }

@@ -1,5 +1,7 @@
 #include "support/text.h"
 
+#include "support/host_memory.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +10,8 @@ void *ct_reallocate(void *memory, size_t bytes)
 {
     void *moved = realloc(memory, bytes ? bytes : 1);
     if (!moved) {
-        fprintf(stderr, "cuterion: out of memory for %zu bytes\n", bytes);
+        fprintf(stderr, "cuterion: out of memory for %zu bytes%s\n", bytes,
+                ct_address_limit_note());
         abort();
     }
     return moved;

@@ -4,6 +4,7 @@
 #include "runner/executors/signals.h"
 #include "runner/records/output.h"
 #include "runner/records/sanitizers.h"
+#include "support/host_memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -91,7 +92,9 @@ static void start_worker(ct_crew *crew, int number)
         device = crew->options->device;
     if (ct_process_start(&fresh->process, setup, device))
         return;
-    ct_text_printf(crew->problems, "cannot start an executor: %s\n", strerror(errno));
+    const char *cause = strerror(errno);
+    ct_text_printf(crew->problems, "cannot start an executor: %s%s\n", cause,
+                   errno == ENOMEM ? ct_address_limit_note() : "");
     crew->has_failed = true;
 }
 

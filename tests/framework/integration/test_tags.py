@@ -47,7 +47,8 @@ class Meson(Harness, unittest.TestCase):
     @staticmethod
     def build(folder, names, **options):
         suites = ", ".join(f"'{name}': {{'source': '{name}.c'}}" for name in names)
-        script = f"project('tags', 'c')\ncuterion_suites = {{{suites}}}\nsubdir('cuterion')\n"
+        script = "project('tags', 'c', meson_version: '>=1.4')\n"
+        script += f"cuterion_suites = {{{suites}}}\nsubdir('cuterion')\n"
         (folder / "meson.build").write_text(script)
         shutil.copytree(prefix() / "share/cuterion/suites", folder / "cuterion")
         succeed("meson", "setup", "--fatal-meson-warnings", "build", **options)

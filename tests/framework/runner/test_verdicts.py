@@ -41,7 +41,7 @@ class WhatDidNotRun(unittest.TestCase):
         program = harness.fixture("runner_verdicts")
         result = harness.run("sh", "-c", script, program, env={"RUNNER_BYTES": "500000000"})
         self.assertEqual(result.returncode, 1)
-        self.assertIn("`ulimit -v` limits to 409600000 bytes", result.stdout)
+        self.assertIn("`ulimit -v` limits the address space to 409600000 bytes", result.stdout)
 
     def test_a_run_in_which_no_case_ran_fails(self):
         result = run("--filter=skips/on_request")
