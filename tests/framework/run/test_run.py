@@ -62,6 +62,11 @@ class Run(Workplace):
         self.write({"fill.inl": "__global__ void CT(fill)(T *out) { *out = misspelt; }\n"})
         self.expect(1, r"fill.inl:1:\d+: error.*misspelt")
 
+    def test_a_warning_is_shown_once_and_with_its_macro(self):
+        self.write({"test.c": f"{TEST}#define BAD(x) (x / 0)\nint f(int x) {{ return BAD(x); }}\n"})
+        result = self.expect(0, r"(?s)division by zero.*macro .BAD")
+        self.assertEqual(result.output.count("warning:"), 1)
+
     def test_a_debugger_gets_the_program_and_keeps_it(self):
         again = shlex.join(map(str, self.command("-q")))
         self.write({"debug": f'#!/bin/sh\nshift\n{again} && echo "then $2" && exec "$@"\n'})

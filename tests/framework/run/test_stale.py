@@ -123,7 +123,7 @@ class Compilers(Changes):
         self.expect(1, "2 failed", "-Wp,@../flags")
 
     def test_what_changes_during_the_build(self):
-        after_the_kernels = 'case "$*" in *" -c "*kernels.c*) sh ../change;; esac'
+        after_the_kernels = 'case "$*" in *" -c "*kernels.o*) sh ../change;; esac'
         self.wrap("cc", f'$REAL "$@" || exit\n{after_the_kernels}')
         for number, name in enumerate(("first/seven.h", "second/seven.h")):
             with self.subTest(name):

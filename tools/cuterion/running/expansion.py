@@ -66,27 +66,39 @@ def _stands(steps: Steps, step: str) -> bool:
 def _is_compiled(steps: Steps, unit: Path, step: str) -> bool:
     if not steps.folder.current(step):
         return False
-    return not steps.folder.in_doubt(step) or steps.folder.settle(step, _preprocess(steps, unit))
+    if not steps.folder.in_doubt(step):
+        return True
+    done = _preprocess(steps, unit)
+    return steps.folder.settle(
+        step, None if done.returncode else preprocessed.summary([done.stdout])
+    )
 
 
 def _compile(steps: Steps, unit: Path, step: str) -> Preprocessed:
     if _is_compiled(steps, unit, step):
         return Preprocessed(*steps.folder.result(step))
-    output, source = unit.with_suffix(".o"), _preprocess(steps, unit)
-    call(*steps.toolchain.cc, "-g", *steps.c_flags, "-c", unit, "-o", output)
-    if not source:
+    output, done = unit.with_suffix(".o"), _preprocess(steps, unit)
+    command = [*steps.toolchain.cc, "-g", *steps.c_flags, "-c", "-o", str(output)]
+    # From the source it takes a second pass, but the compiler's messages show the macros.
+    if done.returncode or done.stderr or not _compiles_quietly(command, done.stdout):
+        call(*command, unit)
+    if done.returncode:
         raise BuildError("cuterion run", "a source changed while it was compiled; run it again")
+    source = preprocessed.summary([done.stdout])
+    # Only the dependency file has the files of #embed.
+    headers = [*source.headers, *depfile.read(unit.with_suffix(".d"))]
+    source = source._replace(headers=list(dict.fromkeys(headers)))
     steps.folder.record(step, source, [unit, output], source)
     return source
 
 
-def _preprocess(steps: Steps, unit: Path) -> Preprocessed | None:
-    """None if it fails. The compile that follows says why."""
-    listing = unit.with_suffix(".d")
-    command = [*steps.toolchain.cc, *steps.c_flags, "-E", "-MD", "-MF", str(listing), str(unit)]
-    done = subprocess.run(command, capture_output=True, check=False)
-    if done.returncode:
-        return None
-    source = preprocessed.summary([done.stdout])
-    # Only the listing has the files of #embed.
-    return source._replace(headers=list(dict.fromkeys([*source.headers, *depfile.read(listing)])))
+def _preprocess(steps: Steps, unit: Path) -> subprocess.CompletedProcess[bytes]:
+    options = ["-E", "-MD", "-MF", str(unit.with_suffix(".d"))]
+    command = [*steps.toolchain.cc, *steps.c_flags, *options, str(unit)]
+    return subprocess.run(command, capture_output=True, check=False)
+
+
+def _compiles_quietly(command: list[str], text: bytes) -> bool:
+    words = [*command, "-Wno-unused-command-line-argument", "-xcpp-output", "-"]
+    done = subprocess.run(words, input=text, capture_output=True, check=False)
+    return not done.returncode and not done.stderr

@@ -36,29 +36,37 @@ class _Listing(NamedTuple):
 class Surroundings:
     def __init__(self, searched: list[str], cache: str, start: int) -> None:
         """A folder that changes after the time `start` may have been searched before or after."""
-        self._searched, self._cache, self._start = searched, cache, start
+        self._searched, self._start = searched, start
         self._listings: dict[str, _Listing | None] = {}
         self._targets: dict[str, str] = {}
-        # The steps are forked from here, and so share these.
-        self.digest([], [])
+        # Every step has these around it, and is forked from here.
+        self._known = {cache}
+        self._common = self._trees(searched, self._known)
 
     def digest(self, folders: list[str], paths: list[str]) -> str | None:
         """Of all the names around a step, or None if they cannot be known."""
+        own = self._trees(folders, set(self._known)) if self._common else None
         roots = [*self._searched, *folders]
-        joined = [path for path in paths if path.startswith("/")]
+        joined = [path for path in paths if path[0] == "/"]
         joined += [f"{root}/{path}" for path in paths if path[0] != "/" for root in roots]
-        names = [*map(self._target, roots), *map(self._target, joined)]
-        pending, seen, size = sorted(set(names[: len(roots)])), {self._cache}, 0
+        is_late = any(files.signs(p)[:1] >= [self._start] for p in joined if self._is_file(p))
+        if not own or is_late:
+            return None
+        return files.digest([self._common, own, list(map(self._target, joined))])
+
+    def _trees(self, roots: list[str], seen: set[str]) -> str | None:
+        """Leaves out the folders in `seen`, and adds its own to them."""
+        states = list(map(self._target, roots))
+        pending, size = sorted(set(filter(None, states))), 0
         while pending:
-            if (folder := pending.pop()) and folder not in seen:
+            if (folder := pending.pop()) not in seen:
                 seen.add(folder)
                 listing = self._listing(folder)
                 if not listing or (size := size + listing.size) >= _MOST_NAMES:
                     return None
-                names.append(listing.digest)
+                states.append(listing.digest)
                 pending += listing.folders
-        late = (files.signs(path)[:1] >= [self._start] for path in joined if self._is_file(path))
-        return None if any(late) else files.digest(names)
+        return files.digest(states)
 
     def _is_file(self, path: str) -> bool:
         return bool(self._target(path)) and os.path.isfile(path)
