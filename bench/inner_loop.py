@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 from measure import Cost, median, row, run
@@ -39,6 +40,13 @@ def measure(
     alone = median(repeat, lambda: run([program, "--filter", "impl=cub"])).seconds
     again = median(repeat, lambda: run([*command, "impl=cub"])).seconds
     row("`cuterion run`, nothing changed", again, "s", alone)
+
+    def add_a_file_and_run() -> Cost:
+        with tempfile.NamedTemporaryFile(dir=suite):
+            return run([*command, "impl=cub"])
+
+    asked = median(repeat, add_a_file_and_run).seconds
+    row("`cuterion run`, a new file beside the sources", asked, "s", alone)
 
     def edit_and_run() -> Cost:
         _edit(suite / "subject_cub.cu", "\n{\n", "\n{\n;")

@@ -51,7 +51,8 @@ class Paths(Workplace):
             }
         )
         found = r"(?s)out of bounds.*stray\.cu:2.*out\[0\] = out\[9\]"
-        self.expect(1, found, "seven.cu", "eight.cpp", backend="sim")
+        # For this architecture, nvcc has ptxas read the paths too.
+        self.expect(1, found, "seven.cu", "eight.cpp", "--arch=90", backend="sim")
 
     def test_stamp_lists_what_it_has_read(self):
         for backend in {"host", "sim"} & set(harness.settled()["backends"].split()):

@@ -86,7 +86,9 @@ class Compiler:
     def first_error(self, text: str, inputs: list[str]) -> str:
         """Compiles a unit, and adds what it reads to `inputs`. "" if it has no error."""
         suffix = ".cu" if self.is_nvcc else ".c"
-        command = [*self.program, *self.flags, *self._for_host(["-fdiagnostics-color=never"])]
+        # With line information, ptxas would refuse any unit that has a quote in a path.
+        command = [word for word in self.program if word != "-lineinfo"]
+        command += [*self.flags, *self._for_host(["-fdiagnostics-color=never"])]
         result = self._run_on(text, suffix, [*command, "-c"])
         output = os.fsencode(self._run_on(text, suffix, [*command, "-E"]).text)
         own = os.path.abspath(os.path.dirname(self.scratch))

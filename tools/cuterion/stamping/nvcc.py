@@ -12,6 +12,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -32,6 +33,15 @@ _FOR_HOST_COMPILER = re.compile(r"-(pthread|fopenmp|f(no-)?(un)?signed-char)")
 
 # nvcc hands paths to a shell. It spoils one that has these, and a folder's that has a ' too.
 _SPOILED = re.compile(r'["\\$`]')
+
+# nvcc writes a quote in a path as \", which ptxas cannot read. This goes before ptxas's command,
+# and spells it in octal.
+_QUOTE_IN_PATH = re.compile(rb'\.file\s.*\\"')
+_MEND_PATHS = r"""for word; do
+    case $word in *.ptx) sed -i '/^\s*\.file/{s/\\\\/\\134/g; s/\\"/\\042/g}' "$word" ;; esac
+done
+exec "$@"
+"""
 
 
 class CompileError(Exception):
@@ -200,9 +210,22 @@ def _compile(nvcc: list[str], source: Path, output: Path) -> Preprocessed:
         if source.suffix != ".cu":
             # It hands plain C++ straight to the host's compiler.
             _run([*nvcc, "-E", "-o", f"{scratch}/out.ii", *_keeping(source, scratch)])
-        _run([*nvcc, "-o", f"{scratch}/out", *_keeping(source, scratch)])
+        _run_mending([*nvcc, "-o", f"{scratch}/out", *_keeping(source, scratch)], Path(scratch))
         shutil.copyfile(f"{scratch}/out", output)
         return _kept(scratch)
+
+
+def _run_mending(nvcc: list[str], scratch: Path) -> None:
+    done = subprocess.run(nvcc, stderr=subprocess.PIPE, check=False)
+    kept = (path.read_bytes() for path in scratch.glob("*.ptx"))
+    if done.returncode and any(map(_QUOTE_IN_PATH.search, kept)):
+        (scratch / "mend").write_text(_MEND_PATHS)
+        _run([*nvcc, f"--ptxas-prefix=sh {scratch}/mend"])
+        return
+    sys.stderr.buffer.write(done.stderr)
+    sys.stderr.flush()
+    if done.returncode:
+        raise CompileError
 
 
 def _keeping(source: Path, scratch: str) -> list[str]:
