@@ -1,11 +1,21 @@
 #include "sim/fronts/image.h"
 
+#include "sim/fronts/link.h"
+
+#include <elf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define IMAGE_MAGIC UINT32_C(0xba55ed50)
+#define WRAPPER_MAGIC UINT32_C(0x466243b1)
 
 /* Later targets bring instructions that the simulator lacks. */
 enum { KIND_PTX = 1, BEST_ARCHITECTURE = 90 };
+
+typedef struct {
+    uint32_t magic, version;
+    const void *image;
+} image_wrapper;
 
 typedef struct {
     uint32_t magic;
@@ -29,12 +39,11 @@ static bool is_better(int architecture, int than)
     return architecture > than;
 }
 
-#define NONE(reason)                                                                \
-    (ct_runtime_ptx)                                                                \
-    {                                                                               \
-        .why_none = reason ". Compile with `-cudart none --no-compress -gencode "   \
-                           "arch=compute_80,code=compute_80` and without -rdc, as " \
-                           "`pkg-config --variable=nvcc_flags cuterion-sim` does"   \
+#define NONE(reason)                                                                             \
+    (ct_runtime_ptx)                                                                             \
+    {                                                                                            \
+        .why_none = reason ". Configure and build it afresh under `cuterion sim`. If the build " \
+                           "names nvcc by its full path, give that -arch=sm_80"                  \
     }
 
 ct_runtime_ptx ct_image_ptx(const void *image)
@@ -65,4 +74,73 @@ ct_runtime_ptx ct_image_ptx(const void *image)
         left -= entry.header_bytes + entry.payload_bytes;
     }
     return best;
+}
+
+ct_runtime_ptx ct_image_linked_ptx(const void *const *images)
+{
+    ct_link link = {0};
+    ct_runtime_ptx linked = NONE("the device code was linked from no unit that holds PTX");
+    for (; *images; ++images) {
+        /* One of the toolkit's libraries has none. A call into it is reported when it is reached.
+         */
+        const ct_runtime_ptx unit = ct_image_ptx(*images);
+        if (!unit.text)
+            continue;
+        ct_link_add(&link, unit.text, unit.length);
+        const int architecture =
+            unit.architecture > linked.architecture ? unit.architecture : linked.architecture;
+        linked = (ct_runtime_ptx){link.text.data, link.text.length, architecture, NULL};
+    }
+    ct_sim_table_free(&link.defined);
+    return linked;
+}
+
+static ct_runtime_ptx copy_of(const char *text, size_t length)
+{
+    char *copy = memcpy(ct_runtime_new(length + 1), text, length);
+    /* A cubin ends each line with a zero. */
+    for (char *zero = copy; (zero = memchr(zero, 0, length - (size_t)(zero - copy)));)
+        *zero = '\n';
+    const char *target = strstr(copy, ".target");
+    target = target ? strstr(target, "sm_") : NULL;
+    if (target)
+        return (ct_runtime_ptx){copy, length, (int)strtol(target + strlen("sm_"), NULL, 10), NULL};
+    free(copy);
+    return (ct_runtime_ptx){.why_none = "the image is no PTX, cubin or fat binary"};
+}
+
+static Elf64_Shdr section_of(const char *cubin, const Elf64_Ehdr *header, size_t index)
+{
+    Elf64_Shdr section;
+    memcpy(&section, cubin + header->e_shoff + index * header->e_shentsize, sizeof section);
+    return section;
+}
+
+/* With -lineinfo, ptxas keeps its input for profilers, less the lines of the source. */
+static ct_runtime_ptx copy_from_cubin(const char *cubin)
+{
+    Elf64_Ehdr header;
+    memcpy(&header, cubin, sizeof header);
+    const char *names = cubin + section_of(cubin, &header, header.e_shstrndx).sh_offset;
+    static const char wanted[] = ".nv_debug_ptx_txt";
+    for (size_t index = 0; index < header.e_shnum; ++index) {
+        const Elf64_Shdr section = section_of(cubin, &header, index);
+        if (strncmp(names + section.sh_name, wanted, strlen(wanted)) == 0)
+            return copy_of(cubin + section.sh_offset, section.sh_size);
+    }
+    return (ct_runtime_ptx){.why_none = "the cubin holds only a GPU's machine code. Ask its "
+                                        "compiler for PTX, or for line information"};
+}
+
+ct_runtime_ptx ct_image_copy_ptx(const void *image)
+{
+    /* Text may end within four bytes, and strncmp stops there. */
+    if (strncmp(image, ELFMAG, SELFMAG) == 0)
+        return copy_from_cubin(image);
+    if (strncmp(image, (const char *)&(uint32_t){WRAPPER_MAGIC}, sizeof(uint32_t)) == 0)
+        image = ((const image_wrapper *)image)->image;
+    if (strncmp(image, (const char *)&(uint32_t){IMAGE_MAGIC}, sizeof(uint32_t)) != 0)
+        return copy_of(image, strlen(image));
+    const ct_runtime_ptx ptx = ct_image_ptx(image);
+    return ptx.text ? copy_of(ptx.text, ptx.length) : ptx;
 }
