@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable
 
 from .file_scope import FileScope
 
+# Most files have no such ending, and this search takes a fraction of the time.
+_ENDING = re.compile(r"[1-4](?<=(?:ar|rt|nt|ng|at|le).)(?![^\W_])")
 # Underscores may lie beside a name, as in the operator ct_add_uint3_.
 _NAME = re.compile(
     r"(?<![^\W_])u?(?:char|short|int|(?:long)?long|float|double)[1-4](?:_\d\da)?(?![^\W_])"
@@ -15,7 +17,8 @@ _NAME = re.compile(
 
 
 def named_in(texts: Iterable[str], offered: Collection[str]) -> set[str]:
-    return {name for text in texts for name in _NAME.findall(text) if name in offered}
+    names = (name for text in texts if _ENDING.search(text) for name in _NAME.findall(text))
+    return {name for name in names if name in offered}
 
 
 def undeclared_in(text: str, names: set[str]) -> set[str]:
