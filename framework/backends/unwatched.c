@@ -17,6 +17,12 @@ size_t ct_watch_find_undefined(const void *device, size_t bytes)
     return bytes;
 }
 
+uint8_t ct_watch_undefined_bits(const void *device)
+{
+    (void)device;
+    return 0;
+}
+
 bool ct_watch_explain_undefined(const void *device, ct_text *text)
 {
     (void)device, (void)text;

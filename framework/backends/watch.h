@@ -7,6 +7,8 @@
 
 #include "support/text.h"
 
+#include <stdint.h>
+
 /* Whether the backend follows undefined values. If not, only poison shows what was never written.
  */
 bool ct_watch_follows_undefined(void);
@@ -17,6 +19,9 @@ void ct_watch_mark(const void *device, size_t bytes, bool is_defined);
 
 /* The offset of the first byte of a range that holds an undefined value, or `bytes`. */
 size_t ct_watch_find_undefined(const void *device, size_t bytes);
+
+/* The bits of one byte that are undefined. */
+uint8_t ct_watch_undefined_bits(const void *device);
 
 /* Appends where an undefined byte's value arose. False, with nothing appended, if no kernel ever
  * wrote the byte. */

@@ -55,14 +55,26 @@ void ct_undefined_after_data(ct_storage *storage)
         storage->undefined.may_have_any = storage->undefined.may_have_garbage = false;
 }
 
+/* Its bytes may also hold other lanes, and bits that nothing ever writes. */
+static const char *undefined_byte_of_bit_field(const ct_lane *lane, const char *element)
+{
+    const char *byte = element + lane->offset;
+    for (uint64_t own = ct_lane_bit_mask(lane); own; own >>= 8, ++byte)
+        if (ct_watch_undefined_bits(byte) & own)
+            return byte;
+    return NULL;
+}
+
 /* The first undefined byte of a lane on the device, or NULL. */
 static const char *undefined_byte(const ct_storage *storage, size_t lane)
 {
     const ct_type *type = storage->buffer.type;
     const ct_lane *where = &type->lanes[lane % type->lane_count];
-    const char *start =
-        ct_storage_address(storage, lane / type->lane_count) + ct_lane_first_byte(where);
-    const size_t size = ct_lane_byte_count(where), found = ct_watch_find_undefined(start, size);
+    const char *element = ct_storage_address(storage, lane / type->lane_count);
+    if (where->bit_width)
+        return undefined_byte_of_bit_field(where, element);
+    const char *start = element + where->offset;
+    const size_t size = ct_scalar_size(where->scalar), found = ct_watch_find_undefined(start, size);
     return found < size ? start + found : NULL;
 }
 

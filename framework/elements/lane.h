@@ -118,6 +118,12 @@ CT_INLINE unsigned ct_lane_byte_count(const ct_lane *lane)
     return (lane->bit_offset % 8U + ct_lane_width(lane) + 7) / 8;
 }
 
+/* The bits of its scalar that a bit-field takes. */
+CT_INLINE uint64_t ct_lane_bit_mask(const ct_lane *lane)
+{
+    return UINT64_MAX >> (64 - lane->bit_width) << lane->bit_offset;
+}
+
 /* A bit-field travels as its scalar would with the same value. */
 CT_INLINE ct_uint128 ct_lane_read(const ct_lane *lane, const void *element)
 {
@@ -136,7 +142,7 @@ CT_INLINE void ct_lane_write(const ct_lane *lane, void *element, ct_uint128 bits
 {
     char *address = (char *)element + lane->offset;
     if (lane->bit_width) {
-        const uint64_t mask = UINT64_MAX >> (64 - lane->bit_width) << lane->bit_offset;
+        const uint64_t mask = ct_lane_bit_mask(lane);
         const uint64_t others = (uint64_t)ct_lane_load(lane->scalar, address) & ~mask;
         bits = others | ((uint64_t)bits << lane->bit_offset & mask);
     }

@@ -17,6 +17,11 @@ size_t ct_watch_find_undefined(const void *device, size_t bytes)
     return ct_sim_find_undefined(ct_sim_device_checks()->undefined, device, bytes);
 }
 
+uint8_t ct_watch_undefined_bits(const void *device)
+{
+    return ct_sim_undefined_bits(ct_sim_device_checks()->undefined, device);
+}
+
 bool ct_watch_explain_undefined(const void *device, ct_text *text)
 {
     return ct_sim_explain_undefined(ct_sim_device_checks()->undefined, device, text);

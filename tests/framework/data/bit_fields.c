@@ -1,4 +1,5 @@
 /* Bit-fields are lanes, wherever the compiler puts them. */
+#include "backends/watch.h"
 #include "complaints.h"
 #include "packed_types.h"
 #include "sizes.h"
@@ -8,6 +9,7 @@
 
 CT_KERNEL(widen, "bit_fields.inl", const int4_pair *in, int32_t *out, int count);
 CT_KERNEL(swap, "bit_fields.inl", const int4_pair *in, int4_pair *out, int count);
+CT_KERNEL(copy_fields, "bit_fields.inl", const header *in, header *out, bool with_flag);
 
 CT_TEST(bit_fields, are_what_kernels_read, TAGS, CT_RUNS(widen), BOTH_SIZES)
 {
@@ -33,6 +35,22 @@ CT_TEST(bit_fields, are_what_kernels_write, TAGS, CT_RUNS(swap), BOTH_SIZES)
     ct_launch(swap, ct_grid(1, 32), out, back, count);
     ct_check(back, in);
     cr_assert(!ACCEPTS(out, in));
+}
+
+CT_TEST(bit_fields, are_written_one_by_one, TAGS, CT_RUNS(copy_fields))
+{
+    ct_buffer *in = ct_random(CT_TYPE(header), 1), *out = ct_alloc(in->type, 1);
+    ct_launch(copy_fields, ct_grid(1, 1), in, out, true);
+    ct_check(out, in);
+
+    out = ct_alloc(in->type, 1);
+    ct_launch(copy_fields, ct_grid(1, 1), in, out, false);
+    if (ct_watch_follows_undefined()) {
+        cr_assert(!ACCEPTS(out, in));
+        require_said("first [0].flag");
+    }
+    ct_store(out, 1, ct_load(in, 1));
+    ct_check(out, in);
 }
 
 CT_TEST(bit_fields, lie_where_the_compiler_puts_them, TAGS)

@@ -13,3 +13,19 @@ static __global__ void CT(swap)(const int4_pair *in, int4_pair *out, int count)
         out[i].high = in[i].low;
     }
 }
+
+/* Each store reads the bits around its field, which nothing has written. */
+static __global__ void CT(copy_fields)(const header *in, header *out, bool with_flag)
+{
+    out->version = in->version;
+    __syncthreads();
+    if (with_flag)
+        out->flag = in->flag;
+    __syncthreads();
+    out->offset = in->offset;
+    out->tail = in->tail;
+    out->wide = in->wide;
+    out->pairs[0] = in->pairs[0];
+    out->pairs[1] = in->pairs[1];
+    out->scale = in->scale;
+}
