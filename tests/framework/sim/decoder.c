@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 /* A body starts on line FIRST_LINE. */
 enum { FIRST_LINE = 6 };
@@ -129,4 +130,16 @@ Test(decoder, a_kernel_is_decoded_again_from_statements_that_no_pass_has_touched
     cr_expect_eq(again->code.count, kernel->code.count);
     cr_expect_eq(again->objects.items[again->objects.count - 1].offset, 32);
     ct_sim_free_kernel(again);
+}
+
+Test(decoder, a_long_chain_of_pointers_is_initialised_on_a_small_stack)
+{
+    enum { LENGTH = 10000, STACK_BYTES = 256 << 10 };
+    ct_text_printf(&ptx, ".version 8.8\n.target sm_90\n.address_size 64\n.global .u64 v0 = 7;\n");
+    for (int index = 1; index <= LENGTH; ++index)
+        ct_text_printf(&ptx, ".global .u64 v%d = v%d;\n", index, index - 1);
+    cr_assert(ct_sim_read_module(&module, ptx.data, ptx.length, &problem));
+    cr_assert_eq(setrlimit(RLIMIT_STACK, &(struct rlimit){STACK_BYTES, STACK_BYTES}), 0);
+    cr_assert(ct_sim_place_variable(&module, module.variables.items[LENGTH], &problem));
+    cr_expect_eq(*(const uint64_t *)module.variables.items[0]->allocation->storage, 7);
 }
