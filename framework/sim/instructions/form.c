@@ -4,7 +4,9 @@
 #include "sim/instructions/pattern.h"
 #include "sim/instructions/rule.h"
 #include "sim/instructions/vectors.h"
+#include "sim/table.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,15 +27,9 @@ typedef struct known_form {
     char opcode[];
 } known_form;
 
-/* A form's `detail` is its index here. */
-static known_form **known;
-static uint32_t known_count;
+/* A form's `detail` is its variant's number, and its position here. */
+static CT_SIM_LIST(known_form *) known;
 static known_form *buckets[BUCKETS];
-
-const ct_sim_variant *ct_sim_variant_of(uint32_t detail)
-{
-    return &known[detail]->variant;
-}
 
 static uint64_t extended(uint64_t value, char kind, int bits)
 {
@@ -57,7 +53,7 @@ static uint64_t apply(const known_form *it, const uint64_t *sources, int first, 
 static void run_each_thread(ct_sim_row *file, const uint32_t *rows, uint32_t detail,
                             uint32_t threads)
 {
-    const known_form *it = known[detail];
+    const known_form *it = known.items[detail];
     const ct_sim_form *form = &it->form;
     ct_sim_type result_type = form->types[0];
     bool has_two_rows = result_type.bits == 64 || it->spelling.lengths[0] == 2;
@@ -157,12 +153,8 @@ static known_form *learn(const ct_sim_spelling *spelling, ct_sim_vectors vectors
     const ct_sim_rule *rule = find_rule(spelling);
     if (!rule)
         return NULL;
-    known_form **grown = realloc(known, (known_count + 1) * sizeof(known_form *));
     size_t opcode_bytes = strlen(spelling->opcode) + 1;
-    known_form *it = calloc(1, sizeof *it + opcode_bytes);
-    if (!grown || !it)
-        abort();
-    known = grown;
+    known_form *it = ct_sim_zeros(sizeof *it + opcode_bytes);
     it->spelling = *spelling;
     it->spelling.opcode = memcpy(it->opcode, spelling->opcode, opcode_bytes);
     it->vectors = vectors;
@@ -173,7 +165,7 @@ static known_form *learn(const ct_sim_spelling *spelling, ct_sim_vectors vectors
     it->form = (ct_sim_form){.run = faster      ? faster
                                     : rule->run ? rule->run
                                                 : run_each_thread,
-                             .detail = known_count,
+                             .detail = ct_sim_number_variant(&it->variant),
                              .writes_carry = ct_sim_has(&it->variant, CT_SIM_CC),
                              .flow = rule->flow,
                              .controls = rule->controls};
@@ -181,7 +173,8 @@ static known_form *learn(const ct_sim_spelling *spelling, ct_sim_vectors vectors
     for (int i = 0; i < spelling->operand_count; i++, word = next_word(word))
         it->form.types[i] = type_of(word, &it->variant);
     it->form.reads_carry = *word != '\0';
-    known[known_count++] = it;
+    assert(it->form.detail == known.count);
+    *CT_SIM_ADD(known) = it;
     return it;
 }
 

@@ -42,7 +42,4 @@ extern const ct_sim_rule *const ct_sim_rules[];
 /* Sets the counts in `spelling` to those that the rule asks for. */
 void ct_sim_count_operands(const ct_sim_rule *rule, ct_sim_spelling *spelling);
 
-/* What the `detail` that an operation is given stands for. */
-const ct_sim_variant *ct_sim_variant_of(uint32_t detail);
-
 #endif

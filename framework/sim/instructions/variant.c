@@ -1,5 +1,7 @@
 #include "sim/instructions/variant.h"
 
+#include "sim/table.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -151,4 +153,17 @@ ct_sim_variant ct_sim_read_variant(const char *opcode)
         word += length;
     }
     return variant;
+}
+
+static CT_SIM_LIST(const ct_sim_variant *) numbered;
+
+uint32_t ct_sim_number_variant(const ct_sim_variant *variant)
+{
+    *CT_SIM_ADD(numbered) = variant;
+    return (uint32_t)numbered.count - 1;
+}
+
+const ct_sim_variant *ct_sim_variant_of(uint32_t detail)
+{
+    return numbered.items[detail];
 }

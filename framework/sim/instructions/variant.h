@@ -61,6 +61,11 @@ typedef struct {
 /* Passes over words that change no result, such as `sync`. */
 ct_sim_variant ct_sim_read_variant(const char *opcode);
 
+/* Gives the next number, from 0, to a variant that lasts for ever. An operation's `detail` is one.
+ */
+uint32_t ct_sim_number_variant(const ct_sim_variant *variant);
+const ct_sim_variant *ct_sim_variant_of(uint32_t detail);
+
 static inline bool ct_sim_has(const ct_sim_variant *variant, uint32_t flags)
 {
     return (variant->flags & flags) != 0;
