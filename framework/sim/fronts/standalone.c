@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 enum { EXIT_FINDINGS = 1, EXIT_BAD_SETTING = 2, EXIT_SKIP = 77 };
@@ -19,6 +20,15 @@ static ct_schedule schedule;
 static uint64_t seed = CT_DEFAULT_SEED;
 static FILE *coverage;
 static size_t finding_count;
+
+void (*ct_standalone_witness)(const char *text, bool is_lack);
+
+static void count_findings(size_t count, const char *text)
+{
+    finding_count += count;
+    if (ct_standalone_witness)
+        ct_standalone_witness(text, false);
+}
 
 /* The lock is held, so no exit handler may run. */
 CT_NORETURN_ static void leave(int status)
@@ -77,7 +87,7 @@ static void read_checks(void)
         is_switched_on("CT_SIM_COVER_LIBRARIES");
     value = setting("CT_SIM_COVERAGE");
     if (value) {
-        coverage = fopen(value, "we");
+        coverage = fopen(value, ct_standalone_witness ? "ae" : "we");
         if (!coverage)
             refuse_setting("CT_SIM_COVERAGE", strerror(errno));
         ct_sim_device_checks()->reports.settings.counts_coverage = true;
@@ -97,9 +107,9 @@ static void show_reports(void)
         ct_sim_take_reports(&ct_sim_device_checks()->reports, &reports);
     const size_t count = taken.findings + taken.refusals;
     if (count) {
-        finding_count += count;
         fprintf(stderr, "cuterion-sim: %s%s", reports.data,
                 reports.data[reports.length - 1] == '\n' ? "" : "\n");
+        count_findings(count, reports.data);
     }
     ct_text_free(&reports);
 }
@@ -118,6 +128,7 @@ static bool sum_up(void)
     show_reports();
     bool has_failed = finding_count > 0;
     if (coverage) {
+        flock(fileno(coverage), LOCK_EX);
         ct_sim_take_coverage(ct_sim_device_checks()->coverage, coverage);
         if (ferror(coverage) | fclose(coverage)) {
             fprintf(stderr, "cuterion-sim: cannot write the coverage: %s\n", strerror(errno));
@@ -140,12 +151,15 @@ static void show_problem(const ct_sim_problem *problem)
     show_reports();
     if (problem->status == CT_SIM_LACKS) {
         fprintf(stderr, "cuterion-sim: skipped: %s\n", problem->text);
+        if (ct_standalone_witness)
+            ct_standalone_witness(problem->text, true);
         leave(sum_up() ? EXIT_FINDINGS : EXIT_SKIP);
     }
     fprintf(stderr, "cuterion-sim: %s\n", problem->text);
     /* With no checks, a program may judge for itself the errors that a GPU would give it too. */
-    finding_count += !is_unchecked() || problem->status == CT_SIM_STUCK ||
-                     problem->status == CT_SIM_BAD_PTX || problem->status == CT_SIM_OUT_OF_MEMORY;
+    if (!is_unchecked() || problem->status == CT_SIM_STUCK || problem->status == CT_SIM_BAD_PTX ||
+        problem->status == CT_SIM_OUT_OF_MEMORY)
+        count_findings(1, problem->text);
 }
 
 static void show_refusal(const char *text)

@@ -98,7 +98,7 @@ void ct_runtime_release_operation(ct_runtime_operation *operation)
 bool ct_runtime_has_effect(const ct_runtime_operation *operation)
 {
     return operation->kind == CT_RUNTIME_KERNEL || operation->kind == CT_RUNTIME_COPY ||
-           operation->kind == CT_RUNTIME_FILL;
+           operation->kind == CT_RUNTIME_FILL || operation->kind == CT_RUNTIME_ROUTINE;
 }
 
 static void run_kernel(const ct_runtime_operation *operation, ct_sim_problem *problem)
@@ -124,6 +124,8 @@ static void take_effect(const ct_runtime_operation *operation)
     problem.status = CT_SIM_FINE;
     if (operation->kind == CT_RUNTIME_KERNEL)
         run_kernel(operation, &problem);
+    else if (operation->kind == CT_RUNTIME_ROUTINE)
+        operation->routine.run(operation->routine.arguments, &operation->call, &problem);
     else if (operation->kind == CT_RUNTIME_COPY ? !ct_runtime_perform_copy(&operation->copy)
                                                 : !ct_runtime_perform_fill(&operation->fill))
         blame_freed_memory(&operation->call, &problem);

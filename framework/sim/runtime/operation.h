@@ -10,6 +10,7 @@
 typedef enum {
     CT_RUNTIME_EMPTY,
     CT_RUNTIME_KERNEL,
+    CT_RUNTIME_ROUTINE,
     CT_RUNTIME_COPY,
     CT_RUNTIME_FILL,
     CT_RUNTIME_HOST,
@@ -29,6 +30,13 @@ typedef struct ct_runtime_callback {
     void *data, *stream;
 } ct_runtime_callback;
 
+/* Work that a library would do with kernels, and that its front does natively. */
+typedef struct ct_runtime_routine {
+    /* Runs with the lock held, and reaches memory through ct_sim_copy. */
+    void (*run)(const void *arguments, const ct_runtime_call *call, ct_sim_problem *problem);
+    uint64_t arguments[24];
+} ct_runtime_routine;
+
 /* Whoever is passed one by value must release it. */
 typedef struct {
     ct_runtime_kind kind;
@@ -47,6 +55,7 @@ typedef struct {
             /* Then it owns the source. */
             bool is_staged;
         };
+        ct_runtime_routine routine;
         ct_runtime_fill fill;
         ct_runtime_callback callback;
         /* Borrowed. A node that takes the operation puts a clone of its own here. */
@@ -69,7 +78,7 @@ ct_runtime_operation ct_runtime_region_operation(ct_runtime_kind kind, ct_runtim
 ct_runtime_operation ct_runtime_clone_operation(const ct_runtime_operation *operation);
 void ct_runtime_release_operation(ct_runtime_operation *operation);
 
-/* Whether it is a launch, a copy or a fill. */
+/* Whether it is a launch, a routine, a copy or a fill. */
 bool ct_runtime_has_effect(const ct_runtime_operation *operation);
 
 /* Does it now. Once a kernel has faulted, nothing that has an effect is done. */

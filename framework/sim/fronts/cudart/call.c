@@ -40,6 +40,7 @@ SAME(CT_SIM_TRAP, cudaErrorLaunchFailure);
 SAME(CT_SIM_LACKS, cudaErrorNotSupported);
 
 _Thread_local cudaError_t ct_cudart_last_error;
+_Thread_local bool ct_cudart_was_used;
 
 cudaError_t ct_cudart_polled(ct_sim_status status)
 {

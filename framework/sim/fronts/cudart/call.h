@@ -22,12 +22,16 @@
     } while (0)
 
 /* Starts a call that needs a working device. */
-#define ENTER()            \
-    LOCK();                \
-    ct_standalone_start(); \
+#define ENTER()                \
+    LOCK();                    \
+    ct_standalone_start();     \
+    ct_cudart_was_used = true; \
     TRY(ct_runtime_device_status())
 
 extern _Thread_local cudaError_t ct_cudart_last_error;
+
+/* By this thread, since the driver's front last looked. That makes the primary context current. */
+extern _Thread_local bool ct_cudart_was_used;
 
 /* Gives the error for a status of the core, and notes it for cudaGetLastError. An error is itself.
  */

@@ -65,6 +65,7 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted)
 cudaError_t cudaSetDevice(int device)
 {
     REQUIRE(device == 0, cudaErrorInvalidDevice);
+    ct_cudart_was_used = true;
     return cudaSuccess;
 }
 

@@ -10,7 +10,9 @@ void **__cudaRegisterFatBinary(void *wrapper)
     ct_cudart_shadow_closed_libraries();
     const __fatBinC_Wrapper_t *fields = wrapper;
     const void *image = fields->magic == FATBINC_MAGIC ? fields->data : NULL;
-    return (void **)ct_runtime_add_module(image, ct_image_ptx(image));
+    const bool is_linked = image && fields->version == FATBINC_LINK_VERSION;
+    return (void **)ct_runtime_add_module(
+        image, is_linked ? ct_image_linked_ptx(fields->filename_or_fatbins) : ct_image_ptx(image));
 }
 
 void __cudaRegisterFatBinaryEnd(void **handle)

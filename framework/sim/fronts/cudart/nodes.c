@@ -129,6 +129,7 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *t
     static const enum cudaGraphNodeType types[] = {
         [CT_RUNTIME_EMPTY] = cudaGraphNodeTypeEmpty,
         [CT_RUNTIME_KERNEL] = cudaGraphNodeTypeKernel,
+        [CT_RUNTIME_ROUTINE] = cudaGraphNodeTypeKernel,
         [CT_RUNTIME_COPY] = cudaGraphNodeTypeMemcpy,
         [CT_RUNTIME_FILL] = cudaGraphNodeTypeMemset,
         [CT_RUNTIME_HOST] = cudaGraphNodeTypeHost,
