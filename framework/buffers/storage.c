@@ -86,7 +86,7 @@ static void require_room(size_t bytes)
                 limit);
     if (unplaced_bytes + bytes >= HUGE_BYTES && unplaced_bytes + bytes > ct_pool_available())
         ct_out_of_memory(unplaced_bytes + bytes, ct_on_gpu() ? "device" : "host",
-                        ct_pool_available());
+                         ct_pool_available());
 }
 
 static ct_storage *allocate_handle(void)

@@ -1,8 +1,8 @@
 static __global__ void CT(widen)(const int4_pair *in, int32_t *out, int count)
 {
     for (int i = (int)threadIdx.x; i < count; i += (int)blockDim.x) {
-        out[2 * i] = in[i].low;
-        out[2 * i + 1] = in[i].high;
+        out[2 * i] = (int32_t)in[i].low;
+        out[2 * i + 1] = (int32_t)in[i].high;
     }
 }
 
