@@ -94,17 +94,15 @@ class Headers(Changes):
         self.write({"../byte": "0"})
         self.expect(1, "1 failed")
 
-    def test_a_compilers_own_cache_is_not_believed(self):
-        if not shutil.which("ccache"):
-            self.skipTest("it needs ccache")
+    @unittest.skipUnless(shutil.which("ccache"), "it needs ccache")
+    def test_ccache_is_bypassed(self):
+        """It misses a header that hides another. A unit with a warning is one that it can keep."""
         self.wrap("cc", f'exec ccache {os.path.realpath(shutil.which("gcc"))} "$@"')
-        self.environment["CCACHE_DIR"] = str(self.folder.parent / "ccache")
-        one = '#include "seven.h"\nint one(void) { return SEVEN == 7; }\n'
-        self.write({"test.c": f"{CALLS_ONE}\n{one}", "first/other.h": ""})
-        self.environment["CCACHE_SLOPPINESS"] = "include_file_mtime,include_file_ctime"
-        self.expect(0, "1 passed")
-        self.write({"first/seven.h": EIGHT})
-        self.expect(1, "1 failed")
+        self.environment["CCACHE_DIR"] = str(self.folder / "../ccache")
+        self.environment.pop("CCACHE_DISABLE", None)
+        self.write({"test.c": f"#warning\n{FILES['test.c']}"})
+        self.expect(0, "2 passed")
+        self.assertEqual(list(self.folder.parent.glob("ccache/?/?/*")), [])
 
 
 @unittest.skipUnless("'cc']" in (harness.BUILD / "bin/cuterion").read_text(), "it replaces cc")

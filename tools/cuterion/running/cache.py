@@ -95,7 +95,7 @@ class Folder:
     def in_doubt(self, step: str) -> bool:
         """Whether the preprocessor must be asked, as it might now find other files."""
         record = self._record(step)
-        if record["run"] == self._run or not record["watched"]:
+        if not record or record["run"] == self._run or not record["watched"]:
             return False
         around = self._surroundings.digest(*record["watched"])
         return around is None or around != record["surroundings"]

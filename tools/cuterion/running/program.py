@@ -81,7 +81,9 @@ class Program:
         return self._link([*tests, *self._kernels(variants, chosen), *linked])
 
     def _stands(self, step: str) -> bool:
-        return bool(self.folder.current(step)) and not self.folder.in_doubt(step)
+        # In this order, the steps that are forked later need not list the folders again.
+        is_in_doubt = self.folder.in_doubt(step)
+        return bool(self.folder.current(step)) and not is_in_doubt
 
     def _settle_doubts(self, steps: list[str]) -> bool:
         """For steps of nvcc's. True if all of them stand."""
