@@ -36,7 +36,8 @@ CT_TEST(skips, unsupported, "")
 
 CT_TEST(skips, memory, "")
 {
-    ct_own_memory(strtoull(getenv("RUNNER_BYTES"), NULL, 10), 1);
+    const char *bytes = getenv("RUNNER_BYTES");
+    ct_own_memory(bytes ? strtoull(bytes, NULL, 10) : 1, 1);
     ct_pass();
 }
 
