@@ -1,6 +1,5 @@
 """Each sanitizer fails a suite on a fault that leaves every result right, and passes without it."""
 
-import os
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,6 @@ from planting import Build, run
 
 FAULTS = table.read(table.HERE / "sanitizer_faults.txt")
 # The value of -Db_sanitize.
-BUILT_WITH = os.environ.get("CT_SANITIZE", "")
 
 
 class Planted(unittest.TestCase):
@@ -101,11 +99,11 @@ class ComputeSanitizer(Planted):
         self.check("synccheck", "Barrier error detected")
 
 
-@harness.only_if(harness.BACKEND == "host" and BUILT_WITH not in ("", "none"))
+@harness.only_if(harness.BACKEND == "host" and harness.SANITIZERS)
 class HostSanitizers(Planted):
     @classmethod
     def setUpClass(cls):
-        cls.tools = BUILT_WITH.split(",")
+        cls.tools = harness.SANITIZERS
         cls.plant(cls.tools)
 
     def check(self, tool, report):

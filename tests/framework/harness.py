@@ -14,6 +14,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CT_BUILD_DIR", ROOT / "build"))
 BACKEND = os.environ.get("CT_BACKEND", "host")
+# Such as ["address", "undefined"]. A program that links the build's libraries needs them too.
+SANITIZERS = [
+    name for name in os.environ.get("CT_SANITIZE", "").split(",") if name not in ("", "none")
+]
 
 sys.path.insert(0, str(ROOT / "tools"))
 

@@ -1,5 +1,10 @@
 # Registers the Python tests. They run the executables of suites/, so this comes after that.
 libraries = backends[backend]['libraries']
+about_the_build = {
+  'CT_BUILD_DIR': meson.project_build_root(),
+  'CT_BACKEND': backend,
+  'CT_SANITIZE': get_option('b_sanitize'),
+}
 foreach name, script : script_tests
   needs = []
   foreach target, program : cuterion_executables + linked
@@ -12,7 +17,7 @@ foreach name, script : script_tests
     name,
     python,
     args: [files('../framework/harness.py'), script['script']],
-    env: {'CT_BUILD_DIR': meson.project_build_root(), 'CT_BACKEND': backend} + script.get('env', {}),
+    env: about_the_build + script.get('env', {}),
     depends: [needs, script.get('depends', []), libraries],
     protocol: 'tap',
     # One that names its suites runs under the sanitizers too.
