@@ -35,8 +35,9 @@ bool ct_watch_explain_last_write(const void *device, ct_text *text)
     return false;
 }
 
-void ct_watch_excuse_races(const char *place)
+void ct_watch_excuse(const char *place, bool is_for_races)
 {
+    (void)is_for_races;
     (void)place;
 }
 

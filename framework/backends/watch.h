@@ -30,11 +30,11 @@ bool ct_watch_explain_undefined(const void *device, ct_text *text);
 /* Appends the line and the thread that last wrote a byte. False if that is not known. */
 bool ct_watch_explain_last_write(const void *device, ct_text *text);
 
-/* Until the case ends, excuses races with an access at "FILE:LINE" or in a function. The text is
- * free for other use as soon as this returns. */
-void ct_watch_excuse_races(const char *place);
+/* Until the case ends, excuses findings, or only races, at "FILE:LINE" or in a function. The text
+ * is free for other use as soon as this returns. */
+void ct_watch_excuse(const char *place, bool is_for_races);
 
-/* How many races were excused since the last call. */
+/* How many findings were excused since the last call. */
 size_t ct_watch_take_excused(void);
 
 #endif

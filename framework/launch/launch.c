@@ -23,13 +23,24 @@ ct_config ct_via(ct_route route)
     return (ct_config){.route = route};
 }
 
+static void excuse(const char *call, const char *place, const char *reason, bool is_for_races)
+{
+    if (!place || !*place)
+        ct_misuse("%s needs a place: \"FILE:LINE\", or the name of a function", call);
+    if (!reason || !reason[strspn(reason, " \t\n")])
+        ct_misuse("%s needs the reason why the %s at %s does no harm", call,
+                  is_for_races ? "race" : "finding", place);
+    ct_watch_excuse(place, is_for_races);
+}
+
+void(ct_excuse)(const char *place, const char *reason)
+{
+    excuse("ct_excuse", place, reason, false);
+}
+
 void(ct_excuse_race)(const char *place, const char *reason)
 {
-    if (!place || !place[0])
-        ct_misuse("ct_excuse_race needs a place: \"FILE:LINE\", or the name of a function");
-    if (!reason || !reason[strspn(reason, " ")])
-        ct_misuse("ct_excuse_race needs the reason why the race at %s does no harm", place);
-    ct_watch_excuse_races(place);
+    excuse("ct_excuse_race", place, reason, true);
 }
 
 static ct_dim3 fill_in(ct_dim3 size)

@@ -96,7 +96,7 @@ static void write_closing_lines(FILE *file, const ct_results *results)
         fputs("no case ran\n", file);
     if (results->excused_races)
         fprintf(file, "%zu %s excused\n", results->excused_races,
-                results->excused_races == 1 ? "race was" : "races were");
+                results->excused_races == 1 ? "finding was" : "findings were");
     fprintf(file, "seed %" PRIu64 ", %s backend, %s", results->seed, results->backend,
             *results->device ? results->device : "no device opened");
     if (results->shard_count)

@@ -104,6 +104,12 @@ typedef struct {
     bool is_observing;
     /* An arrival at an mbarrier. */
     bool is_arrival;
+    /* ld.global.nc, which may miss what its own launch has written. */
+    bool is_non_coherent;
+    /* A load or a compare-and-swap of a word, for an atomic on a part of it. */
+    bool is_on_word;
+    /* A store that must wait for a shuffle or a vote of its whole warp. */
+    bool follows_exchange;
 } ct_sim_site;
 
 enum { CT_SIM_SITE_BITS = 24 };

@@ -32,9 +32,9 @@ bool ct_watch_explain_last_write(const void *device, ct_text *text)
     return ct_sim_explain_last_write(ct_sim_device_checks()->races, device, text);
 }
 
-void ct_watch_excuse_races(const char *place)
+void ct_watch_excuse(const char *place, bool is_for_races)
 {
-    ct_sim_excuse(&ct_sim_device_checks()->reports, place);
+    ct_sim_excuse(&ct_sim_device_checks()->reports, place, is_for_races);
 }
 
 size_t ct_watch_take_excused(void)

@@ -113,6 +113,13 @@ ct_config ct_via(ct_route route);
 void ct_excuse_race(const char *place, const char *reason);
 #define ct_excuse_race(...) CT_CALL_(ct_excuse_race(__VA_ARGS__))
 
+/** As ct_excuse_race, for a finding of any kind.
+ *
+ *     ct_excuse("pack.cuh:12", "the last vector is read whole, and its tail is dropped");
+ */
+void ct_excuse(const char *place, const char *reason);
+#define ct_excuse(...) CT_CALL_(ct_excuse(__VA_ARGS__))
+
 /** Whether cases run on a GPU: `size_t most = ct_on_gpu() ? 10000000 : 10000;`. */
 bool ct_on_gpu(void);
 

@@ -5,7 +5,7 @@
 /* One fault often shows at many lines, and the first reports are the ones to read. */
 enum { MOST_REPORTS_SHOWN = 8 };
 
-/* Stands where a check would, in a key for an excused pair. */
+/* Is added to the check, in a key for an excused pair. */
 enum { EXCUSED = CT_SIM_CHECK_COUNT };
 
 typedef struct ct_sim_excuse excuse;
@@ -80,6 +80,7 @@ ct_sim_report_counts ct_sim_take_reports(ct_sim_reports *reports, ct_text *text)
 
 static uint64_t hash_line(const ct_sim_place *place)
 {
+    place = place ? ct_sim_users_place(place) : NULL;
     return place ? ct_hash((uintptr_t)place->file, (uint64_t)place->line) : 0;
 }
 
@@ -88,12 +89,6 @@ static bool is_first_pair(ct_sim_reports *reports, unsigned kind, const ct_sim_p
 {
     const uint64_t a = hash_line(one), b = hash_line(other);
     return is_first(&reports->seen_pairs, ct_hash(a < b ? a : b, kind), a < b ? b : a);
-}
-
-bool ct_sim_is_first_report(ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *one,
-                            const ct_sim_place *other)
-{
-    return !reports->settings.is_off[check] && is_first_pair(reports, check, one, other);
 }
 
 void ct_sim_reset_reports(ct_sim_reports *reports)
@@ -112,7 +107,7 @@ void ct_sim_free_reports(ct_sim_reports *reports)
     free(reports->excuses.items);
 }
 
-void ct_sim_excuse(ct_sim_reports *reports, const char *place)
+void ct_sim_excuse(ct_sim_reports *reports, const char *place, bool is_for_races)
 {
     const char *colon = strrchr(place, ':');
     const bool has_line = colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")];
@@ -121,7 +116,8 @@ void ct_sim_excuse(ct_sim_reports *reports, const char *place)
         place = colon + 1;
     ct_text name = {0};
     ct_text_printf(&name, "%.*s", (int)(has_line ? (size_t)(colon - place) : strlen(place)), place);
-    *CT_SIM_ADD(reports->excuses) = (excuse){name.data, has_line ? strtol(colon + 1, NULL, 10) : 0};
+    *CT_SIM_ADD(reports->excuses) =
+        (excuse){name.data, has_line ? strtol(colon + 1, NULL, 10) : 0, is_for_races};
 }
 
 /* "scan.cu" and "src/scan.cu" both name /app/src/scan.cu, and "can.cu" does not. */
@@ -135,18 +131,21 @@ static bool names_file(const char *name, const char *path)
     return length == path_length || path[path_length - length - 1] == '/';
 }
 
-static bool covers(const excuse *given, const ct_sim_place *place)
+static bool covers(const excuse *given, ct_sim_check check, const ct_sim_place *place)
 {
+    if (given->is_for_races && check != CT_SIM_CHECK_RACES && check != CT_SIM_CHECK_STREAMS)
+        return false;
     if (given->line)
         return place->file && place->line == given->line && names_file(given->name, place->file);
     return place->function && strcmp(place->function, given->name) == 0;
 }
 
-bool ct_sim_is_excused(const ct_sim_reports *reports, const ct_sim_place *place)
+/* Whether an excuse covers the place or a call that is certain to lead to it. */
+static bool is_excused(const ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *place)
 {
     for (bool is_certain = true; place; place = place->caller) {
         for (size_t index = 0; index < reports->excuses.count; ++index)
-            if (covers(&reports->excuses.items[index], place))
+            if (covers(&reports->excuses.items[index], check, place))
                 return true;
         if (!is_certain)
             break;
@@ -155,10 +154,15 @@ bool ct_sim_is_excused(const ct_sim_reports *reports, const ct_sim_place *place)
     return false;
 }
 
-void ct_sim_count_excused(ct_sim_reports *reports, const ct_sim_place *one,
-                          const ct_sim_place *other)
+bool ct_sim_is_first_report(ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *one,
+                            const ct_sim_place *other)
 {
-    reports->excused_count += is_first_pair(reports, EXCUSED, one, other);
+    if (reports->settings.is_off[check])
+        return false;
+    if (!is_excused(reports, check, one) && !is_excused(reports, check, other))
+        return is_first_pair(reports, check, one, other);
+    reports->excused_count += is_first_pair(reports, EXCUSED + check, one, other);
+    return false;
 }
 
 size_t ct_sim_take_excused(ct_sim_reports *reports)

@@ -42,6 +42,7 @@ typedef struct {
     CT_SIM_LIST(struct ct_sim_excuse {
         char *name;
         long line;
+        bool is_for_races;
     })
     excuses;
     /* Changes whenever a fault that was passed over may have to be reported after all. */
@@ -64,20 +65,13 @@ void ct_sim_reset_reports(ct_sim_reports *reports);
 
 void ct_sim_free_reports(ct_sim_reports *reports);
 
-/* True once for each check and pair of lines, in either order, until a reset; never for a check
- * that is off. `other` may be NULL. */
+/* True once for each check and pair of the user's lines, in either order, until a reset; never for
+ * a check that is off, or a place that is excused. Either may be NULL. */
 bool ct_sim_is_first_report(ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *one,
                             const ct_sim_place *other);
 
-/* Excuses races with an access at "FILE:LINE" or in a function, inlined or not. */
-void ct_sim_excuse(ct_sim_reports *reports, const char *place);
-
-/* Whether an excuse covers the place or a call that is certain to lead to it. */
-bool ct_sim_is_excused(const ct_sim_reports *reports, const ct_sim_place *place);
-
-/* Counts a pair of lines for ct_sim_take_excused, once. */
-void ct_sim_count_excused(ct_sim_reports *reports, const ct_sim_place *one,
-                          const ct_sim_place *other);
+/* Excuses the findings, or only the races, at "FILE:LINE" or in a function, inlined or not. */
+void ct_sim_excuse(ct_sim_reports *reports, const char *place, bool is_for_races);
 
 /* How many pairs of lines were excused since the last call. */
 size_t ct_sim_take_excused(ct_sim_reports *reports);

@@ -97,6 +97,7 @@ static void lower_access(ct_sim_decoder *decoder, ct_sim_kind kind)
         decoder, kind, ct_sim_address(decoder, place), ct_sim_operand_at(decoder, place)->offset,
         rows, type.bits / 8, vector_length(decoder) * type.bits / 8);
     access->is_signed = type.kind == 's';
+    access->site.is_non_coherent = ct_sim_has(decoder, "nc");
     set_order(decoder, &access->site, false);
 }
 

@@ -8,6 +8,7 @@ sim_sources += files(
   'exchanges.c',
   'finish.c',
   'frames.c',
+  'idioms.c',
   'lives.c',
   'lower.c',
   'matrices.c',

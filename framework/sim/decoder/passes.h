@@ -27,6 +27,9 @@ ct_sim_pass ct_sim_remove_copies, ct_sim_find_leaders, ct_sim_measure_lives;
 /* polls.c: finds the reads that a loop may be waiting on. */
 ct_sim_pass ct_sim_mark_polls;
 
+/* idioms.c: finds accesses that look like races, and are harmless by construction. */
+ct_sim_pass ct_sim_mark_idioms;
+
 /* registers.c: lets registers that are never needed at once share a row. */
 ct_sim_pass ct_sim_assign_rows;
 

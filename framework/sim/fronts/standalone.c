@@ -97,7 +97,7 @@ static void read_checks(void)
     ct_text_printf(&excuses, "%s", value ? value : "");
     for (char *rest = excuses.data, *place; (place = strsep(&rest, ","));)
         if (*place)
-            ct_sim_excuse(&ct_sim_device_checks()->reports, place);
+            ct_sim_excuse(&ct_sim_device_checks()->reports, place, false);
 }
 
 static void show_reports(void)
@@ -137,7 +137,8 @@ static bool sum_up(void)
     }
     const size_t excused = ct_sim_take_excused(&ct_sim_device_checks()->reports);
     if (excused)
-        fprintf(stderr, "cuterion-sim: %zu %s excused\n", excused, excused == 1 ? "race" : "races");
+        fprintf(stderr, "cuterion-sim: %zu %s excused\n", excused,
+                excused == 1 ? "finding" : "findings");
     if (finding_count)
         fprintf(stderr, "cuterion-sim: %zu %s, with CT_SIM_SCHEDULE=%s CT_SIM_SEED=%" PRIu64 "\n",
                 finding_count, finding_count == 1 ? "finding" : "findings",

@@ -9,9 +9,11 @@ enum { PAGE_BYTES = 2 << 20 };
 
 static bool holds(const ct_sim_region *found, const ct_sim_access *access, uint64_t address)
 {
-    return address - found->start < found->bytes &&
-           address - found->start + access->bytes <= found->bytes &&
-           (access->kind == CT_SIM_READ || !found->is_read_only);
+    const uint64_t first = address - found->start, last = first + access->bytes - 1;
+    const bool fits = access->step.instruction->site.is_on_word
+                          ? first < found->bytes || last < found->bytes
+                          : first < found->bytes && last < found->bytes;
+    return fits && (access->kind == CT_SIM_READ || !found->is_read_only);
 }
 
 /* Where a byte of a thread's stack lies among the rows. */

@@ -74,7 +74,7 @@ class WhatDidNotRun(unittest.TestCase):
 class Counts(unittest.TestCase):
     def test_excused_races(self):
         result = run_json("--filter=races/*")
-        self.assertIn("3 races were excused\n", result.stdout)
+        self.assertIn("3 findings were excused\n", result.stdout)
         self.assertEqual(result.report["excused_races"], 3)
         self.assertEqual([case["excused_races"] for case in result.cases.values()], [1, 2])
 

@@ -20,6 +20,8 @@ typedef struct {
     uint8_t partial_reach;
     /* Some instruction has the block's scope; some access with it may be to global memory. */
     bool has_block_scope, has_narrow_access;
+    /* It has barriers, and both stores and polls flags, as a look-back does. */
+    bool looks_back;
     bool is_known;
 } ct_sim_traits;
 

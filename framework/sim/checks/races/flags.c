@@ -59,6 +59,11 @@ static ct_sim_releases *releases_of(const flag_use *use)
     return &shadow->releases[use->offset / CT_SIM_LINE_BYTES];
 }
 
+static bool is_look_back(const flag_use *use)
+{
+    return use->scope == CT_SIM_DEVICE_SCOPE && use->visit->races->traits.looks_back;
+}
+
 static void acquire(const flag_use *use, bool is_locking)
 {
     const ct_sim_visit *visit = use->visit;
@@ -67,6 +72,12 @@ static void acquire(const flag_use *use, bool is_locking)
     for (size_t index = 0; index < releases->count; ++index) {
         const ct_sim_release *found = &releases->items[index];
         const int level = found->serial ? CT_SIM_FOR_BLOCK : CT_SIM_FOR_DEVICE;
+        if (found->has_only_reads) {
+            if (found->bytes & bytes && is_look_back(use) && visit->access->kind == CT_SIM_READ &&
+                use->site->is_poll && found->time >= visit->races->timeline.start)
+                ct_sim_join_clocks(visit->shadow->clocks, &use->warp->finished_reads, found->clock);
+            continue;
+        }
         if (!(found->bytes & bytes) || found->is_withheld || !ct_sim_reaches(use->scope, level) ||
             (found->serial && found->serial != visit->order->serial) ||
             found->time < visit->races->timeline.horizon)
@@ -91,7 +102,8 @@ static void leave(const flag_use *use, int level, bool is_withheld, ct_sim_clock
     size_t index = 0;
     while (index < releases->count && (releases->items[index].bytes != wanted.bytes ||
                                        releases->items[index].serial != wanted.serial ||
-                                       releases->items[index].is_withheld != is_withheld))
+                                       releases->items[index].is_withheld != is_withheld ||
+                                       releases->items[index].has_only_reads))
         ++index;
     if (index == releases->count)
         *CT_SIM_ADD(*releases) = wanted;
@@ -200,6 +212,7 @@ static bool holds_release(const flag_use *use)
     const ct_sim_releases *releases = releases_of(use);
     for (size_t index = 0; index < releases->count; ++index)
         if (releases->items[index].bytes & bytes_of(use) &&
+            !releases->items[index].has_only_reads &&
             releases->items[index].time >= use->visit->races->timeline.horizon)
             return true;
     return false;
@@ -213,6 +226,12 @@ static void store(const flag_use *use)
         ct_sim_end_release_sequences(visit, use->offset, use->offset + visit->access->bytes);
     release(use, give_up_lock(use));
     visit->races->was_sequence_ended |= held && !holds_release(use);
+    if (is_look_back(use)) {
+        ct_sim_release *added = CT_SIM_ADD(*releases_of(use));
+        *added = (ct_sim_release){
+            .bytes = bytes_of(use), .time = visit->order->now, .has_only_reads = true};
+        ct_sim_add_finished_reads(&added->clock, visit->order, visit->warp);
+    }
 }
 
 void ct_sim_use_flag(const ct_sim_visit *visit, unsigned lane)

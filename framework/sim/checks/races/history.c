@@ -192,6 +192,9 @@ ALWAYS_INLINE bool is_needed(const visit *self, ct_sim_record dropped, ct_sim_re
     if (ct_sim_time_of(kept) < self->shadow->observed_until &&
         ct_sim_is_in(self->class, CT_SIM_STRONG_WRITES))
         return true;
+    if (far == CT_SIM_SAME_LAUNCH && races->traits.looks_back &&
+        ct_sim_is_in(self->class, CT_SIM_READS))
+        return true;
     if (far != CT_SIM_OTHER_LAUNCH)
         return far <= races->traits.partial_reach ||
                (far == CT_SIM_SAME_WARP && ct_sim_width_of(kept) != ct_sim_width_of(part.record));
@@ -367,9 +370,16 @@ static void prepare_strong_write(const visit *self)
 static bool may_use_flag(const visit *self)
 {
     const ct_sim_site *site = &self->access->step.instruction->site;
-    return self->shadow->releases ||
-           (self->access->kind != CT_SIM_READ &&
-            (site->releases || site->is_compare_and_swap || self->order->has_clocks));
+    return self->shadow->releases || (self->access->kind != CT_SIM_READ &&
+                                      (site->releases || site->is_compare_and_swap ||
+                                       self->order->has_clocks || self->races->traits.looks_back));
+}
+
+static void visit_changed_bytes(const visit *self, piece word, uint64_t changes)
+{
+    for (uint64_t offset = word.begin; changes; ++offset, changes >>= 8)
+        if (changes & 0xff)
+            visit_range(self, offset, offset + 1, word.record);
 }
 
 /* Each thread's update observes those that had their turn before it. */
@@ -385,6 +395,12 @@ static void visit_updates(const visit *self)
             ct_sim_use_flag(self, lane);
         const piece part = piece_of(self, stamp(self), lane, offset, offset + access->bytes);
         ct_sim_line *line = line_of(self, self->class, part);
+        if (access->step.instruction->site.is_on_word) {
+            visit_changed_bytes(self, part, access->found[lane] ^ access->left[lane]);
+            if (observes)
+                ct_sim_observe(self, lane);
+            continue;
+        }
         check_piece(self, part);
         if (observes && ct_sim_can_supersede(self, offset)) {
             overwrite(self, line, CT_SIM_LATEST, part);
@@ -411,10 +427,33 @@ static void visit_strong(const visit *self)
         prepare_strong_write(self);
     for (uint32_t threads = may_use_flag(self) ? access->step.threads : 0; threads;)
         ct_sim_use_flag(self, ct_sim_next_turn(access, &threads));
-    visit_in_runs(self);
+    if (!access->step.instruction->site.is_on_word)
+        visit_in_runs(self);
     if (self->class == CT_SIM_ATOMIC_READ || self->class == CT_SIM_BLOCK_READ)
         for (uint32_t threads = access->step.threads; threads;)
             ct_sim_observe(self, ct_sim_next_thread(&threads));
+}
+
+/* No order is enough for a read that a cache may serve with what it held before the launch. */
+static __attribute__((noinline)) void check_non_coherent(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    const uint32_t start = self->races->timeline.start;
+    for (uint32_t classes = ct_sim_classes_since(self->shadow, self->rivals, start); classes;) {
+        const ct_sim_class class = ct_sim_next_thread(&classes);
+        for (uint32_t threads = access->step.threads; threads;) {
+            const unsigned lane = ct_sim_next_thread(&threads);
+            const uint64_t begin = ct_sim_offset_of(access, lane);
+            const piece part = piece_of(self, stamp(self), lane, begin, begin + access->bytes);
+            ct_sim_line *line = line_of(self, class, part);
+            for (uint64_t offset = begin; offset < part.end;
+                 offset += CT_SIM_LINE_BYTES >> line->depths[CT_SIM_LATEST]) {
+                const ct_sim_record write = *ct_sim_cell_at(line, CT_SIM_LATEST, offset);
+                if (ct_sim_time_of(write) >= start)
+                    ct_sim_judge(&(ct_sim_conflict){self, write, part.record, class, offset, 1});
+            }
+        }
+    }
 }
 
 ALWAYS_INLINE void begin_visit(visit *self)
@@ -449,6 +488,8 @@ void ct_sim_visit_access(ct_sim_visit *self)
         warp->copiers |= access->step.threads;
         warp->arriving |= access->step.threads;
     }
+    if (self->rivals && access->step.instruction->site.is_non_coherent)
+        check_non_coherent(self);
     if (ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES))
         visit_in_runs(self);
     else

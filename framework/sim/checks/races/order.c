@@ -74,6 +74,9 @@ void ct_sim_order_end_block(ct_sim_block_order *order)
         order->shared = NULL;
     }
     order->serial = 0;
+    drop(order, &order->finished_reads);
+    for (uint32_t warp = 0; warp < order->warp_count; ++warp)
+        drop(order, &order->warps[warp].finished_reads);
     if (!order->has_clocks)
         return;
     if (order->timeline->horizon < order->timeline->start)
@@ -190,6 +193,14 @@ void ct_sim_add_fenced(ct_sim_clock **clock, ct_sim_block_order *order, uint32_t
     spell_out_fences(&clocks->fenced[level], order, thread / CT_SIM_WARP,
                      1U << thread % CT_SIM_WARP, level);
     join(order, clock, clocks->fenced[level]);
+}
+
+void ct_sim_add_finished_reads(ct_sim_clock **clock, const ct_sim_block_order *order, uint32_t warp)
+{
+    join(order, clock, order->warps[warp].finished_reads);
+    join(order, clock, order->finished_reads);
+    join(order, clock, order->common.past);
+    raise_key(order, clock, CT_SIM_BLOCK_KEY, order->barrier_time);
 }
 
 static void acquire_by_fence(ct_sim_block_order *order, const ct_sim_step *step)
@@ -351,6 +362,10 @@ void ct_sim_order_pass(ct_sim_block_order *order, const ct_sim_barrier_pass *pas
             gather(&order->common, order, warp, UINT32_MAX);
         if (order->has_clocks)
             clear_threads_clocks(order);
+        for (uint32_t warp = 0; warp < order->warp_count; ++warp) {
+            join(order, &order->finished_reads, order->warps[warp].finished_reads);
+            drop(order, &order->warps[warp].finished_reads);
+        }
         order->barrier_time = order->now;
     } else {
         for (uint32_t warp = 0; warp < order->warp_count; ++warp)
@@ -381,6 +396,9 @@ static bool any_covers(const ct_sim_clocks *clocks, ct_sim_evidence evidence, ui
 bool ct_sim_is_covered(const ct_sim_viewpoint *later, uint64_t key, uint32_t time)
 {
     const ct_sim_block_order *order = later->order;
+    if (later->evidence == CT_SIM_BY_FINISHED_READS)
+        return covers(order->finished_reads, key, time) ||
+               covers(order->warps[later->thread / CT_SIM_WARP].finished_reads, key, time);
     if (order && order->has_clocks) {
         const ct_sim_clocks *own = find_clocks(order, later->thread);
         if ((own && any_covers(own, later->evidence, key, time)) ||
@@ -419,7 +437,7 @@ bool ct_sim_precedes(ct_sim_record record, uint64_t offset, const ct_sim_viewpoi
     } else if (serial == later->order->serial &&
                precedes_in_block(later->order, other, time, later->thread)) {
         return true;
-    } else if (!later->order->has_clocks) {
+    } else if (!later->order->has_clocks && later->evidence != CT_SIM_BY_FINISHED_READS) {
         return false;
     }
     return ct_sim_is_covered(later, ct_sim_key_of(serial, CT_SIM_BLOCK_KEY), time) ||

@@ -60,6 +60,8 @@ typedef struct {
     uint32_t copiers, arriving;
     /* Whether `met` is in use. */
     bool has_met;
+    /* Since the last whole barrier; as the block's. */
+    ct_sim_clock *finished_reads;
 } ct_sim_warp_order;
 
 /* Too large to clear for each block. */
@@ -82,6 +84,9 @@ typedef struct {
     bool has_clocks;
     /* What all of its threads share, since a whole barrier. */
     ct_sim_clocks common;
+    /* Reads that were over before a flag that it polled was stored, so that no write can reach
+     * them. The clock says nothing of other accesses. */
+    ct_sim_clock *finished_reads;
     ct_sim_shadow *shared;
     ct_sim_warp_order warps[CT_SIM_MOST_WARPS];
     ct_sim_warp_details *details;
@@ -111,6 +116,10 @@ void ct_sim_add_past(ct_sim_clock **clock, ct_sim_block_order *order, uint32_t t
 /* Adds what preceded a thread's last release fence that reaches the level. */
 void ct_sim_add_fenced(ct_sim_clock **clock, ct_sim_block_order *order, uint32_t thread, int level);
 
+/* Adds the reads that are over by the time that a warp stores a flag. */
+void ct_sim_add_finished_reads(ct_sim_clock **clock, const ct_sim_block_order *order,
+                               uint32_t warp);
+
 /* In a clock, a block has a key for each thread, for each thread's bound copies, for each warp and
  * for itself. */
 enum {
@@ -128,7 +137,8 @@ typedef enum {
     CT_SIM_BY_PAST,
     CT_SIM_BY_UNCACHED,
     /* Whether an acquire fence here would have been enough. */
-    CT_SIM_BY_UNFENCED
+    CT_SIM_BY_UNFENCED,
+    CT_SIM_BY_FINISHED_READS
 } ct_sim_evidence;
 
 /* A thread's next access; or, with no `order`, a transfer. */

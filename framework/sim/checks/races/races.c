@@ -27,17 +27,23 @@ static ct_sim_distance partial_reach_of(const ct_sim_kernel *kernel,
 static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
 {
     ct_sim_traits traits = {.is_known = true};
+    bool has_barrier = false, stores_flag = false, polls = false;
     for (size_t at = 0; at < kernel->code.count; ++at) {
         const ct_sim_instruction *instruction = &kernel->code.items[at];
         const ct_sim_distance reach = partial_reach_of(kernel, instruction);
         traits.partial_reach =
             (uint8_t)(reach > traits.partial_reach ? reach : traits.partial_reach);
+        const bool is_wide = instruction->site.scope == CT_SIM_DEVICE_SCOPE;
+        has_barrier |= instruction->kind == CT_SIM_BARRIER;
+        stores_flag |= is_wide && instruction->kind == CT_SIM_STORE;
+        polls |= is_wide && instruction->kind == CT_SIM_LOAD && instruction->site.is_poll;
         if (instruction->site.scope != CT_SIM_BLOCK_SCOPE)
             continue;
         traits.has_block_scope = true;
         traits.has_narrow_access |=
             instruction->kind != CT_SIM_FENCE && instruction->space != CT_SIM_SHARED;
     }
+    traits.looks_back = has_barrier && stores_flag && polls;
     return traits;
 }
 

@@ -51,6 +51,8 @@ typedef struct {
     uint32_t time;
     /* From arrivals at an mbarrier whose phase has not completed. */
     bool is_withheld;
+    /* It is a warp's `finished_reads`, and no release. */
+    bool has_only_reads;
 } ct_sim_release;
 
 typedef CT_SIM_LIST(ct_sim_release) ct_sim_releases;

@@ -50,15 +50,30 @@ static bool copy_the_same(const ct_sim_conflict *conflict)
     return true;
 }
 
+/* Whether a write depends on something that came after a read, which it can then no longer reach.
+ */
+static bool is_read_over(const ct_sim_conflict *conflict)
+{
+    const ct_sim_visit *visit = conflict->visit;
+    if (!visit->access || !ct_sim_is_in(conflict->earlier_class, CT_SIM_READS))
+        return false;
+    ct_sim_viewpoint later = {&visit->races->timeline, visit->order, visit->warp * CT_SIM_WARP,
+                              CT_SIM_BY_PAST};
+    const bool follows_exchange = visit->access->step.instruction->site.follows_exchange;
+    for (uint32_t lanes = follows_exchange ? visit->order->warps[visit->warp].threads : 0; lanes;) {
+        later.thread = visit->warp * CT_SIM_WARP + ct_sim_next_thread(&lanes);
+        if (ct_sim_precedes(conflict->earlier, conflict->offset, &later))
+            return true;
+    }
+    later.thread = ct_sim_thread_of(conflict->later, conflict->offset);
+    later.evidence = CT_SIM_BY_FINISHED_READS;
+    return ct_sim_precedes(conflict->earlier, conflict->offset, &later);
+}
+
 static const ct_sim_place *place_of(const ct_sim_timeline *timeline, ct_sim_record record)
 {
     const ct_sim_site *site = ct_sim_site_of(timeline, record);
     return site ? site->place : NULL;
-}
-
-static const ct_sim_place *users_place(const ct_sim_place *place)
-{
-    return place ? ct_sim_users_place(place) : NULL;
 }
 
 void ct_sim_judge(const ct_sim_conflict *conflict)
@@ -68,7 +83,7 @@ void ct_sim_judge(const ct_sim_conflict *conflict)
     const bool is_across =
         !conflict->visit->access || ct_sim_time_of(conflict->earlier) < races->timeline.start;
     const ct_sim_check check = is_across ? CT_SIM_CHECK_STREAMS : CT_SIM_CHECK_RACES;
-    if (reports->settings.is_off[check] || are_morally_strong(conflict))
+    if (reports->settings.is_off[check] || are_morally_strong(conflict) || is_read_over(conflict))
         return;
     const ct_sim_place *one = place_of(&races->timeline, conflict->earlier),
                        *other = place_of(&races->timeline, conflict->later);
@@ -80,8 +95,6 @@ void ct_sim_judge(const ct_sim_conflict *conflict)
         return;
 
     *judged = (struct ct_sim_judged_pair){pair, reports->round};
-    if (ct_sim_is_excused(reports, one) || ct_sim_is_excused(reports, other))
-        ct_sim_count_excused(reports, users_place(one), users_place(other));
-    else if (ct_sim_is_first_report(reports, check, users_place(one), users_place(other)))
+    if (ct_sim_is_first_report(reports, check, one, other))
         ct_sim_report_race(check, conflict);
 }

@@ -67,6 +67,9 @@ static const char *remedy_within_launch(const ct_sim_conflict *conflict)
     const uint32_t other = ct_sim_thread_of(conflict->earlier, conflict->offset);
     const bool is_one_block = serial_of(visit, conflict->earlier) == visit->order->serial;
     const unsigned classes = 1U << conflict->earlier_class | 1U << visit->class;
+    if (visit->access->step.instruction->site.is_non_coherent)
+        return "The read is an __ldg, or through a const __restrict__ pointer, so it may miss any "
+               "write of\n  its own launch. Order the two, and use a plain read.";
     if (conflict->earlier_class == CT_SIM_BOUND_COPY)
         return "The copy is bound to an mbarrier or a cuda::barrier, so only a wait on that orders "
                "it.";

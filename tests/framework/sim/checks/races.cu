@@ -279,6 +279,58 @@ KERNEL(copy_awaited_late) // run: 1 64
     flags[threadIdx.x] = tile[threadIdx.x ^ 32]; // <other>
 }
 
+// The plain read only seeds the loop.
+KERNEL(seed_of_a_swap) // run: 2 32
+{
+    int old = data[0], guess; // <one>
+    do {
+        guess = old;
+        old = atomicCAS(data, FAULTY ? guess + flags[1] : guess, guess + 1); // <other>
+    } while (!FAULTY && old != guess);
+}
+
+KERNEL(byte_atomic_beside_a_store) // run: 1 64
+{
+    char *const bytes = reinterpret_cast<char *>(data);
+    if (threadIdx.x == 0) {
+        bytes[FAULTY ? 1 : 2] = 9; // <one>
+    } else if (threadIdx.x == 32) {
+        const size_t address = reinterpret_cast<size_t>(bytes + 1 + flags[1]);
+        unsigned *word = reinterpret_cast<unsigned *>(address & ~size_t{3}), old = *word, guess;
+        do {
+            guess = old;
+            old = atomicCAS(word, guess, guess + (1U << 8 * (address & 3))); // <other>
+        } while (old != guess);
+    }
+}
+
+// Each block overwrites the input of those before it, as a selection in place does.
+KERNEL(look_back_in_place) // run: 3 64
+{
+    __shared__ int tile[64];
+    volatile int *const counts = flags;
+    const int *const own = &data[blockIdx.x * 64 + threadIdx.x];
+    tile[threadIdx.x] = FAULTY ? 0 : *own;
+    __syncthreads();
+    if (FAULTY)
+        tile[threadIdx.x] = *own; // <one>
+    if (threadIdx.x == 0) {
+        while (blockIdx.x && !counts[blockIdx.x - 1]) {
+        }
+        counts[blockIdx.x] = 1;
+    }
+    __syncthreads();
+    if (blockIdx.x == gridDim.x - 1)
+        data[threadIdx.x] = tile[63 - threadIdx.x] + 1; // <other>
+}
+
+KERNEL(stale_cached_read) // run: 1 32
+{
+    data[threadIdx.x] = 1; // <one>
+    __syncthreads();
+    flags[threadIdx.x] = __ldg(&data[(threadIdx.x ^ 1) + (FAULTY ? 0 : 32)]); // <other>
+}
+
 // The rest have no race of their own; FAULTY picks which way the data goes.
 KERNEL(move)
 {

@@ -101,7 +101,14 @@ class Checks(unittest.TestCase):
             with self.subTest(place):
                 result = run("lost_update", "faulty", ["2", "32"], excuse=place)
                 self.assertEqual(result.returncode, status)
-                self.assertEqual("1 race excused" in result.stderr, status == 0)
+                self.assertEqual("1 finding excused" in result.stderr, status == 0)
+
+    def test_a_finding_of_any_kind_can_be_excused(self):
+        for name in ("into_the_next_shared_array", "unwritten_shared_in_a_sum", "outside_its_mask"):
+            with self.subTest(name):
+                result = run(name, "faulty", ["1", "32"], excuse=name)
+                self.assertEqual(result.returncode, 0, result.output)
+                self.assertRegex(result.stderr, r"\d findings? excused")
 
     def test_coverage_counts_threads(self):
         with tempfile.NamedTemporaryFile("r") as file:

@@ -6,13 +6,7 @@
 
 #include <stdio.h>
 
-enum {
-    MOST_WARPS = MOST_THREADS / CT_SIM_WARP,
-    ACTORS = 5,
-    PLACES = 3,
-    DATA_BYTES = 512,
-    FLAGS = 640
-};
+enum { ACTORS = 5, PLACES = 3, DATA_BYTES = 512, FLAGS = 640 };
 
 typedef struct {
     /* A bit for each warp of each block. */
@@ -32,6 +26,7 @@ typedef enum {
     SYNC_WARP,
     MBARRIER,
     COPY,
+    IDIOM,
     EXIT,
     KIND_COUNT
 } kind;
@@ -302,6 +297,17 @@ static void add_copy(generator *self, crowd who)
                                          : "@%p cp.async.wait_all;"));
 }
 
+static void add_idiom(generator *self, crowd who)
+{
+    const address at = draw_data(self, who, 4, false);
+    add(self, who, "%s %s", at.text,
+        PICK(self, "@%p ld.global.nc.b32 %v, [%a];",
+             "vote.sync.ballot.b32 %v, %p, 0xffffffff; @%p st.global.b32 [%a], %v;",
+             "{ .reg .b64 %word; and.b64 %word, %a, -4; @%p ld.global.b32 %v, [%word]; xor.b32 %t, "
+             "%v, 256; @%p atom.global.cas.b32 %t, [%word], %v, %t; setp.eq.u32 %q, %t, 77; @%q "
+             "bra END; }"));
+}
+
 static kind draw_kind(generator *self)
 {
     unsigned total = 0;
@@ -342,6 +348,9 @@ static void add_statements(generator *self)
         break;
     case COPY:
         add_copy(self, draw_crowd(self));
+        break;
+    case IDIOM:
+        add_idiom(self, draw_crowd(self));
         break;
     case EXIT:
         add(self, (crowd){actor.warps, lanes}, "@%%p exit;");
@@ -403,7 +412,7 @@ static void draw_place(generator *self, program *made, size_t index)
 
 void generate(program *made, uint64_t seed)
 {
-    static const unsigned usual[KIND_COUNT] = {8, 3, 3, 3, 1, 5, 2, 2, 2, 4, 5, 4, 1};
+    static const unsigned usual[KIND_COUNT] = {8, 3, 3, 3, 1, 5, 2, 2, 2, 4, 5, 4, 3, 1};
     generator self = {.seed = ct_hash(0, seed)};
     for (kind what = 0; what < KIND_COUNT; ++what)
         self.weights[what] =

@@ -60,7 +60,7 @@ typedef struct {
     vector_clock past;
     ct_sim_scope scope;
     unsigned block;
-    bool awaits_phase;
+    bool awaits_phase, has_only_reads;
 } release;
 
 typedef struct {
@@ -75,6 +75,9 @@ struct reference {
     vector_clock ends[MOST_WORKS];
     thread threads[MOST_BLOCKS][MOST_THREADS];
     clocks arrivals[MOST_BLOCKS][CT_SIM_BARRIERS];
+    /* Departure: reads that are over for a warp, and the past at each block's last whole barrier.
+     */
+    vector_clock finished_reads[MOST_BLOCKS][MOST_WARPS], at_barrier[MOST_BLOCKS];
     /* Global memory, and then each block's shared memory. */
     byte bytes[(1 + MOST_BLOCKS) * MEMORY_BYTES];
 };
@@ -157,6 +160,18 @@ static bool precedes(const event *earlier, const vector_clock *clock)
     return time_in(clock, earlier->entry) >= earlier->time || time_in(clock, earlier->own_entry);
 }
 
+/* Departure: a write cannot reach a read that came before something that it depends on. */
+static bool is_read_over(const reference *self, const event *read, const event *write,
+                         const thread *by)
+{
+    const size_t number = (size_t)(by - self->threads[0]), block = number / MOST_THREADS,
+                 warp = number % MOST_THREADS / CT_SIM_WARP;
+    for (size_t lane = 0; write->site.follows_exchange && lane < CT_SIM_WARP; ++lane)
+        if (precedes(read, &self->threads[block][warp * CT_SIM_WARP + lane].has.of[PAST]))
+            return true;
+    return precedes(read, &self->finished_reads[block][warp]);
+}
+
 static bool races(const reference *self, const event *earlier, const event *later, const thread *by,
                   bool changes_byte)
 {
@@ -165,6 +180,10 @@ static bool races(const reference *self, const event *earlier, const event *late
                self->reports_same_value;
     if ((earlier->kind == CT_SIM_READ && later->kind == CT_SIM_READ) ||
         are_morally_strong(earlier, later))
+        return false;
+    if (later->site.is_non_coherent && earlier->block / MOST_BLOCKS == later->block / MOST_BLOCKS)
+        return true;
+    if (earlier->kind == CT_SIM_READ && is_read_over(self, earlier, later, by))
         return false;
     /* Departure: a store that changes nothing does not race with other stores. */
     if (is_plain_store(earlier) && is_plain_store(later) && !changes_byte &&
@@ -204,7 +223,7 @@ static void acquire(const byte *at, const event *read, thread *by, bool is_locki
     for (size_t index = 0; index < at->releases.count; ++index) {
         const release *head = &at->releases.items[index];
         const bool is_wide = head->scope == CT_SIM_DEVICE_SCOPE;
-        if (head->awaits_phase ||
+        if (head->awaits_phase || head->has_only_reads ||
             (is_wide ? read->site.scope != CT_SIM_DEVICE_SCOPE : head->block != read->block))
             continue;
         join(&by->has.of[read->site.acquires ? PAST : BLOCK_UNFENCED + is_wide], &head->past);
@@ -278,6 +297,24 @@ static bool reads(const event *access)
                                            (site->is_observing || site->is_poll || site->acquires));
 }
 
+static void pass_finished_reads(reference *self, const ct_sim_access *access, byte *at)
+{
+    const event now = event_of(self, access);
+    const uint64_t block = access->step.block->number;
+    vector_clock *finished = &self->finished_reads[block][access->step.warp];
+    if (now.kind == CT_SIM_WRITE) {
+        release *head = CT_SIM_ADD(at->releases);
+        *head = (release){.block = now.block, .has_only_reads = true};
+        join(&head->past, finished);
+        join(&head->past, &self->at_barrier[block]);
+    }
+    for (size_t index = 0;
+         now.kind == CT_SIM_READ && now.site.is_poll && index < at->releases.count; ++index)
+        if (at->releases.items[index].has_only_reads &&
+            at->releases.items[index].block / MOST_BLOCKS == self->work_count)
+            join(finished, &at->releases.items[index].past);
+}
+
 static void synchronise(reference *self, const ct_sim_access *access, unsigned lane)
 {
     thread *by = thread_of(self, &access->step, lane);
@@ -293,6 +330,8 @@ static void synchronise(reference *self, const ct_sim_access *access, unsigned l
     for (byte *at = first; (now.kind == CT_SIM_WRITE || now.kind == CT_SIM_PENDING) && at < end;
          ++at)
         end_release_sequences(at);
+    for (byte *at = first; now.site.scope == CT_SIM_DEVICE_SCOPE && at < end; ++at)
+        pass_finished_reads(self, access, at);
     if (!now.site.scope || now.kind == CT_SIM_READ || has_failed)
         return;
     const void *value = now.kind == CT_SIM_UPDATE ? (const void *)&access->left[lane]
@@ -334,7 +373,11 @@ static void touch(reference *self, const ct_sim_access *access, unsigned lane, c
             *value = access->values[lane * access->bytes + index];
         if (now.kind == CT_SIM_PENDING && access->sources[lane])
             now.source = access->sources[lane] + index;
-        remember(self, at, now, by, *value != before);
+        /* Departure: an atomic on a part of a word touches only the bytes that it changes. */
+        if (!now.site.is_on_word ||
+            (now.kind == CT_SIM_UPDATE &&
+             (uint8_t)((access->found[lane] ^ access->left[lane]) >> 8 * index)))
+            remember(self, at, now, by, *value != before);
         /* Departure: a volatile read observes only if it is a poll. */
         if (reads(&now) && (!now.site.is_volatile || now.site.is_poll))
             observe(at, &now, by);
@@ -418,6 +461,11 @@ static void on_pass_barrier(void *state, const ct_sim_barrier_pass *pass, unsign
         bring(met, &threads[warp * CT_SIM_WARP], pass->is_whole ? UINT32_MAX : pass->waited[warp]);
     for (size_t warp = 0; warp < pass->block->grid->warp_count; ++warp)
         take(met, &threads[warp * CT_SIM_WARP], pass->waited[warp]);
+    vector_clock *finished = self->finished_reads[pass->block->number];
+    for (int pair = 0; pass->is_whole && pair < MOST_WARPS * MOST_WARPS; ++pair)
+        join(&finished[pair / MOST_WARPS], &finished[pair % MOST_WARPS]);
+    if (pass->is_whole)
+        join(&self->at_barrier[pass->block->number], &met->of[PAST]);
     clear_all(met);
 }
 
@@ -462,6 +510,9 @@ static void end_work(reference *self)
         }
         for (int barrier = 0; barrier < CT_SIM_BARRIERS; ++barrier)
             clear_all(&self->arrivals[block][barrier]);
+        for (int warp = 0; warp < MOST_WARPS; ++warp)
+            clear(&self->finished_reads[block][warp]);
+        clear(&self->at_barrier[block]);
     }
 }
 

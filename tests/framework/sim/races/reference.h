@@ -7,6 +7,7 @@
 
 /* The most that it can follow. There is one allocation, and shared memory is no larger. */
 enum { MOST_WORKS = 5, MOST_BLOCKS = 3, MOST_THREADS = 96, MEMORY_BYTES = 1024 };
+enum { MOST_WARPS = MOST_THREADS / CT_SIM_WARP };
 
 typedef struct reference reference;
 

@@ -39,6 +39,12 @@ FAULTS = {
         "false",
         MISS,
     ),
+    "finished_reads_take_in_writes": (
+        "verdict.c",
+        "|| !ct_sim_is_in(conflict->earlier_class, CT_SIM_READS)",
+        "",
+        MISS,
+    ),
     "an_event_orders_too_little": ("timeline.c", "episode->number <=", "episode->number <", ALARM),
 }
 
