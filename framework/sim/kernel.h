@@ -110,6 +110,8 @@ typedef struct {
     bool is_on_word;
     /* A store that must wait for a shuffle or a vote of its whole warp. */
     bool follows_exchange;
+    /* An acquire whose whole warp waits for its value in a shuffle. */
+    bool acquires_for_warp;
 } ct_sim_site;
 
 enum { CT_SIM_SITE_BITS = 24 };

@@ -110,15 +110,29 @@ static bool masks_with(const ct_sim_decoder *decoder, const ct_sim_instruction *
            is_literal(decoder->kernel, sources_of(setter)[setter->destination_count], least, most);
 }
 
-/* As `address & ~3` and `address - (address & 3)` are. */
+static bool is_sum(const ct_sim_kernel *kernel, const ct_sim_instruction *instruction)
+{
+    const ct_sim_word stem = ct_sim_statement_of(kernel, instruction)->opcode->stem;
+    return ct_sim_is(stem, "add") || ct_sim_is(stem, "sub");
+}
+
+/* Whether a sum has the low bits of an address as a term, as `address - (address & 3)` does. */
+static bool takes_off_low_bits(const ct_sim_decoder *decoder, const ct_sim_instruction *sum,
+                               int depth)
+{
+    if (!depth || !sum || sum->flow != CT_SIM_FLOW_CARRIES ||
+        sum->source_count != 2 * sum->destination_count || !is_sum(decoder->kernel, sum))
+        return false;
+    const ct_sim_instruction *first = setter_of(decoder, sources_of(sum)[0]),
+                             *second = setter_of(decoder, sources_of(sum)[sum->destination_count]);
+    return masks_with(decoder, second, 1, 3) || takes_off_low_bits(decoder, first, depth - 1) ||
+           takes_off_low_bits(decoder, second, depth - 1);
+}
+
 static bool is_rounded_down(const ct_sim_decoder *decoder, uint32_t row)
 {
     const ct_sim_instruction *setter = setter_of(decoder, row);
-    if (setter && setter->flow == CT_SIM_FLOW_CARRIES &&
-        setter->source_count == 2 * setter->destination_count)
-        return masks_with(decoder,
-                          setter_of(decoder, sources_of(setter)[setter->destination_count]), 1, 3);
-    return masks_with(decoder, setter, ~3U, ~1U);
+    return masks_with(decoder, setter, ~3U, ~1U) || takes_off_low_bits(decoder, setter, 3);
 }
 
 static void mark_atomics_on_words(const ct_sim_decoder *decoder)
@@ -129,6 +143,32 @@ static void mark_atomics_on_words(const ct_sim_decoder *decoder)
              (each->kind == CT_SIM_LOAD && each->site.scope && !each->site.is_volatile)) &&
             each->bytes <= 4)
             each->site.is_on_word = is_rounded_down(decoder, sources_of(each)[0]);
+    }
+}
+
+static bool is_whole_exchange(const ct_sim_kernel *kernel, const ct_sim_instruction *instruction)
+{
+    return instruction->kind == CT_SIM_EXCHANGE && instruction->detail < CT_SIM_SYNC_WARP &&
+           is_literal(kernel, sources_of(instruction)[0], UINT32_MAX, UINT32_MAX);
+}
+
+/* Acquires whose value goes straight to a whole warp's shuffle, before any other access. */
+static void mark_broadcast_acquires(const ct_sim_kernel *kernel)
+{
+    ct_sim_instruction *acquire = NULL;
+    uint32_t row = CT_SIM_NO_ROW;
+    for (ct_sim_instruction *each = kernel->code.items;
+         each < kernel->code.items + kernel->code.count; ++each) {
+        if (is_shared_access(each, CT_SIM_LOAD) || is_shared_access(each, CT_SIM_STORE) ||
+            each->kind == CT_SIM_ATOMIC) {
+            acquire = each->site.acquires ? each : NULL;
+            row = each->rows[0];
+        } else if (each->is_copy && sources_of(each)[0] == row) {
+            row = each->rows[0];
+        } else if (acquire && is_whole_exchange(kernel, each) &&
+                   each->detail == CT_SIM_SHUFFLE_INDEX && sources_of(each)[1] == row) {
+            acquire->site.acquires_for_warp = true;
+        }
     }
 }
 
@@ -146,8 +186,7 @@ static void mark_stores_after_exchanges(const ct_sim_decoder *decoder)
         ct_sim_instruction *each = &kernel->code.items[at];
         stretch += is_target[at] || is_shared_access(each, CT_SIM_LOAD) ||
                    each->kind == CT_SIM_CALL || each->kind == CT_SIM_RETURN;
-        bool depends = each->kind == CT_SIM_EXCHANGE && each->detail < CT_SIM_SYNC_WARP &&
-                       is_literal(kernel, sources_of(each)[0], UINT32_MAX, UINT32_MAX);
+        bool depends = is_whole_exchange(kernel, each);
         for (unsigned index = 0; index < each->source_count; ++index)
             depends |= is_register(sources_of(each)[index]) &&
                        stretches[sources_of(each)[index]] == stretch;
@@ -170,6 +209,8 @@ void ct_sim_mark_idioms(ct_sim_decoder *decoder)
     if (has_swap)
         mark_seeds(decoder);
     mark_atomics_on_words(decoder);
-    if (has_exchange)
-        mark_stores_after_exchanges(decoder);
+    if (!has_exchange)
+        return;
+    mark_broadcast_acquires(decoder->kernel);
+    mark_stores_after_exchanges(decoder);
 }

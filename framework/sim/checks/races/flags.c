@@ -85,6 +85,12 @@ static void acquire(const flag_use *use, bool is_locking)
         ct_sim_clocks *own = ct_sim_clocks_of(visit->order, use->thread);
         ct_sim_join_clocks(visit->shadow->clocks,
                            use->site->acquires ? &own->past : &own->unfenced[level], found->clock);
+        for (uint32_t lanes = use->site->acquires_for_warp ? use->warp->threads : 0; lanes;)
+            ct_sim_join_clocks(visit->shadow->clocks,
+                               &ct_sim_clocks_of(visit->order, use->thread - use->lane +
+                                                                   ct_sim_next_thread(&lanes))
+                                    ->past,
+                               found->clock);
         if (!use->site->acquires && !is_locking)
             ct_sim_join_clocks(visit->shadow->clocks, &own->uncached, found->clock);
     }

@@ -328,7 +328,8 @@ KERNEL(stale_cached_read) // run: 1 32
 {
     data[threadIdx.x] = 1; // <one>
     __syncthreads();
-    flags[threadIdx.x] = __ldg(&data[(threadIdx.x ^ 1) + (FAULTY ? 0 : 32)]); // <other>
+    const int *const from = &data[(threadIdx.x ^ 1) + (FAULTY ? 0 : 32)];
+    asm volatile("ld.global.nc.b32 %0, [%1];" : "=r"(flags[threadIdx.x]) : "l"(from)); // <other>
 }
 
 // The rest have no race of their own; FAULTY picks which way the data goes.

@@ -214,7 +214,12 @@ static void add_flag_access(generator *self, crowd who, address flag, bool is_wr
     const unsigned way = draw(self, 3), bytes = happens(self, self->width_odds / 2) ? 1 : 4;
     if (is_fenced && is_write)
         add_fence(self, who);
-    if (way == 0)
+    if (is_ordering && !is_write && self->weights[IDIOM] && happens(self, 4))
+        add(self, who,
+            "%s @%%p ld.acquire.gpu.%s.b32 %%v, [%%a]; shfl.sync.idx.b32 %%v, %%v, 0, 31, "
+            "0xffffffff;",
+            flag.text, flag.space);
+    else if (way == 0)
         add_update(
             self, who, flag,
             is_ordering ? PICK(self, is_write ? "release" : "acquire", "acq_rel") : "relaxed", 4);

@@ -327,6 +327,11 @@ static void synchronise(reference *self, const ct_sim_access *access, unsigned l
         now.site.is_compare_and_swap && access->found[lane] != access->left[lane];
     for (byte *at = first; now.site.scope && reads(&now) && at < end; ++at)
         acquire(at, &now, by, has_failed || has_swapped);
+    /* Departure: the warp waits for the value. */
+    for (unsigned index = 0; now.site.acquires_for_warp && index < access->bytes * CT_SIM_WARP;
+         ++index)
+        acquire(first + index / CT_SIM_WARP, &now,
+                thread_of(self, &access->step, index % CT_SIM_WARP), true);
     for (byte *at = first; (now.kind == CT_SIM_WRITE || now.kind == CT_SIM_PENDING) && at < end;
          ++at)
         end_release_sequences(at);
