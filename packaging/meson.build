@@ -85,7 +85,8 @@ endforeach
 if has_sim
   # nvcc may be the linker, and it takes only -L and -l as the C compiler does.
   values = {
-    'nvcc_flags': ' '.join(sim_nvcc_flags),
+    # With line tables for host code, a report can name a call or an access there.
+    'nvcc_flags': ' '.join(sim_nvcc_flags + ['-Xcompiler=-g1']),
     'cuda_include': toolchain['cuda_include'],
     'runtime_link_args': ' '.join(runtime_link_args),
   }

@@ -38,3 +38,13 @@ void ct_sim_append_call_site(ct_text *text, const void *return_address)
     }
     pclose(lines);
 }
+
+void ct_sim_explain_free(ct_text *text, const char *call, const void *return_address)
+{
+    if (!call)
+        return;
+    ct_text_printf(text, "\n  %s", call);
+    ct_sim_append_call_site(text, return_address);
+    ct_text_printf(text,
+                   " frees it. Free it only after this use, in the same stream or after a wait.");
+}

@@ -4,6 +4,26 @@
 
 #include "support/settings.h"
 
+/* The limits that only the assembler can tell. */
+typedef struct {
+    size_t resident_blocks, stack_bytes;
+    /* For each of the kernel's routines; NULL if they are not known. */
+    const size_t *frame_bytes;
+} ct_sim_limits;
+
+/* The GPU and the host around a launch. */
+typedef struct ct_sim_surroundings {
+    /* Each holds at least one block. */
+    size_t multiprocessors, heap_bytes;
+    /* The first call may be slow, so it is made only when the answer can matter. */
+    ct_sim_limits (*ask_limits)(const struct ct_sim_surroundings *self);
+    /* The kernel can go on only if the host writes, as it has found `count` times in a row. Gives
+     * the host a moment; false if it has no thread that could. */
+    bool (*await_host)(unsigned count);
+    /* Now and then in a launch that seems to be endless. It need not return. */
+    void (*linger)(void);
+} ct_sim_surroundings;
+
 typedef struct {
     unsigned grid[3], block[3];
     size_t dynamic_shared_bytes;
@@ -17,6 +37,8 @@ typedef struct {
     /* Called now and then in a long launch with a line that is running, so that a timeout can name
      * it; may be NULL. */
     void (*note_line)(const char *file, int line);
+    /* With NULL, there are no limits and no host. */
+    const ct_sim_surroundings *surroundings;
 } ct_sim_launch;
 
 /* A launch, copy or fill, and its place in the order that streams and events give. */
@@ -34,6 +56,10 @@ typedef struct {
     size_t stream_count;
     /* All work that has yet to run is certain to start after this ends. */
     bool is_awaited;
+    /* Of the program's call; and what would mend a race with it, if not the usual. Either may be
+     * NULL. */
+    const void *return_address;
+    const char *remedy;
 } ct_sim_work;
 
 #endif

@@ -5,8 +5,13 @@ sim_sources = files(
   'kernel.c',
   'memory/memory.c',
   'problem.c',
+  'ptxas.c',
   'source.c',
   'table.c',
+)
+configure_file(
+  output: 'ptxas_path.h',
+  configuration: {'CT_SIM_PTXAS': '"@0@"'.format(import('fs').parent(sim_nvcc[0]) / 'ptxas')},
 )
 # A program may link this library alone.
 sim_sources += files('../support/host_memory.c', '../support/settings.c', '../support/text.c')

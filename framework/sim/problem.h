@@ -22,6 +22,7 @@ typedef enum {
     CT_SIM_BAD_HANDLE = 400,
     CT_SIM_BAD_STATE = 401,
     CT_SIM_NOT_READY = 600,
+    CT_SIM_TOO_MANY_REGISTERS = 701,
     CT_SIM_ALREADY_REGISTERED = 712,
     CT_SIM_NOT_REGISTERED = 713,
     /* For a cooperative launch. */

@@ -1,5 +1,7 @@
 #include "sim/checks/bounds.h"
 
+#include "sim/call_site.h"
+
 static const char *fault_of(const ct_sim_stray *stray)
 {
     const ct_sim_allocation *allocation = stray->allocation;
@@ -31,6 +33,8 @@ static void on_stray(void *reports, const ct_sim_stray *stray)
                                                   : "writes",
                    stray->bytes, stray->bytes == 1 ? "" : "s");
     ct_sim_quote_place(&text, place);
+    if (stray->allocation && !stray->allocation->storage)
+        ct_sim_explain_free(&text, stray->allocation->freed_by, stray->allocation->freed_at);
     ct_sim_report(reports, CT_SIM_CHECK_BOUNDS, "%s", text.data);
     ct_text_free(&text);
 }

@@ -39,6 +39,19 @@ static bool is_better(int architecture, int than)
     return architecture > than;
 }
 
+/* nvcc leaves them for the driver's own ptxas. */
+static ct_sim_word options_of(const char *start, const entry_header *entry)
+{
+    struct {
+        uint32_t offset, length;
+    } found = {0};
+    if (entry->options_offset && entry->options_offset <= entry->header_bytes - sizeof found)
+        memcpy(&found, start + entry->options_offset, sizeof found);
+    if (found.offset > entry->header_bytes || found.length > entry->header_bytes - found.offset)
+        return (ct_sim_word){0};
+    return (ct_sim_word){start + found.offset, found.length};
+}
+
 #define NONE(reason)                                                                             \
     (ct_runtime_ptx)                                                                             \
     {                                                                                            \
@@ -68,7 +81,11 @@ ct_runtime_ptx ct_image_ptx(const void *image)
             best = NONE("the PTX of the device code is compressed");
         else if (entry.kind == KIND_PTX && !entry.compressed_bytes &&
                  (!best.text || is_better(architecture, best.architecture)))
-            best = (ct_runtime_ptx){payload, strnlen(payload, entry.payload_bytes), architecture,
+            best = (ct_runtime_ptx){payload,
+                                    strnlen(payload, entry.payload_bytes),
+                                    architecture,
+                                    NULL,
+                                    options_of(at, &entry),
                                     NULL};
         at = payload + entry.payload_bytes;
         left -= entry.header_bytes + entry.payload_bytes;
@@ -86,10 +103,12 @@ ct_runtime_ptx ct_image_linked_ptx(const void *const *images)
         const ct_runtime_ptx unit = ct_image_ptx(*images);
         if (!unit.text)
             continue;
+        ct_runtime_ptx *kept = memcpy(ct_runtime_new(sizeof unit), &unit, sizeof unit);
+        kept->unit = linked.unit;
         ct_link_add(&link, unit.text, unit.length);
         const int architecture =
             unit.architecture > linked.architecture ? unit.architecture : linked.architecture;
-        linked = (ct_runtime_ptx){link.text.data, link.text.length, architecture, NULL};
+        linked = (ct_runtime_ptx){link.text.data, link.text.length, architecture, NULL, {0}, kept};
     }
     ct_sim_table_free(&link.defined);
     return linked;
@@ -104,7 +123,8 @@ static ct_runtime_ptx copy_of(const char *text, size_t length)
     const char *target = strstr(copy, ".target");
     target = target ? strstr(target, "sm_") : NULL;
     if (target)
-        return (ct_runtime_ptx){copy, length, (int)strtol(target + strlen("sm_"), NULL, 10), NULL};
+        return (ct_runtime_ptx){copy, length, (int)strtol(target + strlen("sm_"), NULL, 10),
+                                NULL, {0},    NULL};
     free(copy);
     return (ct_runtime_ptx){.why_none = "the image is no PTX, cubin or fat binary"};
 }
@@ -142,5 +162,10 @@ ct_runtime_ptx ct_image_copy_ptx(const void *image)
     if (strncmp(image, (const char *)&(uint32_t){IMAGE_MAGIC}, sizeof(uint32_t)) != 0)
         return copy_of(image, strlen(image));
     const ct_runtime_ptx ptx = ct_image_ptx(image);
-    return ptx.text ? copy_of(ptx.text, ptx.length) : ptx;
+    if (!ptx.text)
+        return ptx;
+    ct_runtime_ptx copy = copy_of(ptx.text, ptx.length);
+    copy.options = (ct_sim_word){
+        strndup(ptx.options.text ? ptx.options.text : "", ptx.options.length), ptx.options.length};
+    return copy;
 }

@@ -129,20 +129,27 @@ static void fail_assertion(request *call)
 
 static void allocate(request *call)
 {
-    const ct_sim_allocation *allocation = ct_sim_allocate(CT_SIM_DEVICE, call->arguments[0]);
+    ct_sim_machine *machine = call->warp->machine;
+    const ct_sim_surroundings *gpu = machine->grid.launch->surroundings;
+    const ct_sim_allocation *allocation =
+        ct_sim_allocate_on_heap(call->arguments[0], gpu ? gpu->heap_bytes : SIZE_MAX);
+    if (!allocation)
+        machine->refused_malloc = call->step.instruction->site.place;
     call->result = allocation ? allocation->address : 0;
 }
 
 static void release(request *call)
 {
     ct_sim_allocation *allocation = ct_sim_allocation_at(call->arguments[0]);
-    if (allocation && allocation->kind == CT_SIM_DEVICE &&
-        allocation->address == call->arguments[0]) {
+    if (allocation && allocation->is_on_heap && allocation->address == call->arguments[0]) {
         ct_sim_free(allocation);
         ct_sim_clear_access_caches(call->warp->machine);
     } else if (call->arguments[0]) {
-        ct_sim_stop(call->warp, &call->step, CT_SIM_ILLEGAL_ADDRESS,
-                    "free is given a pointer that is not allocated");
+        ct_sim_stop(
+            call->warp, &call->step, CT_SIM_ILLEGAL_ADDRESS,
+            allocation && !allocation->is_on_heap
+                ? "free is given memory that the host allocated, and that only the host can free"
+                : "free is given a pointer that is not allocated");
     }
 }
 

@@ -84,6 +84,23 @@ static ct_sim_frame plan_frame(const ct_sim_warp *warp, ct_sim_group group, unsi
     return frame;
 }
 
+/* A GPU makes room for any chain of calls that ptxas can bound, so only recursion can overflow. */
+static bool has_stack_for(ct_sim_warp *warp, const ct_sim_step *step, uint32_t depth)
+{
+    const ct_sim_surroundings *gpu = warp->machine->grid.launch->surroundings;
+    const ct_sim_limits limits = gpu ? gpu->ask_limits(gpu) : (ct_sim_limits){0};
+    const unsigned lead = (unsigned)__builtin_ctz(step->threads);
+    size_t bytes = 0;
+    for (uint32_t level = 0; limits.frame_bytes && level <= depth; ++level)
+        bytes += limits.frame_bytes[frame_at(warp, level, lead).routine];
+    return bytes <= limits.stack_bytes ||
+           ct_sim_stop(
+               warp, step, CT_SIM_STACK_OVERFLOW,
+               "the stack overflowed, %u calls deep: ptxas gives their frames %zu bytes, and a "
+               "thread has %zu. Raise cudaLimitStackSize, or recurse less",
+               depth, bytes, limits.stack_bytes);
+}
+
 static bool enter(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_frame frame, uint32_t depth)
 {
     const ct_sim_kernel *kernel = warp->machine->kernel;
@@ -96,6 +113,8 @@ static bool enter(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_frame frame
         ct_sim_park(warp, (ct_sim_group){frame.call + 1, step->threads, depth, CT_SIM_READY});
         return ct_sim_call_builtin(warp, step, routine, caller);
     }
+    if (frame.is_recursive && !has_stack_for(warp, step, depth + 1))
+        return false;
     if (frame.start + routine->frame_bytes > CT_SIM_MOST_STACK || depth == DEEPEST_CALL)
         return ct_sim_stop(warp, step, CT_SIM_STACK_OVERFLOW, "the stack overflowed, %u calls deep",
                            depth + 1);

@@ -7,22 +7,23 @@
 
 #include <assert.h>
 #include <fenv.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 enum {
     /* The seeded schedule starts more, as a block may look back over a warp's worth of others. */
     FIRST_RESIDENT = 8,
     SEEDED_RESIDENT = 96,
-    /* What a large GPU holds at once. */
-    MULTIPROCESSORS = 132,
-    BLOCKS_EACH = 32,
-    WARPS_EACH = 64,
     /* In stale rounds. */
     SPIN_PATIENCE = 16,
     LOOP_PATIENCE = 256,
     SUSPICION = 64,
     NOTE_INTERVAL = 256,
-    /* A spin that counts its tries never repeats itself. It is given up after this many. */
-    MOST_QUIET_TURNS = 1 << 22,
+    /* In quiet rounds: how often the state is compared. */
+    SAMPLE_INTERVAL = 16,
+    /* A spin that branches on its count of tries may yet end. It is given up after as many as a GPU
+     * makes in a minute. */
+    MOST_QUIET_TURNS = 1 << 27,
     WORKSPACE_BYTES = 64
 };
 
@@ -30,10 +31,17 @@ typedef struct {
     ct_sim_machine machine;
     /* The running ones come first. */
     CT_SIM_LIST(ct_sim_block_slot *) slots;
-    size_t running_count, resident_limit, capacity;
+    size_t running_count, resident_limit;
+    /* A GPU would hold no more. */
+    bool is_full;
     uint64_t next_block, draw_count;
     /* Since memory last changed: rounds, warps' turns, and a state that may come again. */
     uint64_t quiet_rounds, quiet_turns, remembered;
+    /* NULL until the kernel seems stuck. */
+    bool *steering_rows;
+    /* How often it has waited for the host since then, and whether that was the last chance. */
+    unsigned host_waits;
+    bool is_host_done;
 } scheduler;
 
 static void admit_blocks(scheduler *self)
@@ -133,24 +141,86 @@ static void note_line(const scheduler *self)
     }
 }
 
-/* With no change to memory, a state that comes again will come for ever. Each state is compared
+/* What a GPU would hold at once, or enough to show that it holds `wanted`. */
+static size_t capacity_for(const scheduler *self, size_t wanted)
+{
+    const ct_sim_surroundings *gpu = self->machine.grid.launch->surroundings;
+    if (wanted > self->machine.grid.block_count)
+        wanted = self->machine.grid.block_count;
+    if (!gpu || wanted <= gpu->multiprocessors)
+        return wanted;
+    const size_t most = gpu->ask_limits(gpu).resident_blocks;
+    return most < gpu->multiprocessors ? gpu->multiprocessors : most < wanted ? most : wanted;
+}
+
+static void give_up(scheduler *self, const char *why)
+{
+    ct_sim_machine *machine = &self->machine;
+    ct_text text = {0};
+    if (self->next_block < machine->grid.block_count)
+        ct_text_printf(
+            &text,
+            "it loops, and a GPU has no room for more of its blocks: it holds %zu of %" PRIu64
+            ". If they "
+            "wait for each other, size the grid by the kernel's occupancy, and launch it as "
+            "cooperative",
+            self->running_count, machine->grid.block_count);
+    ct_sim_report_stuck(machine, self->slots.items, self->running_count,
+                        text.data ? text.data : why);
+    ct_text_free(&text);
+}
+
+/* The host may write just before its last thread ends, so the kernel looks once more after that. */
+static void await_host(scheduler *self)
+{
+    const ct_sim_surroundings *host = self->machine.grid.launch->surroundings;
+    if (!host || !ct_sim_polls_host(&self->machine))
+        give_up(self, "it loops, and nothing changes");
+    else if (self->is_host_done)
+        give_up(self, "it loops, and nothing changes. If the host is to end that, it must write "
+                      "before it waits for the kernel, or from another thread");
+    else
+        self->is_host_done = !host->await_host(self->host_waits++);
+    self->quiet_rounds = self->quiet_turns = 0;
+}
+
+/* With no change to memory, a state that comes again will come for ever. Each sample is compared
  * with the one at the last power of two. */
 static void look_for_cycle(scheduler *self)
 {
     ct_sim_machine *machine = &self->machine;
+    if (++self->quiet_rounds % SAMPLE_INTERVAL)
+        return;
+    if (!self->steering_rows)
+        self->steering_rows = ct_sim_find_steering_rows(machine->kernel);
     uint64_t state = 0;
     for (size_t index = 0; index < self->running_count; ++index)
-        state += ct_sim_hash_slot(machine, self->slots.items[index]);
-    const bool are_all_running = self->next_block == machine->grid.block_count;
-    if ((self->quiet_rounds && state == self->remembered) ||
+        state += ct_sim_hash_slot(machine, self->slots.items[index], self->steering_rows);
+    if ((self->quiet_rounds > SAMPLE_INTERVAL && state == self->remembered) ||
         (!machine->has_used_whole_turn && self->quiet_turns > MOST_QUIET_TURNS))
-        ct_sim_report_stuck(machine, self->slots.items, self->running_count,
-                            are_all_running
-                                ? "it loops, and nothing changes"
-                                : "it loops, and a GPU has no room for more of its blocks");
-    self->quiet_rounds += 1;
-    if (!(self->quiet_rounds & (self->quiet_rounds - 1)))
+        await_host(self);
+    else if (!(self->quiet_rounds & (self->quiet_rounds - 1)))
         self->remembered = state;
+}
+
+static void forget_quiet(scheduler *self)
+{
+    self->quiet_rounds = self->quiet_turns = self->host_waits = 0;
+    self->is_host_done = false;
+}
+
+/* False once no more blocks can start. */
+static bool widen(scheduler *self)
+{
+    const ct_sim_machine *machine = &self->machine;
+    if (self->next_block == machine->grid.block_count || self->is_full)
+        return false;
+    if (machine->stale_rounds % (machine->has_spun ? SPIN_PATIENCE : LOOP_PATIENCE) == 0) {
+        const size_t wider = capacity_for(self, 2 * self->resident_limit);
+        self->is_full = wider == self->resident_limit;
+        self->resident_limit = wider;
+    }
+    return true;
 }
 
 static void judge_round(scheduler *self)
@@ -160,19 +230,16 @@ static void judge_round(scheduler *self)
         machine->stale_rounds = 0;
     } else if (machine->has_spun || machine->has_used_whole_turn) {
         machine->stale_rounds += 1;
-        const bool can_widen =
-            self->resident_limit < self->capacity && self->next_block < machine->grid.block_count;
-        if (can_widen &&
-            machine->stale_rounds % (machine->has_spun ? SPIN_PATIENCE : LOOP_PATIENCE) == 0)
-            self->resident_limit = 2 * self->resident_limit < self->capacity
-                                       ? 2 * self->resident_limit
-                                       : self->capacity;
+        const bool can_widen = widen(self);
+        const ct_sim_surroundings *host = machine->grid.launch->surroundings;
         if (machine->stale_rounds % NOTE_INTERVAL == 0)
             note_line(self);
+        if (machine->stale_rounds % NOTE_INTERVAL == 0 && host)
+            host->linger();
         if (machine->is_suspicious && !machine->has_changed && !can_widen)
             look_for_cycle(self);
         else
-            self->quiet_rounds = self->quiet_turns = 0;
+            forget_quiet(self);
         machine->has_changed = false;
     }
     machine->is_suspicious = machine->stale_rounds >= SUSPICION;
@@ -225,14 +292,27 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
                          launch->dynamic_shared_bytes;
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
-    machine->access_caches = ct_sim_zeros(kernel->access_cache_count * sizeof *machine->access_caches);
+    machine->access_caches =
+        ct_sim_zeros(kernel->access_cache_count * sizeof *machine->access_caches);
     assert(grid->warp_count && grid->warp_count <= CT_SIM_MOST_WARPS);
-    const size_t each = WARPS_EACH / grid->warp_count;
-    self->capacity = MULTIPROCESSORS * (each < BLOCKS_EACH ? each : BLOCKS_EACH);
-    self->resident_limit = launch->is_cooperative                    ? self->capacity
+    /* The runtime takes a cooperative launch only if all of its blocks fit. */
+    const size_t sure = launch->surroundings ? launch->surroundings->multiprocessors : SIZE_MAX;
+    self->resident_limit = launch->is_cooperative                    ? grid->block_count
                            : launch->schedule == CT_SCHEDULE_FORWARD ? 1
-                           : launch->schedule == CT_SCHEDULE_SEEDED  ? SEEDED_RESIDENT
-                                                                     : FIRST_RESIDENT;
+                           : launch->schedule == CT_SCHEDULE_REVERSE ? FIRST_RESIDENT
+                           : sure < SEEDED_RESIDENT                  ? sure
+                                                                     : SEEDED_RESIDENT;
+}
+
+static void explain_full_heap(const ct_sim_machine *machine)
+{
+    ct_text text = {0};
+    ct_text_printf(&text, "%s\n  Before that, malloc found the device's heap full",
+                   machine->problem->text);
+    ct_sim_quote_place(&text, machine->refused_malloc);
+    ct_text_printf(&text, "\n  Test for NULL, or raise cudaLimitMallocHeapSize.");
+    snprintf(machine->problem->text, sizeof machine->problem->text, "%s", text.data);
+    ct_text_free(&text);
 }
 
 bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
@@ -253,6 +333,8 @@ bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
         CT_SIM_ANNOUNCE(machine, end_launch, &machine->grid);
         fesetenv(&hosts);
     }
+    if (problem->status && machine->refused_malloc)
+        explain_full_heap(machine);
     for (size_t index = 0; index < self.slots.count; ++index)
         ct_sim_free_slot(machine, self.slots.items[index]);
     if (machine->arguments)
@@ -260,6 +342,7 @@ bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
     if (machine->workspace)
         ct_sim_free(machine->workspace);
     free(self.slots.items);
+    free(self.steering_rows);
     free(machine->presets);
     free(machine->access_caches);
     free(machine->block_index_rows.items);

@@ -99,6 +99,8 @@ typedef struct ct_sim_machine {
     uint64_t stale_rounds;
     /* Whether to find out if anything changes; and whether memory or the clock did. */
     bool is_suspicious, has_changed;
+    /* A call of malloc that found the heap full, or NULL. */
+    const ct_sim_place *refused_malloc;
 } ct_sim_machine;
 
 #define CT_SIM_ANNOUNCE(machine, event, ...)                                                   \
@@ -205,7 +207,12 @@ void ct_sim_free_slot(const ct_sim_machine *machine, ct_sim_block_slot *slot);
 void ct_sim_run_warp(ct_sim_warp *warp);
 
 /* stuck.c */
-uint64_t ct_sim_hash_slot(const ct_sim_machine *machine, const ct_sim_block_slot *slot);
+/* For each of the kernel's rows, whether a loop could go another way by it. The caller frees it. */
+bool *ct_sim_find_steering_rows(const ct_sim_kernel *kernel);
+uint64_t ct_sim_hash_slot(const ct_sim_machine *machine, const ct_sim_block_slot *slot,
+                          const bool *steers);
+/* Whether a volatile or atomic read was last of memory that the host can write. */
+bool ct_sim_polls_host(const ct_sim_machine *machine);
 void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_block_slot *const *slots, size_t count,
                          const char *what);
 

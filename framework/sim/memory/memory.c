@@ -6,6 +6,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* A device address is DEVICE_BIT, then a slot's number, then an offset from the slot's middle. */
 enum { SLOT_BITS = 36, SLOT_COUNT = 1 << 19, ALIGNMENT = 512, POISON = 0xf5 };
@@ -29,6 +30,8 @@ static ct_sim_allocation *freed[FREED_KEPT];
 static size_t freed_count;
 static CT_SIM_LIST(size_t) spare_slots;
 static uint64_t allocation_count;
+static _Atomic size_t heap_bytes;
+static _Atomic bool was_heap_used;
 
 bool ct_sim_is_device_address(uint64_t address)
 {
@@ -86,9 +89,12 @@ ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
     void *storage = NULL;
     if (bytes >= SLOT_MIDDLE || (bytes > 64 << 20 && bytes > ct_host_memory_available()))
         return NULL;
-    /* The space after the host's own keeps a small overrun from reaching the next one. */
-    const size_t space = kind < CT_SIM_MANAGED ? 1 : 2 * NEAR_BYTES;
-    if (posix_memalign(&storage, ALIGNMENT, bytes + space) != 0)
+    /* A byte's atomic is done on its word. The space after the host's own memory keeps a small
+     * overrun from reaching the next one. */
+    const size_t space = kind < CT_SIM_MANAGED ? 16 : 2 * NEAR_BYTES;
+    const size_t alignment = kind < CT_SIM_MANAGED ? ALIGNMENT : (size_t)sysconf(_SC_PAGESIZE);
+    const size_t whole = kind < CT_SIM_MANAGED ? bytes : ct_sim_round_up(bytes, alignment);
+    if (posix_memalign(&storage, alignment, whole + space) != 0)
         return NULL;
     /* Fewer faults to poison it, and fewer misses to use it. */
     if (bytes >= LEAST_FOR_HUGE_PAGES) {
@@ -103,6 +109,48 @@ ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
     if (!allocation)
         free(storage);
     return allocation;
+}
+
+/* A GPU's heap aligns each piece, and puts a header before it. */
+static size_t heap_share(size_t bytes)
+{
+    enum { HEAP_ALIGNMENT = 16 };
+    return ct_sim_round_up(bytes, HEAP_ALIGNMENT) + HEAP_ALIGNMENT;
+}
+
+ct_sim_allocation *ct_sim_allocate_on_heap(size_t bytes, size_t limit)
+{
+    was_heap_used = true;
+    const bool fits = bytes < SLOT_MIDDLE && heap_bytes + heap_share(bytes) <= limit;
+    ct_sim_allocation *allocation = fits ? ct_sim_allocate(CT_SIM_DEVICE, bytes) : NULL;
+    if (allocation) {
+        allocation->is_on_heap = true;
+        heap_bytes += heap_share(bytes);
+    }
+    return allocation;
+}
+
+bool ct_sim_was_heap_used(void)
+{
+    return was_heap_used;
+}
+
+void ct_sim_reset_heap(void)
+{
+    for (size_t slot = 0; heap_bytes && slot < slot_count; ++slot) {
+        ct_sim_allocation *allocation = slots[slot];
+        if (allocation && allocation->is_on_heap && allocation->storage)
+            ct_sim_free(allocation);
+    }
+    was_heap_used = false;
+}
+
+void ct_sim_set_mapped(ct_sim_allocation *allocation, bool is_mapped)
+{
+    assert(allocation->kind == CT_SIM_DEVICE);
+    char *storage = allocation->storage ? allocation->storage : allocation->kept_storage;
+    allocation->storage = is_mapped ? storage : NULL;
+    allocation->kept_storage = is_mapped ? NULL : storage;
 }
 
 ct_sim_allocation *ct_sim_register(void *host, size_t bytes)
@@ -136,7 +184,10 @@ void ct_sim_attach(ct_sim_allocation *allocation, ct_sim_attachment *attachment)
 
 void ct_sim_free(ct_sim_allocation *allocation)
 {
+    if (allocation->kept_storage)
+        ct_sim_set_mapped(allocation, true);
     assert(allocation->storage);
+    heap_bytes -= allocation->is_on_heap ? heap_share(allocation->bytes) : 0;
     pthread_mutex_lock(&lock);
     if (allocation->kind >= CT_SIM_MANAGED) {
         const size_t rank = rank_on_host(allocation->address);

@@ -52,6 +52,13 @@ typedef struct ct_sim_allocation {
     /* The caller's, such as cudaHostAlloc's flags. */
     unsigned flags;
     ct_sim_attachment *attachments;
+    /* A kernel's malloc made it. */
+    bool is_on_heap;
+    /* Its storage, while it is unmapped. */
+    char *kept_storage;
+    /* The program's call that freed or unmapped it, or NULL; and where that was made. */
+    const char *freed_by;
+    const void *freed_at;
 } ct_sim_allocation;
 
 /* NULL if the owner has attached nothing. */
@@ -66,8 +73,17 @@ static inline void *ct_sim_attached(const ct_sim_allocation *allocation, const v
 /* Destroys what its owner had attached before. */
 void ct_sim_attach(ct_sim_allocation *allocation, ct_sim_attachment *attachment);
 
-/* At a multiple of 512, and holding poison; NULL if there is no room. */
+/* At a multiple of 512, and holding poison; NULL if there is no room. What the host can use shares
+ * no page with anything else. */
 ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes);
+
+/* For a kernel's malloc; NULL too if the heap would pass its limit. */
+ct_sim_allocation *ct_sim_allocate_on_heap(size_t bytes, size_t limit);
+bool ct_sim_was_heap_used(void);
+void ct_sim_reset_heap(void);
+
+/* Device memory that is not mapped counts as freed, but keeps its address to come back to. */
+void ct_sim_set_mapped(ct_sim_allocation *allocation, bool is_mapped);
 
 /* Lets kernels use the host's own memory; NULL if they can use some of it already. */
 ct_sim_allocation *ct_sim_register(void *host, size_t bytes);

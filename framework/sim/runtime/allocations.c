@@ -35,10 +35,27 @@ static ct_sim_status release(ct_runtime_region *region)
 {
     ++region->references;
     ct_sim_finish();
+    region->allocation->freed_by = ct_runtime_thread.call.name;
+    region->allocation->freed_at = ct_runtime_thread.call.return_address;
     ct_runtime_set_live(region, false);
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the reference taken above keeps it. */
     ct_runtime_release_region(region);
     return ct_runtime_device_status();
+}
+
+/* Not for a pool's memory, which goes at once. */
+static ct_sim_status release_to_pool(ct_runtime_region *region)
+{
+    ct_runtime_clock clock = {0};
+    ct_runtime_clock_join(&clock, &region->allocated);
+    const ct_runtime_operation operation = ct_runtime_region_operation(CT_RUNTIME_FREE, region);
+    ct_runtime_set_live(region, false);
+    const uint32_t queue = ct_runtime_claim_queue();
+    ct_runtime_enqueue(queue, &clock, operation);
+    ct_runtime_release_queue(queue);
+    const ct_sim_status status = ct_runtime_wait_for(&clock);
+    ct_runtime_clock_free(&clock);
+    return status;
 }
 
 ct_sim_status ct_runtime_free(void *address, bool is_pinned)
@@ -50,7 +67,7 @@ ct_sim_status ct_runtime_free(void *address, bool is_pinned)
     REQUIRE(region && region->is_live, CT_SIM_BAD_VALUE);
     const ct_sim_memory_kind kind = region->allocation->kind;
     REQUIRE(is_pinned ? kind == CT_SIM_PINNED : ct_runtime_is_on_device(kind), CT_SIM_BAD_VALUE);
-    return release(region);
+    return region->is_pooled ? release_to_pool(region) : release(region);
 }
 
 ct_sim_status ct_runtime_register(void *address, size_t bytes, unsigned flags, bool is_read_only)
@@ -84,7 +101,8 @@ ct_runtime_operation ct_runtime_allocate_operation(size_t bytes, void **address)
     ct_runtime_region *region = ct_runtime_new_region(allocation);
     const ct_runtime_operation operation = ct_runtime_region_operation(CT_RUNTIME_ALLOCATE, region);
     *address = ct_runtime_address_of(region);
-    region->is_in_graph = true;
+    region->is_in_graph = region->is_pooled = true;
+    ct_sim_set_mapped(allocation, false);
     ct_runtime_set_live(region, false);
     return operation;
 }
@@ -106,7 +124,12 @@ ct_sim_status ct_runtime_allocate_in_stream(ct_runtime_stream *stream, size_t by
         return CT_SIM_FINE;
     if (stream->capture)
         return ct_runtime_submit(stream, ct_runtime_allocate_operation(bytes, address));
-    return ct_runtime_allocate(CT_SIM_DEVICE, bytes, 0, address);
+    TRY(ct_runtime_allocate(CT_SIM_DEVICE, bytes, 0, address));
+    ct_runtime_region *region = ct_runtime_region_at(*address);
+    region->is_pooled = true;
+    TRY(ct_runtime_submit(stream, ct_runtime_region_operation(CT_RUNTIME_ALLOCATE, region)));
+    ct_runtime_clock_join(&region->allocated, &stream->clock);
+    return CT_SIM_FINE;
 }
 
 ct_sim_status ct_runtime_free_in_stream(ct_runtime_stream *stream, void *address)
@@ -120,7 +143,6 @@ ct_sim_status ct_runtime_free_in_stream(ct_runtime_stream *stream, void *address
     ct_runtime_region *region = ct_runtime_region_at(address);
     REQUIRE(region && region->is_live && region->allocation->kind == CT_SIM_DEVICE,
             CT_SIM_BAD_VALUE);
-    /* The memory goes when the stream has run this, and drops the last reference. */
     const ct_runtime_operation operation = ct_runtime_region_operation(CT_RUNTIME_FREE, region);
     ct_runtime_set_live(region, false);
     return ct_runtime_submit(stream, operation);

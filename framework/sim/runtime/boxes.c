@@ -1,6 +1,7 @@
 #include "sim/runtime/boxes.h"
 
 #include "sim/device/device.h"
+#include "sim/runtime/findings.h"
 #include "sim/runtime/regions.h"
 #include "sim/runtime/status.h"
 
@@ -26,6 +27,16 @@ static bool fits_in_slice(const ct_runtime_array *array, ct_runtime_size size)
            (fits_rows || (!array->height && size.depth == 1));
 }
 
+static ct_sim_status check_heap(const void *address)
+{
+    const ct_sim_allocation *holder = ct_sim_allocation_at((uintptr_t)address);
+    if (!holder || !holder->is_on_heap)
+        return CT_SIM_FINE;
+    return ct_runtime_refuse(CT_SIM_BAD_VALUE,
+                             "only kernels can use memory from a kernel's malloc. "
+                             "Let one copy it to memory from the host's allocator.");
+}
+
 static ct_sim_status check_side(const ct_runtime_array *array, ct_runtime_size size)
 {
     const bool has_rows = size.height > 1 || size.depth > 1;
@@ -38,6 +49,7 @@ static ct_sim_status check_side(const ct_runtime_array *array, ct_runtime_size s
                 !__builtin_add_overflow(bytes, size.width, &bytes),
             CT_SIM_BAD_VALUE);
     const char *first = row_at(array, 0, 0);
+    TRY(check_heap(first));
     REQUIRE(ct_runtime_is_pageable(first) ? array->place != CT_RUNTIME_ON_DEVICE
                                           : ct_runtime_holder_of(first, bytes) != NULL,
             CT_SIM_BAD_VALUE);
@@ -58,6 +70,7 @@ ct_sim_status ct_runtime_check_fill(const ct_runtime_fill *fill, bool checks_add
     const unsigned size = fill->element_bytes;
     REQUIRE((size == 1 || size == 2 || size == 4) && (uintptr_t)fill->to % size == 0,
             CT_SIM_BAD_VALUE);
+    TRY(check_heap(fill->to));
     size_t row, bytes;
     REQUIRE(!__builtin_mul_overflow(fill->width, size, &row) &&
                 (fill->height == 1 || row <= fill->pitch) &&
@@ -66,6 +79,27 @@ ct_sim_status ct_runtime_check_fill(const ct_runtime_fill *fill, bool checks_add
                 (!checks_address || ct_runtime_holder_of(fill->to, bytes)),
             CT_SIM_BAD_VALUE);
     return CT_SIM_FINE;
+}
+
+static uintptr_t nth_row(const ct_runtime_array *array, ct_runtime_size size, size_t row)
+{
+    return (uintptr_t)row_at(array, row % size.height, row / size.height);
+}
+
+bool ct_runtime_overlaps(const ct_runtime_copy *copy)
+{
+    const ct_runtime_size size = copy->size;
+    const size_t rows = size.width ? size.height * size.depth : 0;
+    /* The rows of each side lie in order, so one pass meets every pair that is near. */
+    for (size_t written = 0, read = 0; written < rows && read < rows;) {
+        const uintptr_t to = nth_row(&copy->to, size, written),
+                        from = nth_row(&copy->from, size, read);
+        if ((to < from ? from - to : to - from) < size.width && (to != from || written != read))
+            return true;
+        written += to <= from;
+        read += from <= to;
+    }
+    return false;
 }
 
 void ct_runtime_stage(ct_runtime_copy *copy)

@@ -39,6 +39,9 @@ bool ct_runtime_is_empty(ct_runtime_size size);
 ct_sim_status ct_runtime_check_copy(const ct_runtime_copy *copy);
 ct_sim_status ct_runtime_check_fill(const ct_runtime_fill *fill, bool checks_address);
 
+/* Whether a copy that is well formed writes bytes that it reads. One onto itself moves nothing. */
+bool ct_runtime_overlaps(const ct_runtime_copy *copy);
+
 /* Reads the source now, into memory that becomes `from.base` and that the caller must free. */
 void ct_runtime_stage(ct_runtime_copy *copy);
 

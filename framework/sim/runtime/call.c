@@ -10,7 +10,7 @@ _Thread_local ct_runtime_thread_state ct_runtime_thread;
 ct_runtime_shared_state ct_runtime_state;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t host_function_ended = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t work_moved_on = PTHREAD_COND_INITIALIZER;
 
 int ct_runtime_enter(const char *name, const void *return_address)
 {
@@ -49,12 +49,19 @@ void ct_runtime_call_unlocked(void (*function)(void *), void *argument)
     function(argument);
     pthread_mutex_lock(&mutex);
     ct_runtime_thread = saved;
-    pthread_cond_broadcast(&host_function_ended);
+    ct_runtime_wake_threads();
 }
 
-void ct_runtime_await_host_function(void)
+void ct_runtime_wake_threads(void)
 {
-    pthread_cond_wait(&host_function_ended, &mutex); /* NOLINT(*-spuriously-wake*, cert-con*) */
+    pthread_cond_broadcast(&work_moved_on);
+}
+
+void ct_runtime_await_other_thread(void)
+{
+    ++ct_runtime_state.blocked_threads;
+    pthread_cond_wait(&work_moved_on, &mutex); /* NOLINT(*-spuriously-wake*, cert-con*) */
+    --ct_runtime_state.blocked_threads;
 }
 
 ct_sim_status ct_runtime_raise(const ct_sim_problem *problem)

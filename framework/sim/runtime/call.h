@@ -36,7 +36,7 @@ typedef struct {
     int depth;
     /* Until that call returns, the default stream is the thread's own. */
     bool has_own_default;
-    bool is_in_host_function;
+    bool is_in_host_function, is_exiting;
     ct_runtime_capture_mode capture_mode;
 } ct_runtime_thread_state;
 
@@ -65,6 +65,13 @@ typedef struct {
     bool host_can_watch;
     /* How many calls have begun, on all threads. */
     uint64_t call_count;
+    /* Threads that cannot go on before the work that is running has ended, and our own idle one. */
+    size_t blocked_threads;
+    /* A kernel has released the lock to wait for the host, and no other work may run. If it is
+     * abandoned, as the process exits, it never comes back. */
+    bool is_paused, is_abandoned;
+    /* Set with no lock held. */
+    _Atomic bool is_exiting;
 } ct_runtime_shared_state;
 
 extern ct_runtime_shared_state ct_runtime_state;
@@ -75,8 +82,9 @@ ct_sim_status ct_runtime_device_status(void);
 /* Runs the program's code with the lock released. */
 void ct_runtime_call_unlocked(void (*function)(void *), void *argument);
 
-/* Sleeps until another thread is back from ct_runtime_call_unlocked. */
-void ct_runtime_await_host_function(void);
+/* Sleeps until another thread is back from ct_runtime_call_unlocked, or wakes it. */
+void ct_runtime_await_other_thread(void);
+void ct_runtime_wake_threads(void);
 
 /* Tells the listener of a problem, and gives its status. */
 ct_sim_status ct_runtime_raise(const ct_sim_problem *problem);

@@ -5,18 +5,26 @@
 
 #include <string.h>
 
-enum { SHARED_GRANULE = 128 };
+/* A multiprocessor's registers lie in four partitions, and a warp's all in one. */
+enum { SHARED_GRANULE = 128, REGISTER_GRANULE = 256, PARTITIONS = 4 };
 
 static size_t least(size_t first, size_t second)
 {
     return first < second ? first : second;
 }
 
+static size_t warps_by_registers(const ct_runtime_function *function)
+{
+    const size_t registers = ct_runtime_resources_of(function)->registers;
+    const size_t each = ct_sim_round_up(registers * CT_RUNTIME_WARP_THREADS, REGISTER_GRANULE);
+    return each ? CT_RUNTIME_REGISTERS / PARTITIONS / each * PARTITIONS : 0;
+}
+
 unsigned ct_runtime_most_threads(const ct_runtime_function *function)
 {
     const unsigned bound = ct_sim_facts_of(function->kernel)->most_threads;
-    const unsigned limit = CT_RUNTIME_BLOCK_THREADS;
-    return bound && bound < limit ? bound : limit;
+    return (unsigned)least(least(bound ? bound : SIZE_MAX, CT_RUNTIME_BLOCK_THREADS),
+                           warps_by_registers(function) * CT_RUNTIME_WARP_THREADS);
 }
 
 static size_t beside_static(const ct_runtime_function *function, size_t bytes)
@@ -50,9 +58,13 @@ int ct_runtime_occupancy(const ct_runtime_function *function, unsigned threads,
     const size_t shared = ct_sim_facts_of(function->kernel)->static_shared_bytes +
                           dynamic_shared_bytes + CT_RUNTIME_RESERVED_SHARED_BYTES;
     const size_t granules = (shared + SHARED_GRANULE - 1) / SHARED_GRANULE;
-    return (int)least(least((size_t)gpu->resident_threads / warp / warps,
-                            gpu->shared_bytes / SHARED_GRANULE / granules),
-                      (size_t)gpu->resident_blocks);
+    const size_t barriers = ct_runtime_resources_of(function)->barriers;
+    size_t blocks =
+        least((size_t)gpu->resident_blocks, gpu->shared_bytes / SHARED_GRANULE / granules);
+    if (gpu->barriers && barriers)
+        blocks = least(blocks, (size_t)gpu->barriers / barriers);
+    return (int)least(
+        blocks, least((size_t)gpu->resident_threads / warp, warps_by_registers(function)) / warps);
 }
 
 ct_sim_status ct_runtime_shared_to_spare(const ct_runtime_function *function, int blocks,

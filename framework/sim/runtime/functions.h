@@ -4,6 +4,7 @@
 
 #include "sim/runtime/modules.h"
 
+/* By its __launch_bounds__ and its registers. */
 unsigned ct_runtime_most_threads(const ct_runtime_function *function);
 
 /* The most dynamic shared memory that it may have now, and that it could ask for. */

@@ -3,23 +3,30 @@
 #include "support/host_memory.h"
 
 #include <limits.h>
-#include <stdbool.h>
 
-/* An A100's. */
-static ct_runtime_gpu_facts gpu = {.architecture = 80,
-                                   .multiprocessors = 108,
-                                   .most_grid = {INT_MAX, 65535, 65535},
-                                   .most_block = {1024, 1024, 64},
-                                   .resident_threads = 2048,
-                                   .resident_blocks = 32,
-                                   .shared_bytes = 164 << 10,
-                                   .l2_bytes = 40 << 20,
-                                   .access_window_bytes = (128 << 20) - 4096,
-                                   .sync_domains = 1};
+#define GPU(title, capability, count, threads, blocks, shared_kb, barrier_count, l2_mb)            \
+    {                                                                                              \
+        .name = "NVIDIA " title, .architecture = (capability), .multiprocessors = (count),         \
+        .most_grid = {INT_MAX, 65535, 65535}, .most_block = {1024, 1024, 64},                      \
+        .resident_threads = (threads), .resident_blocks = (blocks),                                \
+        .shared_bytes = (shared_kb) << 10, .barriers = (barrier_count), .l2_bytes = (l2_mb) << 20, \
+        .access_window_bytes = (128 << 20) - ((capability) < 90 ? 4096 : 0),                       \
+        .sync_domains = (capability) < 90 ? 1 : 4                                                  \
+    }
+
+static const ct_runtime_gpu_facts gpus[] = {
+    GPU("A100", 80, 108, 2048, 32, 164, 0, 40),
+    GPU("GeForce RTX 3090", 86, 82, 1536, 16, 100, 0, 6),
+    GPU("GeForce RTX 4090", 89, 128, 1536, 24, 100, 0, 72),
+    GPU("H100", 90, 132, 2048, 32, 228, 64, 50),
+    GPU("B200", 100, 148, 2048, 32, 228, 64, 126),
+    GPU("GeForce RTX 5090", 120, 170, 1536, 24, 100, 24, 96)};
+
+static const ct_runtime_gpu_facts *gpu = gpus;
 
 const ct_runtime_gpu_facts *ct_runtime_gpu(void)
 {
-    return &gpu;
+    return gpu;
 }
 
 size_t ct_runtime_memory_bytes(void)
@@ -32,19 +39,6 @@ size_t ct_runtime_memory_bytes(void)
 
 void ct_runtime_support_architecture(int architecture)
 {
-    if (architecture <= gpu.architecture)
-        return;
-    gpu.architecture = architecture;
-    /* An H100's. */
-    if (architecture >= 90) {
-        gpu.multiprocessors = 132;
-        gpu.l2_bytes = 50 << 20;
-        gpu.access_window_bytes = 128 << 20;
-        gpu.sync_domains = 4;
-    }
-    /* Those with a minor version are the smaller chips. */
-    const bool is_large = architecture % 10 == 0 && architecture < 120;
-    gpu.shared_bytes = is_large ? 228 << 10 : 100 << 10;
-    gpu.resident_threads = is_large ? 2048 : 1536;
-    gpu.resident_blocks = is_large ? 32 : architecture < 89 ? 16 : 24;
+    while (gpu->architecture < architecture && gpu + 1 < gpus + sizeof gpus / sizeof *gpus)
+        ++gpu;
 }

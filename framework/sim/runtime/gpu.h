@@ -8,6 +8,7 @@ enum {
     CT_RUNTIME_WARP_THREADS = 32,
     CT_RUNTIME_BLOCK_THREADS = 1024,
     CT_RUNTIME_REGISTERS = 65536,
+    CT_RUNTIME_THREAD_REGISTERS = 255,
     /* What a block has unless its kernel asks for more, and what the system takes beside that. */
     CT_RUNTIME_BLOCK_SHARED_BYTES = 48 << 10,
     CT_RUNTIME_RESERVED_SHARED_BYTES = 1 << 10,
@@ -17,6 +18,7 @@ enum {
 };
 
 typedef struct {
+    const char *name;
     /* The compute capability, times ten. */
     int architecture;
     int multiprocessors;
@@ -24,6 +26,8 @@ typedef struct {
     /* What one multiprocessor holds at once. */
     int resident_threads, resident_blocks;
     size_t shared_bytes;
+    /* 0 if they never limit how many blocks it holds. */
+    int barriers;
     int l2_bytes, access_window_bytes, sync_domains;
 } ct_runtime_gpu_facts;
 
@@ -32,7 +36,7 @@ const ct_runtime_gpu_facts *ct_runtime_gpu(void);
 /* What the host had to spare when this was first asked. */
 size_t ct_runtime_memory_bytes(void);
 
-/* Raises the architecture, if it is lower. */
+/* Moves on to the first GPU that can run code for that architecture, if this one cannot. */
 void ct_runtime_support_architecture(int architecture);
 
 #endif

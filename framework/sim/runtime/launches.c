@@ -1,6 +1,7 @@
 #include "sim/runtime/launches.h"
 
 #include "sim/call_site.h"
+#include "sim/runtime/findings.h"
 #include "sim/runtime/functions.h"
 #include "sim/runtime/gpu.h"
 #include "sim/runtime/names.h"
@@ -19,9 +20,7 @@ static ct_sim_status refuse(const ct_runtime_function *function, ct_sim_status s
     va_start(arguments, format);
     ct_text_vprintf(&text, format, arguments);
     va_end(arguments);
-    ct_sim_report_refusal(&ct_sim_device_checks()->reports, text.data);
-    if (ct_runtime_state.listener.refusal)
-        ct_runtime_state.listener.refusal(text.data);
+    ct_runtime_report_refusal(text.data);
     ct_text_free(&text);
     return status;
 }
@@ -45,11 +44,6 @@ static ct_sim_status check_shared(const ct_runtime_function *function, size_t by
     const size_t room = ct_runtime_dynamic_shared_room(function);
     const size_t limit = opt_in_call ? ct_runtime_dynamic_shared_limit(function) : room;
     const size_t fixed = ct_sim_facts_of(function->kernel)->static_shared_bytes;
-    /* ptxas would have refused this, but it does not run for the simulator. */
-    if (fixed > CT_RUNTIME_BLOCK_SHARED_BYTES)
-        return refuse(function, CT_SIM_BAD_PTX,
-                      "it has %zu bytes of static shared memory, and the limit is %d", fixed,
-                      CT_RUNTIME_BLOCK_SHARED_BYTES);
     if (bytes <= limit)
         return CT_SIM_FINE;
     char remedy[80] = "";
@@ -61,6 +55,30 @@ static ct_sim_status check_shared(const ct_runtime_function *function, size_t by
                   bytes, fixed, limit + fixed, remedy);
 }
 
+/* No kernel has too many registers for a small block, nor for the bounds that ptxas was given. */
+static ct_sim_status check_resources(const ct_runtime_function *function, unsigned threads)
+{
+    const ct_sim_kernel_facts *facts = ct_sim_facts_of(function->kernel);
+    if ((facts->most_threads ||
+         threads * (CT_RUNTIME_THREAD_REGISTERS + 1) <= CT_RUNTIME_REGISTERS) &&
+        facts->static_shared_bytes <= CT_RUNTIME_BLOCK_SHARED_BYTES &&
+        facts->constant_bytes <= CT_RUNTIME_CONSTANT_BYTES)
+        return CT_SIM_FINE;
+    const ct_runtime_resources *resources = ct_runtime_resources_of(function);
+    TRY(resources->status);
+    if (threads <= ct_runtime_most_threads(function))
+        return CT_SIM_FINE;
+    ct_text place = {0};
+    ct_sim_quote_place(&place, ct_runtime_place_of(function->kernel));
+    refuse(
+        function, CT_SIM_TOO_MANY_REGISTERS,
+        "ptxas gives it %u registers a thread, so a block may have %u threads, and this has %u%s\n"
+        "  Launch smaller blocks, or declare the kernel with __launch_bounds__(%u).",
+        resources->registers, ct_runtime_most_threads(function), threads, place.data, threads);
+    ct_text_free(&place);
+    return CT_SIM_TOO_MANY_REGISTERS;
+}
+
 static ct_sim_status check_residence(const ct_runtime_function *function,
                                      const ct_sim_launch *launch, unsigned threads)
 {
@@ -69,8 +87,9 @@ static ct_sim_status check_residence(const ct_runtime_function *function,
                          ct_runtime_occupancy(function, threads, launch->dynamic_shared_bytes);
     if (blocks > (unsigned long long)resident)
         return refuse(function, CT_SIM_TOO_MANY_BLOCKS,
-                      "it is cooperative and has %llu blocks, and the limit is %d", blocks,
-                      resident);
+                      "it is cooperative and has %llu blocks, and the limit is %d\n  Size the grid "
+                      "by the kernel's occupancy and the number of multiprocessors.",
+                      blocks, resident);
     return CT_SIM_FINE;
 }
 
@@ -83,10 +102,12 @@ static ct_sim_status check(const ct_runtime_function *function, const ct_runtime
     if (threads > CT_RUNTIME_BLOCK_THREADS)
         return refuse(function, CT_SIM_BAD_SHAPE, "the block has %u threads, and the limit is %d",
                       threads, CT_RUNTIME_BLOCK_THREADS);
-    if (threads > ct_runtime_most_threads(function))
+    const unsigned bound = ct_sim_facts_of(function->kernel)->most_threads;
+    if (bound && threads > bound)
         return refuse(function, CT_SIM_BAD_VALUE,
                       "the block has %u threads, and the limit is %u, from its __launch_bounds__",
-                      threads, ct_runtime_most_threads(function));
+                      threads, bound);
+    TRY(check_resources(function, threads));
     TRY(check_shared(function, launch->dynamic_shared_bytes, request->opt_in_call));
     if (launch->is_cooperative)
         TRY(check_residence(function, launch, threads));

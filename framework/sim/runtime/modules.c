@@ -25,7 +25,7 @@ struct ct_runtime_module {
     ct_sim_module *loaded;
     /* Of each variable's first value; 0 until it has one. */
     uint64_t *first_hashes;
-    bool shares_managed;
+    bool is_legal, shares_managed;
     ct_runtime_function *functions;
     variable *variables;
     struct ct_runtime_module *next;
@@ -101,8 +101,12 @@ ct_runtime_function *ct_runtime_add_function(ct_runtime_module *module, const vo
                                              const char *name)
 {
     ct_runtime_function *function = ct_runtime_new(sizeof *function);
-    *function = (ct_runtime_function){module, handle ? handle : function, name, NULL, -1,
-                                      -1,     module->functions};
+    *function = (ct_runtime_function){.module = module,
+                                      .handle = handle ? handle : function,
+                                      .name = name,
+                                      .dynamic_shared_limit = -1,
+                                      .carveout = -1,
+                                      .next = module->functions};
     ct_runtime_add_handle(&functions, function->handle, function);
     return module->functions = function;
 }
@@ -156,6 +160,30 @@ ct_runtime_function *ct_runtime_function_named(ct_runtime_module *module, const 
     return ct_runtime_add_function(module, NULL, name);
 }
 
+static ct_sim_status check_legality(ct_runtime_module *module)
+{
+    ct_sim_problem problem = {0};
+    if (!module->is_legal && !ct_runtime_check_ptx(&module->ptx, module->loaded, &problem))
+        return ct_runtime_raise(&problem);
+    module->is_legal = true;
+    return CT_SIM_FINE;
+}
+
+const ct_runtime_resources *ct_runtime_resources_of(const ct_runtime_function *function)
+{
+    if (function->resources && function->resources->status == CT_SIM_FINE)
+        return function->resources;
+    /* To remember an answer changes nothing that a caller can see. */
+    ct_runtime_resources **kept = &((ct_runtime_function *)function)->resources;
+    const ct_runtime_module *module = function->module;
+    ct_sim_problem problem = {0};
+    free(*kept);
+    *kept = ct_runtime_assemble(&module->ptx, module->loaded, function->kernel, &problem);
+    if (problem.status != CT_SIM_FINE)
+        ct_runtime_raise(&problem);
+    return *kept;
+}
+
 ct_sim_status ct_runtime_find_function(const void *handle, ct_runtime_function **function)
 {
     REQUIRE(handle, CT_SIM_BAD_FUNCTION);
@@ -164,6 +192,7 @@ ct_sim_status ct_runtime_find_function(const void *handle, ct_runtime_function *
     if (found->kernel)
         return CT_SIM_FINE;
     TRY(load(found->module));
+    TRY(check_legality(found->module));
     ct_sim_problem problem = {0};
     found->kernel = ct_sim_find_kernel(found->module->loaded, found->name, &problem);
     note_first_values(found->module);

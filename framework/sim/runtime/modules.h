@@ -4,15 +4,7 @@
 
 #include "sim/device/device.h"
 #include "sim/runtime/call.h"
-
-typedef struct {
-    /* It must outlive the module. NULL if there is none, and then `why_none` is raised on use. */
-    const char *text;
-    size_t length;
-    /* Such as 80. */
-    int architecture;
-    const char *why_none;
-} ct_runtime_ptx;
+#include "sim/runtime/resources.h"
 
 typedef struct ct_runtime_module ct_runtime_module;
 
@@ -23,6 +15,8 @@ typedef struct ct_runtime_function {
     const char *name;
     /* NULL until it is first used. */
     ct_sim_kernel *kernel;
+    /* NULL until ptxas has been asked. */
+    ct_runtime_resources *resources;
     /* -1 until the program sets them. */
     int dynamic_shared_limit, carveout;
     struct ct_runtime_function *next;
@@ -44,6 +38,9 @@ ct_runtime_function *ct_runtime_function_named(ct_runtime_module *module, const 
 
 /* Decodes the kernel the first time. */
 ct_sim_status ct_runtime_find_function(const void *handle, ct_runtime_function **function);
+
+/* For a function that has been found. The first time, it asks ptxas, and raises any problem. */
+const ct_runtime_resources *ct_runtime_resources_of(const ct_runtime_function *function);
 
 /* `symbol` stands for the variable in host code; for a managed one, it is a pointer to be set. */
 void ct_runtime_add_variable(ct_runtime_module *module, void *symbol, const char *name,

@@ -1,9 +1,10 @@
 #include "sim/runtime/operation.h"
 
 #include "sim/call_site.h"
+#include "sim/runtime/findings.h"
 #include "sim/runtime/functions.h"
-#include "sim/runtime/schedule.h"
 #include "sim/runtime/status.h"
+#include "sim/runtime/surroundings.h"
 
 #include <stdlib.h>
 
@@ -18,11 +19,31 @@ ct_runtime_operation ct_runtime_failed_operation(ct_sim_status status)
     return (ct_runtime_operation){.status = status};
 }
 
+static void report_overlap(void)
+{
+    const ct_runtime_call *call = &ct_runtime_thread.call;
+    if (ct_sim_device_checks()->reports.settings.is_off[CT_SIM_CHECK_STREAMS])
+        return;
+    const ct_sim_place *place = ct_runtime_place_at(call->return_address);
+    ct_text text = {0};
+    ct_text_printf(
+        &text,
+        "overlapping copy: %s reads bytes that it also writes, and a GPU moves them in any order",
+        call->name);
+    if (place)
+        ct_sim_quote_place(&text, place);
+    ct_text_printf(&text, "\n  Copy through a spare buffer.");
+    ct_runtime_report(place, NULL, text.data);
+    ct_text_free(&text);
+}
+
 ct_runtime_operation ct_runtime_copy_operation(const ct_runtime_copy *copy)
 {
     const ct_sim_status status = ct_runtime_check_copy(copy);
     if (status != CT_SIM_FINE)
         return ct_runtime_failed_operation(status);
+    if (ct_runtime_overlaps(copy))
+        report_overlap();
     return (ct_runtime_operation){
         .kind = CT_RUNTIME_COPY, .call = ct_runtime_thread.call, .copy = *copy};
 }
@@ -101,21 +122,69 @@ bool ct_runtime_has_effect(const ct_runtime_operation *operation)
            operation->kind == CT_RUNTIME_FILL || operation->kind == CT_RUNTIME_ROUTINE;
 }
 
-static void run_kernel(const ct_runtime_operation *operation, ct_sim_problem *problem)
+bool ct_runtime_touches_memory(const ct_runtime_operation *operation)
 {
-    ct_sim_launch launch = operation->launch;
-    ct_runtime_schedule_launch(&launch);
-    ct_sim_run(operation->function->kernel, &launch, problem);
+    return ct_runtime_has_effect(operation) || operation->kind == CT_RUNTIME_ALLOCATE ||
+           operation->kind == CT_RUNTIME_FREE;
 }
 
-static void blame_freed_memory(const ct_runtime_call *call, ct_sim_problem *problem)
+const char *ct_runtime_remedy_for(const ct_runtime_operation *operation)
 {
-    ct_text site = {0};
-    ct_sim_append_call_site(&site, call->return_address);
-    ct_sim_fail(problem, CT_SIM_ILLEGAL_ADDRESS,
-                "%s%s used memory that was not allocated when it ran", call->name,
-                ct_text_string(&site));
-    ct_text_free(&site);
+    if (operation->kind == CT_RUNTIME_ALLOCATE)
+        return "The memory is there only once its stream reaches the allocation. Make the other "
+               "stream wait for that.";
+    if (operation->kind == CT_RUNTIME_FREE)
+        return "Memory from a pool is freed with no wait for other streams. Free it in the stream "
+               "that uses it last,\n  or after a wait for that.";
+    if (operation->kind == CT_RUNTIME_COPY && operation->seems_awaited)
+        return "A copy from pageable memory may return before its data has arrived. Synchronise "
+               "its "
+               "stream after it,\n  or copy in the stream that uses the data.";
+    return NULL;
+}
+
+static void explain_if_freed(ct_text *text, const void *address)
+{
+    const ct_sim_allocation *allocation = ct_sim_allocation_near((uintptr_t)address);
+    if (allocation && !allocation->storage)
+        ct_sim_explain_free(text, allocation->freed_by, allocation->freed_at);
+}
+
+static void blame_freed_memory(const ct_runtime_operation *transfer, ct_sim_problem *problem)
+{
+    ct_text text = {0};
+    ct_text_printf(&text, "%s", transfer->call.name);
+    ct_sim_append_call_site(&text, transfer->call.return_address);
+    ct_text_printf(&text, " used memory that was not allocated when it ran");
+    const bool is_copy = transfer->kind == CT_RUNTIME_COPY;
+    explain_if_freed(&text, is_copy ? transfer->copy.to.base : transfer->fill.to);
+    if (is_copy && !transfer->is_staged)
+        explain_if_freed(&text, transfer->copy.from.base);
+    ct_sim_fail(problem, CT_SIM_ILLEGAL_ADDRESS, "%s", text.data);
+    ct_text_free(&text);
+}
+
+/* To the check for races, either one writes all of the memory. */
+static void allocate_or_free(const ct_runtime_operation *operation)
+{
+    ct_sim_checks *checks = ct_sim_device_checks();
+    ct_sim_allocation *allocation = operation->region->allocation;
+    const bool is_allocation = operation->kind == CT_RUNTIME_ALLOCATE;
+    if (is_allocation && operation->region->is_in_graph) {
+        ct_sim_set_mapped(allocation, true);
+        ct_sim_mark(checks->undefined, ct_runtime_address_of(operation->region), allocation->bytes,
+                    false);
+    }
+    const ct_sim_observer races = ct_sim_race_observer(checks->races);
+    if (!checks->reports.settings.is_off[CT_SIM_CHECK_STREAMS])
+        races.on->transfer(races.state, allocation, 0, allocation->bytes, true);
+    if (!is_allocation) {
+        ct_sim_set_mapped(allocation, false);
+        allocation->freed_by = operation->call.name;
+        allocation->freed_at = operation->call.return_address;
+    }
+    if (ct_runtime_state.listener.work_ended)
+        ct_runtime_state.listener.work_ended();
 }
 
 static void take_effect(const ct_runtime_operation *operation)
@@ -123,12 +192,12 @@ static void take_effect(const ct_runtime_operation *operation)
     ct_sim_problem problem;
     problem.status = CT_SIM_FINE;
     if (operation->kind == CT_RUNTIME_KERNEL)
-        run_kernel(operation, &problem);
+        ct_runtime_run_kernel(operation->function, operation->launch, &problem);
     else if (operation->kind == CT_RUNTIME_ROUTINE)
         operation->routine.run(operation->routine.arguments, &operation->call, &problem);
     else if (operation->kind == CT_RUNTIME_COPY ? !ct_runtime_perform_copy(&operation->copy)
                                                 : !ct_runtime_perform_fill(&operation->fill))
-        blame_freed_memory(&operation->call, &problem);
+        blame_freed_memory(operation, &problem);
     if (ct_runtime_state.listener.work_ended)
         ct_runtime_state.listener.work_ended();
     if (problem.status != CT_SIM_FINE)
@@ -157,7 +226,6 @@ void ct_runtime_perform(const ct_runtime_operation *operation)
                                  &(host_call){&operation->callback, ct_runtime_state.fault});
     else if (kind == CT_RUNTIME_RECORD)
         ct_runtime_time_event(operation->event);
-    else if (kind == CT_RUNTIME_ALLOCATE)
-        ct_sim_mark(ct_sim_device_checks()->undefined, ct_runtime_address_of(operation->region),
-                    operation->region->allocation->bytes, false);
+    else if (kind == CT_RUNTIME_ALLOCATE || kind == CT_RUNTIME_FREE)
+        allocate_or_free(operation);
 }

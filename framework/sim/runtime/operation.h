@@ -54,6 +54,8 @@ typedef struct {
             ct_runtime_copy copy;
             /* Then it owns the source. */
             bool is_staged;
+            /* Its call is one that seems to wait for it. */
+            bool seems_awaited;
         };
         ct_runtime_routine routine;
         ct_runtime_fill fill;
@@ -80,6 +82,12 @@ void ct_runtime_release_operation(ct_runtime_operation *operation);
 
 /* Whether it is a launch, a routine, a copy or a fill. */
 bool ct_runtime_has_effect(const ct_runtime_operation *operation);
+
+/* Whether it has an effect, allocates or frees. */
+bool ct_runtime_touches_memory(const ct_runtime_operation *operation);
+
+/* What would mend a race with it; NULL if that is only to order the streams. */
+const char *ct_runtime_remedy_for(const ct_runtime_operation *operation);
 
 /* Does it now. Once a kernel has faulted, nothing that has an effect is done. */
 void ct_runtime_perform(const ct_runtime_operation *operation);

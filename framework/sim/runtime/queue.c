@@ -99,7 +99,7 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     const ct_runtime_operation *operation = &first->operation;
     assert(!self->is_busy && first->number == ct_runtime_clock_at(&done, index) + 1);
     assert(ct_runtime_clock_covers(&done, &first->after));
-    if (ct_runtime_has_effect(operation))
+    if (ct_runtime_touches_memory(operation))
         ct_sim_begin_work(
             ct_sim_device_checks()->races,
             &(ct_sim_work){.name =
@@ -109,7 +109,9 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
                            .after = first->after.numbers,
                            .stream_count = first->after.count,
                            .is_awaited = ct_runtime_clock_at(goal, index) >= first->number &&
-                                         precedes_all(index)});
+                                         precedes_all(index),
+                           .return_address = operation->call.return_address,
+                           .remedy = ct_runtime_remedy_for(operation)});
     self->is_busy = true;
     if (!skips_host_functions || operation->kind != CT_RUNTIME_HOST)
         ct_runtime_perform(operation);
@@ -122,11 +124,13 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     free(first);
 }
 
-/* The queue to run next on the way to `goal`, or -1 if each must wait for a host function. Only the
+/* The queue to run next on the way to `goal`, or -1 if each must wait for another thread. Only the
  * forward schedule runs work that the goal does not need, and never a host function, which might
  * wait for the thread that runs it. */
 static int choose(const ct_runtime_clock *goal, ct_schedule schedule)
 {
+    if (ct_runtime_state.is_paused)
+        return -1;
     int chosen = -1;
     uint64_t best = 0;
     for (uint32_t index = 0; index < queue_count; ++index) {
@@ -154,10 +158,10 @@ static void run_up_to(const ct_runtime_clock *goal)
     const ct_schedule schedule = ct_runtime_schedule_wait();
     /* Another thread may issue work, which is not after the goal, while a host function runs. */
     const uint64_t issued_before = issued_count;
-    while (!ct_runtime_clock_covers(&done, goal)) {
+    while (!ct_runtime_clock_covers(&done, goal) && !ct_runtime_state.is_abandoned) {
         const int index = choose(goal, schedule);
         if (index < 0)
-            ct_runtime_await_host_function();
+            ct_runtime_await_other_thread();
         else
             run_first((uint32_t)index, issued_count == issued_before ? goal : &awaited);
     }
@@ -175,10 +179,13 @@ static void run_unasked(size_t most)
 static bool run_if_idle(uint64_t *calls_seen)
 {
     LOCK();
+    --ct_runtime_state.blocked_threads;
     if (ct_runtime_state.call_count == *calls_seen + 1)
         run_unasked(SIZE_MAX);
     *calls_seen = ct_runtime_state.call_count;
-    return has_idle_thread = waiting_count > 0;
+    has_idle_thread = waiting_count > 0;
+    ct_runtime_state.blocked_threads += has_idle_thread;
+    return has_idle_thread;
 }
 
 static void *watch_for_idle_host(void *unused)
@@ -197,6 +204,7 @@ static void start_idle_thread(void)
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
     has_idle_thread = pthread_create(&thread, NULL, watch_for_idle_host, NULL) == 0;
+    ct_runtime_state.blocked_threads += has_idle_thread;
     if (has_idle_thread)
         pthread_detach(thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -253,7 +261,7 @@ ct_sim_status ct_runtime_wait_for(const ct_runtime_clock *clock)
 ct_sim_status ct_runtime_poll(const ct_runtime_clock *clock)
 {
     ct_runtime_clock_join(&polled, &done);
-    if (ct_runtime_clock_covers(&polled, clock))
+    if (ct_runtime_clock_covers(ct_runtime_state.is_paused ? &done : &polled, clock))
         return ct_runtime_wait_for(clock);
     ct_runtime_clock_join(&polled, clock);
     return CT_SIM_NOT_READY;

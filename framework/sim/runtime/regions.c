@@ -44,6 +44,7 @@ void ct_runtime_release_region(ct_runtime_region *region)
     used_bytes -= ct_runtime_is_on_device(region->allocation->kind) ? region->allocation->bytes : 0;
     ct_runtime_remove_handle(&regions, ct_runtime_address_of(region));
     ct_sim_free(region->allocation);
+    ct_runtime_clock_free(&region->allocated);
     free(region);
 }
 
@@ -60,9 +61,13 @@ void ct_runtime_set_live(ct_runtime_region *region, bool is_live)
 
 ct_sim_allocation *ct_runtime_holder_of(const void *address, size_t bytes)
 {
-    ct_sim_allocation *holder = ct_sim_allocation_at((uintptr_t)address);
-    return holder && bytes <= holder->bytes - ((uintptr_t)address - holder->address) ? holder
-                                                                                     : NULL;
+    const uintptr_t start = (uintptr_t)address;
+    ct_sim_allocation *holder = ct_sim_is_device_address(start) ? ct_sim_allocation_near(start)
+                                                                : ct_sim_allocation_at(start);
+    if (!holder || (!holder->storage && !holder->kept_storage))
+        return NULL;
+    const size_t offset = start - holder->address;
+    return (!offset || offset < holder->bytes) && bytes <= holder->bytes - offset ? holder : NULL;
 }
 
 bool ct_runtime_is_pageable(const void *address)

@@ -4,6 +4,7 @@
 
 #include "sim/memory/memory.h"
 #include "sim/runtime/call.h"
+#include "sim/runtime/clock.h"
 
 /* An allocation that is freed once neither the program nor an operation refers to it. */
 typedef struct {
@@ -13,6 +14,10 @@ typedef struct {
     bool is_live;
     /* A graph allocates it anew, at the same address, in each launch. */
     bool is_in_graph;
+    /* It was allocated in a stream or a graph, so no call that frees it waits for the device. */
+    bool is_pooled;
+    /* Outside a graph: the end of that allocation. */
+    ct_runtime_clock allocated;
 } ct_runtime_region;
 
 /* Makes a live region, which owns the allocation. */
@@ -26,7 +31,7 @@ void *ct_runtime_address_of(const ct_runtime_region *region);
 void ct_runtime_set_live(ct_runtime_region *region, bool is_live);
 void ct_runtime_release_region(ct_runtime_region *region);
 
-/* The allocation that holds all of the bytes, or NULL. */
+/* The allocation that holds all of the bytes, or NULL. It may be a graph's, and not mapped now. */
 ct_sim_allocation *ct_runtime_holder_of(const void *address, size_t bytes);
 
 /* Whether the address is in the host's own memory, which a device cannot reach. */

@@ -21,12 +21,13 @@ void ct_sim_watch_lines(void (*note_line)(const char *file, int line))
     line_watcher = note_line;
 }
 
-/* Mixed takes the other three in turn, from one that the seed chooses. */
+/* Mixed takes the other three in turn, from one that the seed chooses. With the default seed that
+ * is not forward, as many programs have one launch. */
 static ct_schedule at_turn(uint64_t turn)
 {
     if (choices.schedule != CT_SCHEDULE_MIXED)
         return choices.schedule;
-    return (ct_schedule)(CT_SCHEDULE_FORWARD + (choices.seed - CT_DEFAULT_SEED + turn) % 3);
+    return (ct_schedule)(CT_SCHEDULE_FORWARD + (choices.seed - CT_DEFAULT_SEED + 1 + turn) % 3);
 }
 
 void ct_runtime_schedule_launch(ct_sim_launch *launch)

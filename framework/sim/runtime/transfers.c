@@ -22,8 +22,14 @@ ct_sim_status ct_runtime_submit_copy(ct_runtime_stream *stream, ct_runtime_opera
     const void *to = copy.copy.to.base, *from = copy.copy.from.base;
     const bool is_to_device = ct_sim_is_device_address((uintptr_t)to);
     const bool is_from_device = ct_sim_is_device_address((uintptr_t)from);
+    /* Such an upload waits for the work before it, and then only until its data is staged. */
+    copy.seems_awaited = !is_async && is_to_device && ct_runtime_is_pageable(from);
+    if (copy.seems_awaited) {
+        ct_runtime_begin_issue(stream);
+        TRY(ct_runtime_wait_for(&stream->clock));
+    }
     const bool waits = is_async ? ct_runtime_is_pageable(to) || (is_on_host(to) && is_on_host(from))
-                                : !is_to_device || !is_from_device;
+                                : !copy.seems_awaited && (!is_to_device || !is_from_device);
     /* The program may change pageable memory as soon as the call returns. */
     copy.is_staged = !waits && ct_runtime_is_pageable(from);
     if (copy.is_staged)

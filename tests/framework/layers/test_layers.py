@@ -36,7 +36,7 @@ SIM_LAYERS = [
     for row in (
         ["table.h", "table.c", "problem.h", "problem.c", "form.h", "launch.h"],
         ["call_site.h", "call_site.c", "source.h", "source.c", "memory", "instructions"],
-        ["ptx"],
+        ["ptx", "ptxas.h", "ptxas.c"],
         ["kernel.h", "kernel.c"],
         ["decoder", "machine"],
         ["checks"],

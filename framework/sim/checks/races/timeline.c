@@ -131,6 +131,8 @@ static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name
     const ct_sim_work *work = &timeline->work;
     ct_sim_episode *episode = timeline->episode = CT_SIM_ADD(timeline->episodes);
     *episode = (ct_sim_episode){.name = name,
+                                .remedy = work->remedy,
+                                .return_address = work->return_address,
                                 .is_awaited = work->is_awaited,
                                 .stream = work->stream,
                                 .start = timeline->start,

@@ -16,7 +16,8 @@ enum { CT_SIM_TIMES_AT_ONCE = 16 };
 
 typedef struct {
     /* Of the kernel, or of the runtime's call. */
-    const char *name;
+    const char *name, *remedy;
+    const void *return_address;
     bool is_kernel, is_awaited;
     uint32_t stream, start;
     uint64_t number;

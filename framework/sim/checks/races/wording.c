@@ -1,9 +1,11 @@
 /* What a report of a race says, and who last wrote a byte. */
+#include "sim/call_site.h"
 #include "sim/checks/races/detector.h"
 
 static void name_episode(ct_text *text, const ct_sim_episode *episode)
 {
     ct_text_printf(text, episode->is_kernel ? "`%s`" : "%s", episode->name);
+    ct_sim_append_call_site(text, episode->is_kernel ? NULL : episode->return_address);
     if (episode->stream)
         ct_text_printf(text, " on stream %u", episode->stream);
     else
@@ -103,6 +105,16 @@ static const char *remedy_within_launch(const ct_sim_conflict *conflict)
            "no memory.";
 }
 
+static const char *remedy_across(const ct_sim_conflict *conflict)
+{
+    const ct_sim_timeline *timeline = &conflict->visit->races->timeline;
+    const char *earlier = ct_sim_episode_at(timeline, ct_sim_time_of(conflict->earlier))->remedy;
+    const char *remedy = earlier ? earlier : timeline->episode->remedy;
+    return remedy ? remedy
+                  : "Nothing orders these streams. Use one stream, or make one wait with "
+                    "cudaStreamWaitEvent.";
+}
+
 void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict)
 {
     const ct_sim_visit *visit = conflict->visit;
@@ -120,9 +132,7 @@ void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict)
     describe(&text, conflict, conflict->earlier, conflict->earlier_class, is_across);
     describe(&text, conflict, conflict->later, visit->class, is_across);
     ct_text_printf(&text, "\n  %s",
-                   is_across ? "Nothing orders these streams. Use one stream, or make one wait "
-                               "with cudaStreamWaitEvent."
-                             : remedy_within_launch(conflict));
+                   is_across ? remedy_across(conflict) : remedy_within_launch(conflict));
     if (!is_across && ct_sim_is_in(conflict->earlier_class, CT_SIM_VOLATILE_CLASSES) &&
         ct_sim_is_in(visit->class, CT_SIM_VOLATILE_CLASSES))
         ct_text_printf(&text, "\n  `volatile` does not order threads.");

@@ -12,6 +12,7 @@ SAME(CT_SIM_BAD_PTX, cudaErrorInvalidPtx);
 SAME(CT_SIM_BAD_HANDLE, cudaErrorInvalidResourceHandle);
 SAME(CT_SIM_BAD_STATE, cudaErrorIllegalState);
 SAME(CT_SIM_NOT_READY, cudaErrorNotReady);
+SAME(CT_SIM_TOO_MANY_REGISTERS, cudaErrorLaunchOutOfResources);
 SAME(CT_SIM_ALREADY_REGISTERED, cudaErrorHostMemoryAlreadyRegistered);
 SAME(CT_SIM_NOT_REGISTERED, cudaErrorHostMemoryNotRegistered);
 SAME(CT_SIM_TOO_MANY_BLOCKS, cudaErrorCooperativeLaunchTooLarge);

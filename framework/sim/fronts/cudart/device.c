@@ -1,6 +1,7 @@
 /* Choosing, setting up and resetting the one device. */
 #include "sim/fronts/cudart/call.h"
 #include "sim/runtime/context.h"
+#include "sim/runtime/findings.h"
 #include "sim/runtime/gpu.h"
 #include "sim/runtime/waits.h"
 
@@ -111,6 +112,15 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     ENTER();
     TRY(check_limit(limit));
+    /* A GPU ends its work first, and keeps a heap that a kernel has used. */
+    if (limit == cudaLimitStackSize || limit == cudaLimitMallocHeapSize)
+        TRY(ct_runtime_wait_for_device());
+    if (limit == cudaLimitMallocHeapSize && ct_sim_was_heap_used() &&
+        value != ct_runtime_get(CT_RUNTIME_HEAP_BYTES))
+        return ct_cudart_error(ct_runtime_refuse(
+            CT_SIM_BAD_VALUE,
+            "a kernel has used the heap already. Set its size before the first such launch."));
+    REQUIRE(limit != cudaLimitStackSize || value <= CT_SIM_MOST_STACK, cudaErrorInvalidValue);
     ct_runtime_set((ct_runtime_setting)limit, value);
     return cudaSuccess;
 }

@@ -3,9 +3,6 @@
 #include "sim/fronts/cudart/call.h"
 #include "sim/runtime/gpu.h"
 
-/* Only ptxas knows how many registers a kernel takes. This many never limit it. */
-enum { REGISTERS = 32 };
-
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *handle,
                                                                    int threads, size_t shared_bytes,
                                                                    unsigned flags)
@@ -15,6 +12,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
     TRY(ct_runtime_find_function(handle, &function));
     REQUIRE(blocks && threads > 0 && !(flags & ~cudaOccupancyDisableCachingOverride),
             cudaErrorInvalidValue);
+    TRY(ct_runtime_resources_of(function)->status);
     *blocks = ct_runtime_occupancy(function, (unsigned)threads, shared_bytes);
     return cudaSuccess;
 }
@@ -43,12 +41,14 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     ct_runtime_function *function;
     TRY(ct_runtime_find_function(handle, &function));
     const ct_sim_kernel_facts *facts = ct_sim_facts_of(function->kernel);
+    const ct_runtime_resources *resources = ct_runtime_resources_of(function);
+    TRY(resources->status);
     *attributes = (struct cudaFuncAttributes){
         .sharedSizeBytes = facts->static_shared_bytes,
         .constSizeBytes = facts->constant_bytes,
-        .localSizeBytes = facts->local_bytes,
+        .localSizeBytes = resources->stack_bytes,
         .maxThreadsPerBlock = (int)ct_runtime_most_threads(function),
-        .numRegs = REGISTERS,
+        .numRegs = (int)resources->registers,
         .ptxVersion = facts->architecture,
         .binaryVersion = ct_runtime_gpu()->architecture,
         .maxDynamicSharedSizeBytes = (int)ct_runtime_dynamic_shared_limit(function),

@@ -12,9 +12,9 @@ static struct cudaDeviceProp describe(const ct_runtime_gpu_facts *gpu)
 {
     return (struct cudaDeviceProp)
     {
-        .name = "Cuterion simulator", .uuid = {"cuterion-sim"}, .major = gpu->architecture / 10,
-        .minor = gpu->architecture % 10, .multiProcessorCount = gpu->multiprocessors,
-        .warpSize = CT_RUNTIME_WARP_THREADS, .maxThreadsPerBlock = CT_RUNTIME_BLOCK_THREADS,
+        .uuid = {"cuterion-sim"}, .major = gpu->architecture / 10, .minor = gpu->architecture % 10,
+        .multiProcessorCount = gpu->multiprocessors, .warpSize = CT_RUNTIME_WARP_THREADS,
+        .maxThreadsPerBlock = CT_RUNTIME_BLOCK_THREADS,
         .maxThreadsDim = {gpu->most_block[0], gpu->most_block[1], gpu->most_block[2]},
         .maxGridSize = {gpu->most_grid[0], gpu->most_grid[1], gpu->most_grid[2]},
         .maxThreadsPerMultiProcessor = gpu->resident_threads,
@@ -48,6 +48,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int index
     REQUIRE(properties, cudaErrorInvalidValue);
     REQUIRE(index == 0, cudaErrorInvalidDevice);
     *properties = describe(ct_runtime_gpu());
+    snprintf(properties->name, sizeof properties->name, "Cuterion simulator (%s)",
+             ct_runtime_gpu()->name);
     properties->totalGlobalMem = ct_runtime_memory_bytes();
     return cudaSuccess;
 }

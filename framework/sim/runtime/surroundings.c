@@ -1,0 +1,107 @@
+#include "sim/runtime/surroundings.h"
+
+#include "sim/runtime/functions.h"
+#include "sim/runtime/gpu.h"
+#include "sim/runtime/schedule.h"
+#include "sim/runtime/settings.h"
+
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* How long a kernel waits for threads of the host that are at work; and how long it may go on
+ * looping once another thread has called exit. */
+enum { HOST_PATIENCE_SECONDS = 60, EXIT_PATIENCE_SECONDS = 1 };
+
+typedef struct {
+    ct_sim_surroundings surroundings;
+    const ct_runtime_function *function;
+    const ct_sim_launch *launch;
+    ct_sim_limits limits;
+} running_kernel;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static ct_sim_limits ask_limits(const ct_sim_surroundings *surroundings)
+{
+    running_kernel *self = (running_kernel *)surroundings;
+    if (self->limits.stack_bytes)
+        return self->limits;
+    const ct_runtime_resources *resources = ct_runtime_resources_of(self->function);
+    const unsigned *block = self->launch->block;
+    /* The launch was taken, though the limit on its shared memory may have been another. */
+    ct_runtime_function opted_in = *self->function;
+    opted_in.dynamic_shared_limit = (int)self->launch->dynamic_shared_bytes;
+    const int each = resources->status
+                         ? 1
+                         : ct_runtime_occupancy(&opted_in, block[0] * block[1] * block[2],
+                                                self->launch->dynamic_shared_bytes);
+    const size_t limit = ct_runtime_get(CT_RUNTIME_STACK_BYTES);
+    self->limits = (ct_sim_limits){(size_t)each * surroundings->multiprocessors,
+                                   limit > resources->stack_bytes ? limit : resources->stack_bytes,
+                                   resources->frame_bytes};
+    return self->limits;
+}
+
+/* Linux gives this folder a link for each thread, beside the usual two. */
+static bool has_free_thread(void)
+{
+    struct stat threads;
+    return stat("/proc/self/task", &threads) != 0 ||
+           threads.st_nlink - 2 > 1 + ct_runtime_state.blocked_threads;
+}
+
+static void nap(void *unused)
+{
+    (void)unused;
+    nanosleep(&(struct timespec){.tv_nsec = 1000 * 1000}, NULL);
+}
+
+static void sleep_for_ever(void *unused)
+{
+    (void)unused;
+    for (;;)
+        pause();
+}
+
+/* A GPU's program ends at once, whatever its kernels do. */
+static void linger(void)
+{
+    static double first_seen;
+    if (!ct_runtime_state.is_exiting || ct_runtime_thread.is_exiting)
+        return;
+    first_seen = first_seen ? first_seen : seconds_now();
+    if (seconds_now() - first_seen < EXIT_PATIENCE_SECONDS)
+        return;
+    ct_runtime_state.is_paused = ct_runtime_state.is_abandoned = true;
+    ct_runtime_wake_threads();
+    ct_runtime_call_unlocked(sleep_for_ever, NULL);
+}
+
+static bool await_host(unsigned count)
+{
+    static double start;
+    start = count ? start : seconds_now();
+    ct_runtime_state.is_paused = true;
+    ct_runtime_call_unlocked(nap, NULL);
+    ct_runtime_state.is_paused = false;
+    return has_free_thread() && seconds_now() - start < HOST_PATIENCE_SECONDS;
+}
+
+void ct_runtime_run_kernel(const ct_runtime_function *function, ct_sim_launch launch,
+                           ct_sim_problem *problem)
+{
+    running_kernel self = {{(size_t)ct_runtime_gpu()->multiprocessors,
+                            ct_runtime_get(CT_RUNTIME_HEAP_BYTES), ask_limits, await_host, linger},
+                           function,
+                           &launch,
+                           {0}};
+    launch.surroundings = &self.surroundings;
+    ct_runtime_schedule_launch(&launch);
+    ct_sim_run(function->kernel, &launch, problem);
+}
