@@ -4,7 +4,7 @@ fs = import('fs')
 tools_folder = get_option('datadir') / 'cuterion'
 install_subdir('../framework/include/cuterion', install_dir: get_option('includedir'))
 caches = []
-foreach folder : ['', 'planning', 'reading', 'reporting', 'running', 'stamping']
+foreach folder : ['', 'planning', 'reading', 'reporting', 'running', 'simulating', 'stamping']
   caches += folder / '__pycache__'
 endforeach
 install_subdir('../tools/cuterion', install_dir: tools_folder, exclude_directories: caches)

@@ -47,3 +47,5 @@ sim_dep = declare_dependency(
   include_directories: public_include,
   dependencies: internals_dep,
 )
+
+subdir('fronts/shared')

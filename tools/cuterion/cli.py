@@ -2,6 +2,7 @@
 
   run       build test sources and run them, with no build system
   init      write a first test, and the Meson or CMake for it
+  sim       run any CUDA project's own build and tests on the simulator
   stamp     expand a test source into its cases and kernels
   plan      list the variants and tags of test sources, for a build system
   watch     make Meson reconfigure when that list changes
@@ -25,6 +26,7 @@ from .toolchain import Installation, Toolchain
 _MODULES = {
     "run": "running.run",
     "init": "init",
+    "sim": "simulating.command",
     "stamp": "stamping.stamp",
     "plan": "planning.plan",
     "watch": "planning.plan",
@@ -48,7 +50,7 @@ def main(argv: list[str], toolchain: Toolchain, installation: Installation | Non
         print(module.__doc__, end="")
         return 0
     try:
-        if command in ("run", "init"):
+        if command in ("run", "init", "sim"):
             return int(module.main(arguments, installation))
         if command == "stamp":
             from .planning import compile_flags

@@ -89,7 +89,7 @@ def completion(name: str, calls: dict[str, Call], defined: set[str]) -> str:
     if twin := twin_of(name, calls, defined):
         return leading_to(twin, name, call)
     feature = next((f'"{text}"' for words, text in FEATURES.items() if re.search(words, name)), "")
-    if name.startswith(("curand", "nvrtc")) and not feature:
+    if (name.startswith(("curand", "nvrtc")) and not feature) or name.startswith("cublasGetStatus"):
         return definition(name, call, f"return REAL({name})({call.arguments()})")
     lack = f'return LACK("{PER_THREAD_SUFFIX.sub("", name)}", {feature or "NULL"})'
     return definition(name, Call("int", "void"), lack)

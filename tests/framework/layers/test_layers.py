@@ -53,6 +53,7 @@ PYTHON_LAYERS = [
     ["tools/cuterion/planning"],
     ["tools/cuterion/stamping", "tools/cuterion/reporting", "tools/cuterion/sanitize.py"],
     ["tools/cuterion/running", "tools/cuterion/init.py"],
+    ["tools/cuterion/simulating"],
     ["tools/cuterion/cli.py"],
 ]
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<](.+?)[">]', re.MULTILINE)

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.18)
+project(reverse LANGUAGES CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+enable_testing()
+
+add_library(kernels SHARED kernels.cu other.cu)
+set_target_properties(kernels PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "80-real;90-real")
+add_executable(main main.cpp)
+target_link_libraries(main kernels CUDA::cudart)
+add_test(NAME sound COMMAND main)
+add_test(NAME racy COMMAND main racy)

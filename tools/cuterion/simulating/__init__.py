@@ -1,0 +1,1 @@
+"""`cuterion sim`: another project's own build and tests, on the simulator."""
