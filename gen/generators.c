@@ -6,6 +6,7 @@
 #include "cases/verdict.h"
 #include "elements/recipe.h"
 #include "elements/type.h"
+#include "patterns.h"
 
 #include <cuterion/gen.h>
 
@@ -114,12 +115,18 @@ static void limit(draft input, long double least, long double most)
 
 ct_buffer *ct_random(const ct_type *type, size_t count)
 {
+    ct_buffer *replacement = ct_pattern_on_trial(type, count);
+    if (replacement)
+        return replacement;
     const bool is_limited = ct_type_required(type)->has_own_limits_;
     return make_valid(start(is_limited ? CT_RECIPE_BETWEEN : CT_RECIPE_BITS, type, count).buffer);
 }
 
 ct_buffer *ct_random_between(const ct_type *type, size_t count, long double least, long double most)
 {
+    ct_buffer *replacement = ct_pattern_on_trial(type, count);
+    if (replacement)
+        return replacement;
     const draft input = start(CT_RECIPE_BETWEEN, type, count);
     limit(input, least, most);
     return make_valid(input.buffer);
@@ -180,6 +187,9 @@ ct_buffer *ct_exact_summands(const ct_type *type, size_t count)
 
 ct_buffer *ct_normal(const ct_type *type, size_t count, double mean, double deviation)
 {
+    ct_buffer *replacement = ct_pattern_on_trial(type, count);
+    if (replacement)
+        return replacement;
     if (ct_type_float_lanes(ct_type_required(type)) != type->lane_count)
         ct_misuse("a normal distribution needs a type of floats, not %s", type->name);
     if (!isfinite(mean) || !isfinite(deviation) || deviation < 0)

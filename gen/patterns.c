@@ -1,4 +1,6 @@
 /* The inputs that break float kernels. Each is a normal distribution, changed on the host. */
+#include "patterns.h"
+
 #include "buffers/storage.h"
 #include "cases/current.h"
 #include "cases/verdict.h"
@@ -70,5 +72,17 @@ ct_buffer *(ct_patterned)(const ct_type *type, size_t rows, size_t columns, ct_p
             self.before = drawn;
         }
     }
+    return buffer;
+}
+
+ct_buffer *ct_pattern_on_trial(const ct_type *type, size_t count)
+{
+    const int pattern = ct_run_settings.pattern_on_trial;
+    if (!pattern || ct_type_float_lanes(ct_type_required(type)) != type->lane_count)
+        return NULL;
+    /* A pattern is made from random floats itself. */
+    ct_run_settings.pattern_on_trial = 0;
+    ct_buffer *buffer = ct_shape(ct_patterned(type, 1, count, (ct_pattern)(pattern - 1)), count);
+    ct_run_settings.pattern_on_trial = pattern;
     return buffer;
 }

@@ -1,5 +1,6 @@
 #include "launch/launch.h"
 
+#include "backends/trials.h"
 #include "backends/watch.h"
 #include "cases/current.h"
 #include "cases/ownership.h"
@@ -115,6 +116,11 @@ static void judge_buffers(ct_launch_state *launch)
         complaint.data[--complaint.length] = '\0';
         ct_dump(NULL, NULL, &complaint);
         ct_fail_with_fault(launch->site, &complaint);
+    }
+    for (size_t index = 0; index < launch->audit_count; ++index) {
+        const ct_launch_buffer *buffer = &launch->request.buffers[index];
+        if (!buffer->is_input && launch->audits[index].storage->role != CT_ROLE_SCRATCH)
+            ct_backend_note_output(buffer->device, buffer->bytes);
     }
 }
 

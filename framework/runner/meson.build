@@ -30,6 +30,15 @@ framework_sources += files(
   'executors/signals.c',
 )
 framework_sources += files(
+  'mutation/campaign.c',
+  'mutation/mutate.c',
+  'mutation/remedies.c',
+  'mutation/rounds.c',
+  'mutation/schema.c',
+  'mutation/survey.c',
+  'mutation/wording.c',
+)
+framework_sources += files(
   'program/coverage_run.c',
   'program/outcome.c',
   'program/program.c',

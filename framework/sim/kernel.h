@@ -245,6 +245,7 @@ typedef struct {
 
 typedef struct ct_sim_kernel {
     ct_sim_kernel_facts facts;
+    ct_sim_module *module;
     /* Those of each routine in turn, as the passes have left them. */
     CT_SIM_LIST(ct_sim_statement) statements;
     CT_SIM_LIST(ct_sim_instruction) code;

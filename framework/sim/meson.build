@@ -27,7 +27,7 @@ sim_args = [
   lines_only,
 ]
 
-foreach folder : ['ptx', 'instructions', 'decoder', 'machine', 'checks', 'runtime', 'fronts']
+foreach folder : ['ptx', 'instructions', 'decoder', 'machine', 'checks', 'mutation', 'runtime', 'fronts']
   subdir(folder)
 endforeach
 

@@ -59,6 +59,8 @@ typedef struct {
     bool covers_libraries;
     /* Where executors append each case's counts, for the runner to sum. */
     char coverage_spool[64];
+    /* The `pattern` of the running case's ct_trial. */
+    int pattern_on_trial;
 } ct_settings;
 
 /* Starts as the defaults. The runner fills it in before the first case. */

@@ -1,4 +1,5 @@
 framework_sources += files(
+  '../untried.c',
   '../unwatched.c',
   'backend.c',
   'driver.c',

@@ -1,6 +1,7 @@
 framework_sources += files(
   '../native_bulk.c',
   '../untimed.c',
+  '../untried.c',
   '../unwatched.c',
   'backend.c',
   'blocks.c',

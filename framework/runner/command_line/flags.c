@@ -338,6 +338,12 @@ const ct_flag ct_flags[] = {
      .heading = "Coverage (on the sim backend)", .parse = parse_coverage},
     {"--coverage-libraries", NULL, "count library headers too, such as CUB",
      MEMBER(coverage_libraries)},
+    {"--mutate", "[=PLACE,95%]",
+     "show the faults in the kernels that the cases would miss; PLACE is FILE, FILE:LINE, a kind "
+     "or one mutant, and the run fails under the percentage",
+     .heading = "Mutation (on the sim backend)", MEMBER(mutate)},
+    {"--mutation-report", "PATH", "write the mutants in Stryker's schema, to a file or in a folder",
+     MEMBER(mutation_report)},
     {0},
 };
 

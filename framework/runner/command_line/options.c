@@ -194,6 +194,11 @@ bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error
         prepare_rerun(options, given, error);
     else
         record_flags(options);
+    if (options->mutate) {
+        options->mutant_shard_index = options->shard_index;
+        options->mutant_shard_count = options->shard_count;
+        options->shard_index = options->shard_count = 0;
+    }
     if (options->harness)
         learn_of_project(options);
     ct_run_settings.bench = options->bench;

@@ -1,6 +1,7 @@
 #include "runner/executors/execute.h"
 
 #include "backends/backend.h"
+#include "backends/trials.h"
 #include "buffers/pool.h"
 #include "cases/doubts.h"
 #include "cases/sections.h"
@@ -190,6 +191,8 @@ void ct_execute(const ct_entry *entry, ct_record *record)
         ct_run_settings.schedule = record->request.schedule;
     if (record->request.is_trial)
         ct_run_settings.dump_directory[0] = '\0';
+    ct_run_settings.pattern_on_trial = record->request.trial.pattern;
+    ct_backend_begin_trial(&record->request.trial);
     ct_record_start(record);
     lacks_a_run = false;
     bool has_more;
@@ -199,6 +202,7 @@ void ct_execute(const ct_entry *entry, ct_record *record)
     } while (has_more && !ct_backend_broken() && !record->needs_sandbox);
     lacks_a_run |= has_more;
     ct_sections_forget();
+    record->outcome = ct_backend_end_trial(record->request.entry);
     ct_run_settings.schedule = schedule;
     judge_process(entry, record);
     record->architecture = ct_backend_device()->architecture;

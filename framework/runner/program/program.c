@@ -4,6 +4,7 @@
 #include "report/escape.h"
 #include "runner/criterion/bridge.h"
 #include "runner/executors/signals.h"
+#include "runner/mutation/mutate.h"
 #include "runner/program/report_files.h"
 #include "runner/program/run.h"
 
@@ -44,9 +45,12 @@ static int run_and_report(const ct_catalog *catalog, const ct_selection *selecti
 {
     ct_report_files reports = {0};
     ct_coverage_run coverage = {0};
-    if (!ct_report_files_open(&reports, options, error) ||
+    ct_mutation_run mutation = {0};
+    if (!ct_mutation_open(&mutation, options, error) ||
+        !ct_report_files_open(&reports, options, error) ||
         !ct_coverage_run_open(&coverage, options, error)) {
         ct_report_files_close(&reports, options, NULL, error);
+        ct_mutation_close(&mutation, error);
         return CT_EXIT_MISUSED;
     }
     ct_console console = make_console(options, reports.take_standard_output ? stderr : stdout);
@@ -61,13 +65,17 @@ static int run_and_report(const ct_catalog *catalog, const ct_selection *selecti
     ct_signals_catch(!options->no_fork);
     ct_run(catalog, selection, options, &console, &coverage, &results);
     results.seconds = ct_now() - start;
+    ct_mutate(&mutation, catalog, selection, &console, &results);
 
     bool has_failed = results.totals[CT_VERDICT_FAILED] || results.problems.length;
-    if (has_failed || !options->quiet)
+    if (has_failed || !options->quiet) {
         ct_console_finish(&console, &results);
+        ct_mutation_show(&mutation);
+    }
     fflush(console.file);
     ct_report_files_close(&reports, options, &results, error);
     ct_coverage_run_close(&coverage, options, error);
+    ct_mutation_close(&mutation, error);
     answer_sanitize(options, &results);
     ct_results_free(&results);
     return has_failed ? CT_EXIT_FAILED : EXIT_SUCCESS;

@@ -6,6 +6,7 @@
 #include "cases/case.h"
 #include "runner/records/catalog.h"
 #include "support/bound_share.h"
+#include "support/mutant.h"
 
 enum { CT_FAILURE_SIZE = 16384, CT_MAX_FAILURES_KEPT = 10, CT_OUTPUT_SIZE = 16384 };
 enum { CT_MAX_TIMINGS = 1000, CT_MAX_BOUNDS = 64 };
@@ -20,6 +21,7 @@ typedef struct {
     bool is_trial;
     /* Replaces the run's schedule, unless it is CT_SCHEDULE_MIXED. */
     ct_schedule schedule;
+    ct_trial trial;
 } ct_request;
 
 /* What a replay needs to know of a failure. */
@@ -60,6 +62,7 @@ typedef struct {
     /* That of the device after the case. The simulator's rises to that of the code it loads. */
     int architecture;
     size_t excused_races;
+    ct_trial_outcome outcome;
     size_t failure_count, failures_kept;
     /* How many of the failures CT_KNOWN_FAILURE can excuse. */
     size_t wrong_results, expected_faults;

@@ -2,12 +2,19 @@
 
 #include "sim/decoder/passes.h"
 
+static void edit_statements(ct_sim_decoder *decoder)
+{
+    if (decoder->edit)
+        decoder->edit(decoder->edit_context, decoder->kernel);
+}
+
 static void run_passes(ct_sim_decoder *decoder)
 {
     static ct_sim_pass *const passes[] = {
         /* From the module's text to the kernel's statements. */
         ct_sim_gather_routines,
         /* On statements. */
+        edit_statements,
         ct_sim_lay_out_frames,
         ct_sim_find_local_arrays,
         ct_sim_lay_out_shared_memory,
@@ -41,12 +48,20 @@ static void free_decoder(ct_sim_decoder *decoder)
 ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, ct_sim_function *function,
                                     ct_sim_problem *problem)
 {
+    return ct_sim_decode_edited(module, function, NULL, NULL, problem);
+}
+
+ct_sim_kernel *ct_sim_decode_edited(ct_sim_module *module, ct_sim_function *function,
+                                    ct_sim_statement_editor *edit, void *context,
+                                    ct_sim_problem *problem)
+{
     ct_sim_kernel *kernel = ct_sim_zeros(sizeof *kernel);
+    kernel->module = module;
     kernel->facts = (ct_sim_kernel_facts){.architecture = module->architecture,
                                           .constant_bytes = module->constant_bytes,
                                           .most_threads = function->most_threads};
     CT_SIM_ADD(kernel->routines)->function = function;
-    ct_sim_decoder decoder = {.module = module, .kernel = kernel, .problem = problem};
+    ct_sim_decoder decoder = {.module = module, .kernel = kernel, .problem = problem, .edit = edit, .edit_context = context};
     run_passes(&decoder);
     free_decoder(&decoder);
     if (!problem->status)

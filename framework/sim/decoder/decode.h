@@ -10,4 +10,11 @@
 ct_sim_kernel *ct_sim_decode_kernel(ct_sim_module *module, ct_sim_function *function,
                                     ct_sim_problem *problem);
 
+/* Changes the kernel's statements, once its routines are gathered and before any other pass. */
+typedef void ct_sim_statement_editor(void *context, ct_sim_kernel *kernel);
+
+ct_sim_kernel *ct_sim_decode_edited(ct_sim_module *module, ct_sim_function *function,
+                                    ct_sim_statement_editor *edit, void *context,
+                                    ct_sim_problem *problem);
+
 #endif

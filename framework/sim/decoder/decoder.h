@@ -10,6 +10,9 @@ typedef struct {
     ct_sim_module *module;
     ct_sim_kernel *kernel;
     ct_sim_problem *problem;
+    /* See decode.h; may be NULL. */
+    void (*edit)(void *context, ct_sim_kernel *kernel);
+    void *edit_context;
     /* Positions in the kernel's `shared` and `objects`, by the address of a variable. */
     ct_sim_table variables;
     bool uses_dynamic_shared;

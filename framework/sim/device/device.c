@@ -5,6 +5,12 @@
 #include "sim/machine/machine.h"
 
 static ct_sim_counters counters;
+static ct_sim_mutation mutation;
+
+ct_sim_mutation *ct_sim_device_mutation(void)
+{
+    return &mutation;
+}
 
 ct_sim_checks *ct_sim_device_checks(void)
 {
@@ -44,6 +50,7 @@ ct_sim_module *ct_sim_load(const char *ptx, size_t length, ct_sim_problem *probl
 
 void ct_sim_unload(ct_sim_module *module)
 {
+    ct_sim_drop_stand_ins(&mutation);
     for (size_t index = 0; index < module->functions.count; ++index)
         if (module->functions.items[index].kernel)
             ct_sim_free_kernel(module->functions.items[index].kernel);
@@ -78,7 +85,7 @@ static ct_sim_setup present_setup(void)
     observers.count = 0;
     ct_sim_add_observers(checks, &observers);
     return (ct_sim_setup){observers.items, observers.count,
-                          !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS], &counters};
+                          !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS], .counters = &counters};
 }
 
 bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_problem *problem)
@@ -87,6 +94,8 @@ bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_probl
         return ct_sim_fail(problem, CT_SIM_LACKS, "the simulator lacks clusters, which `%s` needs",
                            kernel->routines.items[0].name);
     const ct_sim_setup setup = present_setup();
+    if (mutation.trial.kind != CT_TRIAL_NONE)
+        return ct_sim_execute_in_trial(&mutation, kernel, launch, setup, problem);
     return ct_sim_execute(kernel, launch, &setup, problem);
 }
 

@@ -7,10 +7,14 @@
 #include "sim/kernel.h"
 #include "sim/launch.h"
 #include "sim/memory/memory.h"
+#include "sim/mutation/mutation.h"
 #include "sim/problem.h"
 
 /* Those that watch all of its work. */
 ct_sim_checks *ct_sim_device_checks(void);
+
+/* In a trial, it runs the launches. */
+ct_sim_mutation *ct_sim_device_mutation(void);
 
 /* Reads the declarations, and leaves each kernel's body until it is needed. The text must outlive
  * the module. NULL if it is malformed. */

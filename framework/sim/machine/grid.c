@@ -226,6 +226,10 @@ static bool widen(scheduler *self)
 static void judge_round(scheduler *self)
 {
     ct_sim_machine *machine = &self->machine;
+    const uint64_t last = machine->setup.last_instruction;
+    if (last && machine->counters.instructions > last)
+        ct_sim_report_stuck(machine, self->slots.items, self->running_count,
+                            "it has run many times as long as it should");
     if (machine->has_exited) {
         machine->stale_rounds = 0;
     } else if (machine->has_spun || machine->has_used_whole_turn) {

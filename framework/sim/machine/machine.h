@@ -18,6 +18,8 @@ typedef struct {
     /* An access must stay within its buffer, variable or array, and not merely in memory. */
     bool is_strict;
     ct_sim_counters *counters;
+    /* If not 0, a kernel that takes the count of instructions past this is stuck. */
+    uint64_t last_instruction;
 } ct_sim_setup;
 
 /* False if the kernel could not go on. The machine keeps nothing between launches, so threads may

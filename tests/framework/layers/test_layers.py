@@ -28,6 +28,7 @@ C_LAYERS = [
     ["framework/runner/criterion"],
     ["framework/runner/command_line"],
     ["framework/runner/executors"],
+    ["framework/runner/mutation"],
     ["framework/runner/program"],
 ]
 SIM = "framework/sim"
@@ -39,7 +40,7 @@ SIM_LAYERS = [
         ["ptx", "ptxas.h", "ptxas.c"],
         ["kernel.h", "kernel.c"],
         ["decoder", "machine"],
-        ["checks"],
+        ["checks", "mutation"],
         ["device"],
         ["runtime"],
         ["fronts"],
