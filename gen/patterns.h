@@ -1,4 +1,5 @@
-/* --mutate tries each pattern in place of a case's random floats, to find one that kills a mutant. */
+/* --mutate tries each pattern in place of a case's random floats, to find one that kills a mutant.
+ */
 #ifndef CT_GEN_PATTERNS_H
 #define CT_GEN_PATTERNS_H
 

@@ -7,20 +7,20 @@
 #include <stdint.h>
 
 /* The kinds of fault, each with the name that users know it by. */
-#define CT_MUTATORS(X)              \
-    X(EDGE, "edge")                 \
-    X(SENSE, "sense")               \
-    X(OPERATOR, "operator")         \
-    X(CONSTANT, "constant")         \
-    X(INDEX, "index")               \
-    X(STORE, "store")               \
-    X(BARRIER, "barrier")           \
-    X(FENCE, "fence")               \
-    X(WAIT, "wait")                 \
-    X(ATOMIC, "atomic")             \
-    X(SHUFFLE, "shuffle")           \
-    X(LOOP, "loop")                 \
-    X(PRECISION, "precision")       \
+#define CT_MUTATORS(X)        \
+    X(EDGE, "edge")           \
+    X(SENSE, "sense")         \
+    X(OPERATOR, "operator")   \
+    X(CONSTANT, "constant")   \
+    X(INDEX, "index")         \
+    X(STORE, "store")         \
+    X(BARRIER, "barrier")     \
+    X(FENCE, "fence")         \
+    X(WAIT, "wait")           \
+    X(ATOMIC, "atomic")       \
+    X(SHUFFLE, "shuffle")     \
+    X(LOOP, "loop")           \
+    X(PRECISION, "precision") \
     X(WIDTH, "width")
 
 #define CT_MUTATOR_CONSTANT(constant, name) CT_MUTATOR_##constant,

@@ -31,7 +31,8 @@ typedef struct {
     /* The seed and flags are the earlier run's own, so a pass shows that a failure is mended. */
     bool repeats_earlier;
     size_t shard_index, shard_count;
-    /* --mutate's value, "-" if it has none, or NULL. With it, shards divide mutants and not cases. */
+    /* --mutate's value, "-" if it has none, or NULL. With it, shards divide mutants and not cases.
+     */
     const char *mutate, *mutation_report;
     size_t mutant_shard_index, mutant_shard_count;
     bool has_seed;

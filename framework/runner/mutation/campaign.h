@@ -42,7 +42,8 @@ typedef struct {
     /* The subject that killed it, or whose check came nearest to that; and its place among them. */
     const ct_subject *witness;
     size_t witness_rank;
-    /* That check, whose `line` is 0 if none with a bound saw a change; and its share with no mutant.
+    /* That check, whose `line` is 0 if none with a bound saw a change; and its share with no
+     * mutant.
      */
     ct_bound_share bound;
     double control_share;

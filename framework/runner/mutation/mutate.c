@@ -19,7 +19,8 @@ static void parse_value(ct_mutation_run *run, const char *value, ct_text *error)
     const double percent = strtod(number, &end);
     if (length && (value[length - 1] == '%' || !*end)) {
         if (end == number || strcmp(end, "%") != 0 || !(percent >= 0 && percent <= 100))
-            ct_text_printf(error, "--mutate takes a threshold from 0%% to 100%%, not '%.200s'", number);
+            ct_text_printf(error, "--mutate takes a threshold from 0%% to 100%%, not '%.200s'",
+                           number);
         run->threshold = percent;
         length = comma ? (size_t)(comma - value) : 0;
     }
@@ -146,8 +147,9 @@ static void judge_score(const ct_mutation_run *run)
     ct_count_fates(&run->campaign, counts);
     const size_t killed = counts[CT_FATE_KILLED], scored = ct_count_scored(counts);
     if (100 * (double)killed < run->threshold * (double)scored)
-        ct_text_printf(run->campaign.problems, "--mutate: %zu of %zu is under the threshold of %g%%\n",
-                       killed, scored, run->threshold);
+        ct_text_printf(run->campaign.problems,
+                       "--mutate: %zu of %zu is under the threshold of %g%%\n", killed, scored,
+                       run->threshold);
 }
 
 void ct_mutate(ct_mutation_run *run, const ct_catalog *catalog, const ct_selection *selection,
@@ -157,7 +159,8 @@ void ct_mutate(ct_mutation_run *run, const ct_catalog *catalog, const ct_selecti
     if (!campaign->options->mutate || results->problems.length)
         return;
     if (results->totals[CT_VERDICT_FAILED]) {
-        ct_text_printf(&results->problems, "--mutate: no mutant ran, as a case fails without one\n");
+        ct_text_printf(&results->problems,
+                       "--mutate: no mutant ran, as a case fails without one\n");
         return;
     }
     const double start = ct_now();

@@ -1,5 +1,5 @@
-/* Each survivor runs in one case at sizes, and with inputs, that the test does not have. A remedy is
- * named only if the case then fails with the mutant and passes without it. */
+/* Each survivor runs in one case at sizes, and with inputs, that the test does not have. A remedy
+ * is named only if the case then fails with the mutant and passes without it. */
 #include "runner/mutation/campaign.h"
 
 #include <cuterion/gen.h>
@@ -25,17 +25,22 @@ static const struct {
              {12289, " (as in CT_PAST_LIMITS)"},
              {65537, " (as in CT_PAST_LIMITS)"}};
 
-#define PATTERN(name) {name, #name}
+#define PATTERN(name) \
+    {                 \
+        name, #name   \
+    }
 static const struct {
     ct_pattern pattern;
     const char *name;
-} patterns[] = {PATTERN(CT_PATTERN_NORMAL),    PATTERN(CT_PATTERN_LARGE_MEAN),
-                PATTERN(CT_PATTERN_OUTLIER),   PATTERN(CT_PATTERN_EQUAL),
-                PATTERN(CT_PATTERN_ZERO),      PATTERN(CT_PATTERN_CANCELLING),
-                PATTERN(CT_PATTERN_SUBNORMAL), PATTERN(CT_PATTERN_HUGE),
-                PATTERN(CT_PATTERN_MASKED)};
+} patterns[] = {
+    PATTERN(CT_PATTERN_NORMAL),    PATTERN(CT_PATTERN_LARGE_MEAN), PATTERN(CT_PATTERN_OUTLIER),
+    PATTERN(CT_PATTERN_EQUAL),     PATTERN(CT_PATTERN_ZERO),       PATTERN(CT_PATTERN_CANCELLING),
+    PATTERN(CT_PATTERN_SUBNORMAL), PATTERN(CT_PATTERN_HUGE),       PATTERN(CT_PATTERN_MASKED)};
 
-enum { SIZE_COUNT = sizeof sizes / sizeof *sizes, PATTERN_COUNT = sizeof patterns / sizeof *patterns };
+enum {
+    SIZE_COUNT = sizeof sizes / sizeof *sizes,
+    PATTERN_COUNT = sizeof patterns / sizeof *patterns
+};
 
 /* Each size for each loop in turn, and then each pattern. */
 enum { SIZE_TRIES = SIZE_COUNT * CT_MAX_LOOPS, TRY_COUNT = SIZE_TRIES + PATTERN_COUNT };
@@ -49,7 +54,7 @@ typedef struct {
         uint64_t instructions;
         /* For each loop: a size has been too large. */
         bool is_exhausted[CT_MAX_LOOPS];
-    } *controls;
+    } * controls;
 } search;
 
 static struct control *control_of(const search *self, const ct_subject *subject)
@@ -89,7 +94,8 @@ static void finish_control(void *context, const ct_job *job, const ct_record *re
     control->instructions = record->outcome.instructions;
     control->has_passed = !record->failure_count && !record->skips;
     if (job->size.name[0])
-        control->is_exhausted[self->try % CT_MAX_LOOPS] = control->instructions >= MOST_INSTRUCTIONS;
+        control->is_exhausted[self->try % CT_MAX_LOOPS] =
+            control->instructions >= MOST_INSTRUCTIONS;
     else
         /* A case with no random floats is as it was. */
         control->has_passed &= record->outcome.output_hash != job->subject->control.output_hash;
@@ -105,7 +111,8 @@ static void finish_trial(void *context, const ct_job *job, const ct_record *reco
         ct_text_printf(remedy, "%s=%" PRId64 "%s", job->size.name, job->size.value,
                        sizes[self->try / CT_MAX_LOOPS].source);
     else
-        ct_text_printf(remedy, "%s in place of random floats", patterns[self->try - SIZE_TRIES].name);
+        ct_text_printf(remedy, "%s in place of random floats",
+                       patterns[self->try - SIZE_TRIES].name);
     ct_text_printf(remedy, " would kill it in %s", ct_subject_name(self->campaign, job->subject));
 }
 
@@ -148,7 +155,8 @@ static bool run_trials(search *self)
 
 bool ct_seek_remedies(ct_campaign *campaign)
 {
-    search self = {campaign, .controls = calloc(campaign->subject_count + 1, sizeof *self.controls)};
+    search self = {campaign,
+                   .controls = calloc(campaign->subject_count + 1, sizeof *self.controls)};
     campaign->stage = "sizes and inputs tried on the survivors";
     campaign->total = SIZE_COUNT + PATTERN_COUNT;
     bool goes_on = self.controls != NULL;

@@ -64,7 +64,8 @@ void ct_write_mutation_report(FILE *file, const ct_campaign *campaign)
             GOOD_SCORE, POOR_SCORE, CT_VERSION);
     for (size_t index = 0; index < campaign->count; ++index) {
         const ct_candidate *candidate = &campaign->candidates[index];
-        const bool begins = !index || strcmp(candidate[-1].mutant.file, candidate->mutant.file) != 0;
+        const bool begins =
+            !index || strcmp(candidate[-1].mutant.file, candidate->mutant.file) != 0;
         fputs(!index ? "" : begins ? "]}," : ",", file);
         if (begins)
             begin_file(file, candidate->mutant.file);

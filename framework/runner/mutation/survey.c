@@ -26,7 +26,8 @@ static void finish_survey(void *context, const ct_job *job, const ct_record *rec
     job->subject->cost = record->outcome.instructions;
     keep_sizes(job->subject, record);
     if (record->failure_count || record->outcome.is_spool_lost)
-        ct_text_printf(campaign->problems, "--mutate: %s passed, and then failed in the survey\n%s%s\n",
+        ct_text_printf(campaign->problems,
+                       "--mutate: %s passed, and then failed in the survey\n%s%s\n",
                        ct_subject_name(campaign, job->subject), record->failures, record->death);
 }
 
@@ -81,7 +82,8 @@ static void add_candidate(ct_campaign *campaign, const ct_mutant *mutant)
     memmove(added + 1, added, (campaign->count++ - at) * sizeof *added);
     *added = (ct_candidate){.mutant = *mutant};
     ct_text_printf(&added->name, "%s:%d:%d:%s%s%s", mutant->file, mutant->line, mutant->column,
-                   ct_mutator_name(mutant->mutator), mutant->variety[0] ? "." : "", mutant->variety);
+                   ct_mutator_name(mutant->mutator), mutant->variety[0] ? "." : "",
+                   mutant->variety);
 }
 
 static void add_sighting(ct_candidate *candidate, ct_subject *subject, ct_mutant_reach reach)
@@ -134,8 +136,8 @@ static int compare_costs(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-/* The cheapest case kills most mutants. One that it misses is likelier to die in a case unlike those
- * tried, so the rest are taken from the middle of the widest gap in cost. */
+/* The cheapest case kills most mutants. One that it misses is likelier to die in a case unlike
+ * those tried, so the rest are taken from the middle of the widest gap in cost. */
 static void order_subjects(ct_candidate *candidate)
 {
     const size_t count = candidate->subject_count;

@@ -51,8 +51,8 @@ static void explain_acceptance(ct_text *text, const ct_campaign *campaign,
 {
     const ct_bound_share *bound = &candidate->bound;
     if (bound->line) {
-        ct_text_printf(text, "%s at %s:%d used ", bound->subject, base_name(bound->file, bound->file),
-                       bound->line);
+        ct_text_printf(text, "%s at %s:%d used ", bound->subject,
+                       base_name(bound->file, bound->file), bound->line);
         add_percent(text, bound->share);
         ct_text_printf(text, " of its bound, and ");
         add_percent(text, candidate->control_share);

@@ -61,7 +61,11 @@ ct_sim_kernel *ct_sim_decode_edited(ct_sim_module *module, ct_sim_function *func
                                           .constant_bytes = module->constant_bytes,
                                           .most_threads = function->most_threads};
     CT_SIM_ADD(kernel->routines)->function = function;
-    ct_sim_decoder decoder = {.module = module, .kernel = kernel, .problem = problem, .edit = edit, .edit_context = context};
+    ct_sim_decoder decoder = {.module = module,
+                              .kernel = kernel,
+                              .problem = problem,
+                              .edit = edit,
+                              .edit_context = context};
     run_passes(&decoder);
     free_decoder(&decoder);
     if (!problem->status)

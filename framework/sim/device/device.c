@@ -85,7 +85,8 @@ static ct_sim_setup present_setup(void)
     observers.count = 0;
     ct_sim_add_observers(checks, &observers);
     return (ct_sim_setup){observers.items, observers.count,
-                          !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS], .counters = &counters};
+                          !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS],
+                          .counters = &counters};
 }
 
 bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_problem *problem)

@@ -38,7 +38,8 @@ static bool is_written(const ct_sim_edit *edit)
     const ct_sim_statement *statement = edit->statement;
     if (edit->passage->is_loop || statement->opcode->type.kind == 'p' ||
         !(ct_sim_edit_has_sources(edit, 2) || ct_sim_edit_has_sources(edit, 3)) ||
-        ct_sim_has_modifier(statement->opcode, "cc") || ct_sim_has_modifier(statement->opcode, "hi"))
+        ct_sim_has_modifier(statement->opcode, "cc") ||
+        ct_sim_has_modifier(statement->opcode, "hi"))
         return false;
     return !result_use(edit)->is_address;
 }
@@ -100,7 +101,8 @@ static const ct_sim_opcode *swapped_opcode(const ct_sim_edit *edit, const char *
 /* The compiler writes `x - 1` as a sum. */
 static bool adds_a_negative(const ct_sim_edit *edit)
 {
-    const ct_sim_term *constant = ct_sim_has_stem(edit->statement, "add") ? constant_at(edit, 2) : NULL;
+    const ct_sim_term *constant =
+        ct_sim_has_stem(edit->statement, "add") ? constant_at(edit, 2) : NULL;
     if (!constant)
         return false;
     const int bits = constant->number.float_bits ? constant->number.float_bits : 64;
@@ -190,11 +192,13 @@ static ct_sim_numeral changed_numeral(ct_sim_numeral number)
 static bool change_constant(ct_sim_edit *edit)
 {
     if (!ct_sim_has_stem(edit->statement, "add sub mul mad fma div rem min max and or xor") ||
-        !is_written(edit) || edit->is_inlined || ct_sim_has_modifier(edit->statement->opcode, "wide"))
+        !is_written(edit) || edit->is_inlined ||
+        ct_sim_has_modifier(edit->statement->opcode, "wide"))
         return false;
     for (size_t operand = 1; operand < edit->statement->operand_count; ++operand) {
         const ct_sim_term *constant = constant_at(edit, operand);
-        const ct_sim_sign *literal = constant ? find_literal(edit->passage, constant->number) : NULL;
+        const ct_sim_sign *literal =
+            constant ? find_literal(edit->passage, constant->number) : NULL;
         if (!literal || is_float(edit) != (constant->number.float_bits != 0))
             continue;
         ct_sim_term changed = *constant;

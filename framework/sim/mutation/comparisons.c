@@ -1,4 +1,4 @@
-/* Faults in conditions and loops. */
+/* Faults in conditions. */
 #include "sim/mutation/edit.h"
 
 #include <stdio.h>
@@ -113,126 +113,9 @@ static bool swap_logic(ct_sim_edit *edit)
                                                                             : "`&&` and `||` swap");
 }
 
-/* What the compiler has left of one inlined copy of a loop, at the place of its head. */
-typedef struct {
-    /* The register that it counts to, or NULL. */
-    const ct_sim_term *bound;
-    /* The comparison of its last branch back. */
-    const ct_sim_statement *test;
-    /* Some code works out how many steps are left over from unrolling; and does so from `bound`. */
-    bool is_unrolled, counts_from_bound;
-} loop;
-
-static bool is_branch_back(const ct_sim_routine_flow *flow, const ct_sim_statement *statement)
-{
-    return ct_sim_has_stem(statement, "bra") && statement->guard &&
-           ct_sim_lone_term(statement, 0) &&
-           &flow->statements[ct_sim_lone_term(statement, 0)->target] <= statement;
-}
-
-static bool reads(const ct_sim_statement *statement, const ct_sim_term *term)
-{
-    return ct_sim_is_same_register(ct_sim_lone_term(statement, 1), term) ||
-           ct_sim_is_same_register(ct_sim_lone_term(statement, 2), term);
-}
-
-/* The operand of a loop's test that is set before the loop. */
-static const ct_sim_term *bound_in(const ct_sim_routine_flow *flow, const ct_sim_statement *test,
-                                   const ct_sim_statement *branch)
-{
-    const ct_sim_statement *top = &flow->statements[ct_sim_lone_term(branch, 0)->target];
-    for (size_t operand = 2; operand > 0; --operand) {
-        const ct_sim_statement *set = ct_sim_definition_of(flow, ct_sim_lone_term(test, operand));
-        if (set && set < top)
-            return ct_sim_lone_term(test, operand);
-    }
-    return NULL;
-}
-
-static loop find_loop(const ct_sim_edit *edit)
-{
-    const ct_sim_routine_flow *flow = edit->flow;
-    const ct_sim_statement *entry_test = NULL, *end = flow->statements + flow->count;
-    loop found = {0};
-    for (const ct_sim_statement *each = flow->statements; each < end; ++each) {
-        if (each->place != edit->statement->place)
-            continue;
-        found.is_unrolled |= ct_sim_has_stem(each, "and") && each->opcode->type.kind != 'p';
-        if (!entry_test && ct_sim_is_comparison(each))
-            entry_test = each;
-        const ct_sim_statement *test =
-            is_branch_back(flow, each) ? ct_sim_definition_of(flow, each->guard) : NULL;
-        if (test && ct_sim_is_ordering(test) && !each->guard->is_negated) {
-            found.test = test;
-            found.bound = bound_in(flow, test, each);
-        }
-    }
-    /* A loop in steps of one counts down from its bound, after testing that it is above 0. */
-    if (!found.test && found.is_unrolled && entry_test && ct_sim_lone_term(entry_test, 1) &&
-        ct_sim_constant_of(flow, ct_sim_lone_term(entry_test, 2)))
-        found.bound = ct_sim_lone_term(entry_test, 1);
-    for (const ct_sim_statement *each = flow->statements; each < end; ++each)
-        found.counts_from_bound |= each->place == edit->statement->place &&
-                                   ct_sim_has_stem(each, "add sub and") && reads(each, found.bound);
-    return found;
-}
-
-/* -1 if the loop goes on while its counter is below the bound, else 1. */
-static int64_t inwards(const loop *self)
-{
-    if (!self->test)
-        return -1;
-    const bool is_less = *self->test->opcode->modifiers[0].text == 'l';
-    const bool is_first = ct_sim_is_same_register(ct_sim_lone_term(self->test, 1), self->bound);
-    return is_less != is_first ? -1 : 1;
-}
-
-static void move_bound(ct_sim_edit *edit, size_t operand, int64_t step)
-{
-    const ct_sim_term bound = ct_sim_edit_term(edit, operand);
-    const ct_sim_term moved =
-        bound.kind == CT_SIM_TERM_NUMBER
-            ? ct_sim_number_term((int64_t)(bound.number.bits + (uint64_t)step))
-            : CT_SIM_ADD_COMPUTATION(edit, ct_sim_format_opcode("add.s%d", bound.type.bits),
-                                     ct_sim_new_register(edit, bound.type), bound,
-                                     ct_sim_number_term(step));
-    ct_sim_copy_with(edit, operand, moved);
-}
-
-/* All the code of the loop's head sees the new bound, so the unrolled copies agree. */
-static bool shorten_loop(ct_sim_edit *edit)
-{
-    const ct_sim_statement *statement = edit->statement;
-    if (!edit->passage->is_loop || edit->is_inlined || statement->opcode->type.kind == 'f' ||
-        !ct_sim_has_stem(statement, "setp add sub and") || !ct_sim_edit_has_sources(edit, 2) ||
-        ct_sim_count_signs(edit->passage, ORDERINGS) != 1)
-        return false;
-    const loop self = find_loop(edit);
-    const bool has_constant_bound = statement == self.test && !self.is_unrolled &&
-                                    ct_sim_edit_term(edit, 2).kind == CT_SIM_TERM_NUMBER;
-    if (!has_constant_bound &&
-        (!reads(statement, self.bound) || (self.is_unrolled && !self.counts_from_bound)))
-        return false;
-    move_bound(edit, ct_sim_is_same_register(ct_sim_lone_term(statement, 1), self.bound) ? 1 : 2,
-               inwards(&self));
-    return ct_sim_describe_edit(edit, "bound", "the loop stops one short of its bound");
-}
-
-/* In an unrolled loop the branch back stands for several steps, which is no fault that people make.
- */
-static bool stop_loop(ct_sim_edit *edit)
-{
-    if (!edit->passage->is_loop || edit->is_inlined ||
-        !is_branch_back(edit->flow, edit->statement) || find_loop(edit).is_unrolled)
-        return false;
-    return ct_sim_describe_edit(edit, "once", "the loop never repeats");
-}
-
 const ct_sim_fault ct_sim_comparison_faults[] = {
     {CT_MUTATOR_EDGE, change_edge, .only_computes = true},
     {CT_MUTATOR_SENSE, reverse_sense, .only_computes = true},
     {CT_MUTATOR_OPERATOR, swap_logic, .only_computes = true},
-    {CT_MUTATOR_LOOP, shorten_loop, .only_computes = true},
-    {CT_MUTATOR_LOOP, stop_loop, .only_computes = false},
     {0},
 };

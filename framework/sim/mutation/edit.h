@@ -39,8 +39,8 @@ typedef struct {
 } ct_sim_fault;
 
 /* Each list ends with a NULL `make`. */
-extern const ct_sim_fault ct_sim_comparison_faults[], ct_sim_arithmetic_faults[],
-    ct_sim_effect_faults[];
+extern const ct_sim_fault ct_sim_comparison_faults[], ct_sim_loop_faults[],
+    ct_sim_arithmetic_faults[], ct_sim_effect_faults[];
 
 /* Names the mutant, and gives true. The words must depend on nothing but the source. */
 CT_PRINTF_(3)

@@ -78,7 +78,9 @@ static bool drop_fence(ct_sim_edit *edit)
 
 static bool relax_order(ct_sim_edit *edit)
 {
-    const char *order = has(edit, "acquire") ? "acquire" : has(edit, "release") ? "release" : "acq_rel";
+    const char *order = has(edit, "acquire")   ? "acquire"
+                        : has(edit, "release") ? "release"
+                                               : "acq_rel";
     if (!ct_sim_has_stem(edit->statement, "ld st atom red") || !has(edit, order) ||
         !is_asked_for(edit, "acq release"))
         return false;
@@ -104,8 +106,8 @@ static void add_access(ct_sim_edit *edit, bool is_store, ct_sim_operand address,
 {
     const ct_sim_opcode *opcode = edit->statement->opcode;
     ct_sim_operand operands[2] = {address, address};
-    operands[is_store] =
-        (ct_sim_operand){.terms = ct_sim_arena_keep(edit->arena, &value, sizeof value), .length = 1};
+    operands[is_store] = (ct_sim_operand){
+        .terms = ct_sim_arena_keep(edit->arena, &value, sizeof value), .length = 1};
     ct_sim_statement *access = ct_sim_copy_statement(edit);
     access->opcode = ct_sim_format_opcode("%s%s.b%d", is_store ? "st" : "ld",
                                           opcode->space == CT_SIM_SHARED   ? ".shared"
@@ -148,11 +150,17 @@ static bool change_shuffle(ct_sim_edit *edit)
     if (!ct_sim_has_stem(edit->statement, "shfl") || !is_asked_for(edit, "shfl shuffle") ||
         !ct_sim_lone_term(edit->statement, 2))
         return false;
-    const ct_sim_term further = CT_SIM_ADD_COMPUTATION(
-        edit, ct_sim_format_opcode("add.s32"), ct_sim_new_register(edit, (ct_sim_type){'b', 32}),
-        ct_sim_edit_term(edit, 2), ct_sim_number_term(1));
+    /* A butterfly whose masks are each one more still sums the whole warp. */
+    const bool is_butterfly = has(edit, "bfly");
+    const ct_sim_term further =
+        CT_SIM_ADD_COMPUTATION(edit, ct_sim_format_opcode(is_butterfly ? "shl.b32" : "add.s32"),
+                               ct_sim_new_register(edit, (ct_sim_type){'b', 32}),
+                               ct_sim_edit_term(edit, 2), ct_sim_number_term(1));
     ct_sim_copy_with(edit, 2, further);
-    return ct_sim_describe_edit(edit, "", "the shuffle's distance or lane is one more");
+    if (is_butterfly)
+        return ct_sim_describe_edit(edit, "xor", "the shuffle's distance is doubled");
+    return has(edit, "idx") ? ct_sim_describe_edit(edit, "lane", "the shuffle reads the next lane")
+                            : ct_sim_describe_edit(edit, "", "the shuffle's distance is one more");
 }
 
 const ct_sim_fault ct_sim_effect_faults[] = {

@@ -66,7 +66,8 @@ static void read_line(const char *text, int line, ct_mutant *mutant)
 static bool is_comment(const char *line)
 {
     line += strspn(line, " \t");
-    return strncmp(line, "//", 2) == 0 || strncmp(line, "/*", 2) == 0 || strncmp(line, "* ", 2) == 0;
+    return strncmp(line, "//", 2) == 0 || strncmp(line, "/*", 2) == 0 ||
+           strncmp(line, "* ", 2) == 0;
 }
 
 void ct_sim_read_excuses(const ct_sim_passage *passage, ct_mutant *mutant)

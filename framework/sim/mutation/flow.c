@@ -69,7 +69,8 @@ static const ct_sim_place *users_place(const ct_sim_place *place)
 
 static void note_definitions(ct_sim_routine_flow *flow, const ct_sim_statement *statement)
 {
-    for (size_t index = 0; has_results(statement) && index < statement->operands[0].length; ++index) {
+    for (size_t index = 0; has_results(statement) && index < statement->operands[0].length;
+         ++index) {
         const ct_sim_term *term = &statement->operands[0].terms[index];
         if (is_register(term)) {
             flow->registers[term->row].definition = statement;
@@ -87,7 +88,8 @@ static void note_use(ct_sim_routine_flow *flow, const ct_sim_statement *user, si
         return;
     const bool leaves_statement = flow->uses[user - flow->statements].place !=
                                   flow->uses[use->definition - flow->statements].place;
-    const bool is_converted = ct_sim_has_stem(user, "cvt") && !ct_sim_has_modifier(user->opcode, "sat");
+    const bool is_converted =
+        ct_sim_has_stem(user, "cvt") && !ct_sim_has_modifier(user->opcode, "sat");
     use->is_final |= leaves_statement || use->definition_count > 1 || is_converted ||
                      ct_sim_has_stem(user, "st atom red shfl");
 }

@@ -132,9 +132,8 @@ static const char *find_start(const char *line, int column)
             best = start;
             is_step = false;
         }
-        const char *step = starts_with(start, "for")
-                               ? memrchr(start, ';', (size_t)(end_of(start) - start))
-                               : NULL;
+        const char *step =
+            starts_with(start, "for") ? memrchr(start, ';', (size_t)(end_of(start) - start)) : NULL;
         if (step && (best == first || labs(step + 2 - wanted) < labs(best - wanted))) {
             best = step + 2;
             is_step = true;
@@ -224,22 +223,23 @@ static ct_sim_passage *make_passage(const source_file *source, const ct_sim_plac
                                     const char *start)
 {
     const size_t *lines = source->lines.items;
-    const size_t begin = (size_t)(start - source->code), end = (size_t)(end_of(start) - source->code);
+    const size_t begin = (size_t)(start - source->code),
+                 end = (size_t)(end_of(start) - source->code);
     size_t last = (size_t)place->line - 1;
     while (last + 1 < source->lines.count && lines[last + 1] < end)
         ++last;
     ct_sim_passage *passage = ct_sim_zeros(sizeof *passage);
-    *passage = (ct_sim_passage){
-        .file = place->file,
-        .line = place->line,
-        .column = (int)(begin - lines[place->line - 1]) + 1,
-        .end_line = (int)last + 1,
-        .end_column = (int)(end - lines[last]) + 1,
-        .code = memcpy(ct_sim_zeros(end - begin + 1), start, end - begin),
-        .written = source->written + lines[place->line - 1],
-        .above = place->line > 1 ? source->written + lines[place->line - 2] : NULL,
-        .is_loop = starts_with(start, "for while do"),
-        .is_if = starts_with(start, "if")};
+    *passage =
+        (ct_sim_passage){.file = place->file,
+                         .line = place->line,
+                         .column = (int)(begin - lines[place->line - 1]) + 1,
+                         .end_line = (int)last + 1,
+                         .end_column = (int)(end - lines[last]) + 1,
+                         .code = memcpy(ct_sim_zeros(end - begin + 1), start, end - begin),
+                         .written = source->written + lines[place->line - 1],
+                         .above = place->line > 1 ? source->written + lines[place->line - 2] : NULL,
+                         .is_loop = starts_with(start, "for while do"),
+                         .is_if = starts_with(start, "if")};
     find_signs(passage);
     return passage;
 }

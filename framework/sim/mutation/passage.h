@@ -1,8 +1,9 @@
 /* The statement of the source that a place stands for.
  *
  * nvcc gives one place to all of a statement's instructions, and to many that are its own, such as
- * those that unroll a loop. So an instruction is mutated only if the statement's text has what would
- * lead to it. The text is searched and never interpreted: what it means is in the instructions. */
+ * those that unroll a loop. So an instruction is mutated only if the statement's text has what
+ * would lead to it. The text is searched and never interpreted: what it means is in the
+ * instructions. */
 #ifndef CT_SIM_MUTATION_PASSAGE_H
 #define CT_SIM_MUTATION_PASSAGE_H
 

@@ -44,7 +44,8 @@ static uint64_t id_of(const ct_sim_edit *edit, ct_mutator mutator)
 {
     const ct_sim_passage *passage = edit->passage;
     const uint64_t line = ct_hash(ct_hash_string(0, passage->file), (uint64_t)passage->line);
-    return ct_hash_string(ct_hash(ct_hash(line, (uint64_t)passage->column), mutator), edit->variety);
+    return ct_hash_string(ct_hash(ct_hash(line, (uint64_t)passage->column), mutator),
+                          edit->variety);
 }
 
 static uint32_t position_of(ct_sim_mutants *mutants, const ct_sim_edit *edit, ct_mutator mutator)
@@ -134,6 +135,7 @@ static void rewrite_statement(rewriter *self, size_t at)
     self->shadows.count = 0;
     if (self->flow.uses[at].passage && !statement->lack &&
         (try_faults(self, at, ct_sim_comparison_faults) ||
+         try_faults(self, at, ct_sim_loop_faults) ||
          try_faults(self, at, ct_sim_arithmetic_faults) ||
          try_faults(self, at, ct_sim_effect_faults)))
         return;
@@ -178,7 +180,8 @@ static void rewrite_routine(rewriter *self, ct_sim_routine *routine, const ct_si
     body.statements = NULL;
     body.statement_count = kernel->statements.count - routine->first_statement;
     body.row_count = self->next_row;
-    routine->function = ct_sim_arena_keep(&kernel->arena, routine->function, sizeof(ct_sim_function));
+    routine->function =
+        ct_sim_arena_keep(&kernel->arena, routine->function, sizeof(ct_sim_function));
     routine->function->body = ct_sim_arena_keep(&kernel->arena, &body, sizeof body);
 }
 
