@@ -31,9 +31,7 @@ const ct_sim_place *ct_runtime_place_at(const void *return_address)
 void ct_runtime_report(const ct_sim_place *one, const ct_sim_place *other, const char *text)
 {
     ct_sim_reports *reports = &ct_sim_device_checks()->reports;
-    if (ct_sim_is_excused(reports, one) || ct_sim_is_excused(reports, other))
-        ct_sim_count_excused(reports, one, other);
-    else if ((!one && !other) || ct_sim_is_first_report(reports, CT_SIM_CHECK_STREAMS, one, other))
+    if (ct_sim_is_first_report(reports, CT_SIM_CHECK_STREAMS, one, other))
         ct_sim_report(reports, CT_SIM_CHECK_STREAMS, "%s", text);
     if (ct_runtime_state.listener.work_ended)
         ct_runtime_state.listener.work_ended();
