@@ -40,6 +40,10 @@ typedef enum {
     CT_SIM_ACTIVE_MASK,
     /* low, high */
     CT_SIM_CLOCK,
+    /* values. They become undefined, and `text` says what they stand for. */
+    CT_SIM_FORGET,
+    /* ; a value that `bytes` must divide. `text` names it, if a GPU may let it pass. */
+    CT_SIM_REQUIRE_ALIGNMENT,
     /* ; nanoseconds. This and each kind below it may take threads elsewhere. */
     CT_SIM_SLEEP,
     CT_SIM_BRANCH,
@@ -161,8 +165,9 @@ typedef struct {
     bool must_blend;
     /* A barrier that the whole block must reach by this very instruction. */
     bool is_aligned;
-    /* A plain mov; an atomic exchange. */
-    bool is_copy, is_replacement;
+    /* A plain mov. */
+    bool is_copy;
+    /* A ct_sim_flow, of a computation or an atomic. */
     uint8_t flow;
     /* Bit N is for source row N: it chooses bits; it holds only 16; it holds only 8. */
     uint32_t controls, sixteen_bit_sources, eight_bit_sources;

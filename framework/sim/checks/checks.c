@@ -1,13 +1,13 @@
 #include "sim/checks/checks.h"
 
 #include "sim/checks/bounds.h"
-#include "sim/checks/sync.h"
 
 ct_sim_checks *ct_sim_make_checks(void)
 {
     ct_sim_checks *checks = ct_sim_zeros(sizeof *checks);
     checks->races = ct_sim_make_races(&checks->reports);
     checks->undefined = ct_sim_make_undefined(&checks->reports);
+    checks->sync = ct_sim_make_sync(&checks->reports);
     checks->coverage = ct_sim_make_coverage(&checks->reports.settings);
     return checks;
 }
@@ -15,6 +15,7 @@ ct_sim_checks *ct_sim_make_checks(void)
 void ct_sim_free_checks(ct_sim_checks *checks)
 {
     ct_sim_free_coverage(checks->coverage);
+    ct_sim_free_sync(checks->sync);
     ct_sim_free_undefined(checks->undefined);
     ct_sim_free_races(checks->races);
     ct_sim_free_reports(&checks->reports);
@@ -32,7 +33,7 @@ void ct_sim_add_observers(ct_sim_checks *checks, ct_sim_observer_list *observers
     if (!is_off[CT_SIM_CHECK_BOUNDS])
         *CT_SIM_ADD(*observers) = ct_sim_bounds_observer(&checks->reports);
     if (!is_off[CT_SIM_CHECK_SYNC])
-        *CT_SIM_ADD(*observers) = ct_sim_sync_observer(&checks->reports);
+        *CT_SIM_ADD(*observers) = ct_sim_sync_observer(checks->sync);
     if (settings->counts_coverage)
         *CT_SIM_ADD(*observers) = ct_sim_coverage_observer(checks->coverage);
 }

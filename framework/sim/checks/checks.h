@@ -4,12 +4,14 @@
 
 #include "sim/checks/coverage.h"
 #include "sim/checks/races/races.h"
+#include "sim/checks/sync.h"
 #include "sim/checks/undefined/undefined.h"
 
 typedef struct {
     ct_sim_reports reports;
     ct_sim_races *races;
     ct_sim_undefined *undefined;
+    ct_sim_sync *sync;
     ct_sim_coverage *coverage;
 } ct_sim_checks;
 

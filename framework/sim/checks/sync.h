@@ -5,6 +5,10 @@
 #include "sim/checks/reports.h"
 #include "sim/machine/events.h"
 
-ct_sim_observer ct_sim_sync_observer(ct_sim_reports *reports);
+typedef struct ct_sim_sync ct_sim_sync;
+
+ct_sim_sync *ct_sim_make_sync(ct_sim_reports *reports);
+void ct_sim_free_sync(ct_sim_sync *check);
+ct_sim_observer ct_sim_sync_observer(ct_sim_sync *check);
 
 #endif

@@ -47,6 +47,14 @@ ct_sim_instruction *ct_sim_emit_access(ct_sim_decoder *decoder, ct_sim_kind kind
     return access;
 }
 
+void ct_sim_emit_alignment(ct_sim_decoder *decoder, ct_sim_value value, unsigned bytes,
+                           const char *text)
+{
+    ct_sim_instruction *demand = ct_sim_emit(decoder, CT_SIM_REQUIRE_ALIGNMENT, value.of, 0, 1);
+    demand->bytes = (uint8_t)bytes;
+    demand->text = text;
+}
+
 /* Gathers the rows of an operand. False, as a lack, for more than one access can move. */
 static bool take_values(ct_sim_decoder *decoder, size_t operand, ct_sim_type type, uint32_t rows[4])
 {
@@ -133,6 +141,20 @@ ct_sim_instruction *ct_sim_emit_atomic(ct_sim_decoder *decoder, size_t address_o
     return atomic;
 }
 
+static ct_sim_flow flow_of_atomic(const ct_sim_decoder *decoder)
+{
+    if (ct_sim_has(decoder, "exch") || ct_sim_has(decoder, "cas"))
+        return CT_SIM_FLOW_MOVES;
+    if (ct_sim_has(decoder, "f16x2") || ct_sim_has(decoder, "bf16x2"))
+        return CT_SIM_FLOW_PAIRS;
+    if (ct_sim_has(decoder, "add") && decoder->statement->opcode->type.kind != 'f')
+        return CT_SIM_FLOW_CARRIES;
+    return ct_sim_has(decoder, "and")   ? CT_SIM_FLOW_AND
+           : ct_sim_has(decoder, "or")  ? CT_SIM_FLOW_OR
+           : ct_sim_has(decoder, "xor") ? CT_SIM_FLOW_BITWISE
+                                        : CT_SIM_FLOW_MIXES;
+}
+
 void ct_sim_lower_atomic(ct_sim_decoder *decoder)
 {
     static const char *const operations[] = {"add", "min", "max",  "inc", "dec", "and",
@@ -149,6 +171,13 @@ void ct_sim_lower_atomic(ct_sim_decoder *decoder)
     const size_t place = ct_sim_is(decoder->statement->opcode->stem, "atom");
     const bool is_swap = ct_sim_has(decoder, "cas"), is_vector = vector_length(decoder) > 1;
     ignore_cache_policy(decoder, place + 2 + is_swap);
+    if (is_vector)
+        ct_sim_emit_alignment(
+            decoder,
+            CT_SIM_COMPUTED(
+                decoder, "add.u32", ct_sim_address(decoder, place),
+                ct_sim_literal(decoder, (uint64_t)ct_sim_operand_at(decoder, place)->offset)),
+            vector_length(decoder) * type.bits / 8, NULL);
     /* Each element of a vector is atomic by itself. A result may overwrite a later operand. */
     ct_sim_value results[4];
     for (unsigned index = 0; index < vector_length(decoder); ++index) {
@@ -162,7 +191,7 @@ void ct_sim_lower_atomic(ct_sim_decoder *decoder)
             ct_sim_emit_atomic(decoder, place, combine, type.bits / 8, values);
         atomic->offset = (int64_t)((uint64_t)atomic->offset + index * type.bits / 8);
         atomic->site.is_compare_and_swap = is_swap;
-        atomic->is_replacement = ct_sim_has(decoder, "exch");
+        atomic->flow = (uint8_t)flow_of_atomic(decoder);
     }
     for (unsigned index = 0; place && is_vector && index < vector_length(decoder); ++index)
         ct_sim_emit_copy(decoder,

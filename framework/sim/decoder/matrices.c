@@ -40,14 +40,6 @@ static ct_sim_value whole_address(ct_sim_decoder *decoder, size_t operand)
                  CT_SIM_COMPUTED(decoder, "add.s64", start, ct_sim_literal(decoder, offset)));
 }
 
-/* Makes an address that is no multiple of 16 bytes unfit for an access of 4, too. */
-static uint32_t demand_alignment(ct_sim_decoder *decoder, ct_sim_value low)
-{
-    const ct_sim_value excess = CT_SIM_COMPUTED(decoder, "bfe.u32", low, ct_sim_literal(decoder, 2),
-                                                ct_sim_literal(decoder, 2));
-    return CT_SIM_COMPUTED(decoder, "or.b32", low, excess).of[0];
-}
-
 static ct_sim_value transposed(ct_sim_decoder *decoder, ct_sim_value value)
 {
     return ct_sim_has(decoder, "trans")
@@ -61,12 +53,12 @@ void ct_sim_lower_tile(ct_sim_decoder *decoder)
     const size_t place = ct_sim_is(decoder->statement->opcode->stem, "ldmatrix");
     const uint32_t count = ct_sim_has(decoder, "x4") ? 4 : ct_sim_has(decoder, "x2") ? 2 : 1;
     ct_sim_emit_meeting(decoder, CT_SIM_SYNC_WARP);
-    ct_sim_value rows = whole_address(decoder, place);
-    rows.of[0] = demand_alignment(decoder, rows);
+    const ct_sim_value rows = whole_address(decoder, place);
     for (uint32_t tile = 0; tile < count; ++tile) {
         const ct_sim_value from = by_quads(decoder, 8 * tile, 1, 0);
-        ct_sim_value address = CT_SIM_COMPUTED(
-            decoder, "add.u32", emit_shuffle(decoder, rows, from), by_quads(decoder, 0, 0, 4));
+        const ct_sim_value row = emit_shuffle(decoder, rows, from);
+        ct_sim_emit_alignment(decoder, row, 16, NULL);
+        ct_sim_value address = CT_SIM_COMPUTED(decoder, "add.u32", row, by_quads(decoder, 0, 0, 4));
         address.of[1] = rows.of[1] & CT_SIM_PRESET_BIT
                             ? rows.of[1]
                             : emit_shuffle(decoder, (ct_sim_value){{rows.of[1]}}, from).of[0];
@@ -158,6 +150,15 @@ static bool find_layout(ct_sim_decoder *decoder, layout *matrix)
     return bits >= 8 || are_adjacent(matrix, 0, 32 / bits);
 }
 
+/* CUDA asks for a start at 32 bytes and a stride of 16. Where a line is shorter than that, NVIDIA's
+ * own samples step through tiles a line at a time. */
+static void require_alignment(ct_sim_decoder *decoder, const layout *matrix, unsigned line_bytes)
+{
+    ct_sim_emit_alignment(decoder, matrix->start, line_bytes < 32 ? line_bytes : 32, "pointer");
+    ct_sim_emit_alignment(decoder, matrix->stride_bytes, line_bytes < 16 ? line_bytes : 16,
+                          "stride");
+}
+
 void ct_sim_lower_fragment(ct_sim_decoder *decoder)
 {
     layout matrix;
@@ -176,6 +177,7 @@ void ct_sim_lower_fragment(ct_sim_decoder *decoder)
         CT_SIM_COMPUTED(decoder, bits < 8 ? "div.u32" : "mul.lo.u32", stride,
                         ct_sim_literal(decoder, (uint64_t)(bits < 8 ? 8 / bits : bits / 8)));
     matrix.start = whole_address(decoder, matrix.is_load);
+    require_alignment(decoder, &matrix, (unsigned)(packed * bits / 8));
     const ct_sim_type type = {'b', bits == 64 ? 64 : 32};
     for (int first = 0; first < matrix.fragment.element_count; first += each) {
         const ct_sim_term *term = ct_sim_term_at(decoder, !matrix.is_load, (size_t)(first / each));

@@ -19,6 +19,7 @@ sim_sources += files(
   'routines.c',
   'rows.c',
   'shared.c',
+  'unset.c',
   'values.c',
   'vocabulary.c',
 )

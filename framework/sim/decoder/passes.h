@@ -21,6 +21,9 @@ ct_sim_pass ct_sim_trace_shared_addresses;
 /* lower.c: turns each statement into instructions. */
 ct_sim_pass ct_sim_lower_statements;
 
+/* unset.c: makes a register undefined where it is read before it is set. */
+ct_sim_pass ct_sim_flag_unset_registers;
+
 /* lives.c: drops copies of presets; finds where threads can meet; sees where registers are used. */
 ct_sim_pass ct_sim_remove_copies, ct_sim_find_leaders, ct_sim_measure_lives;
 

@@ -26,7 +26,7 @@ static ct_sim_function *callee_of(const ct_sim_statement *statement)
 static bool is_of_note(const ct_sim_statement *statement)
 {
     static const char *const stems[] = {"atom", "red",     "shfl",   "vote",  "match", "redux",
-                                        "bar",  "barrier", "membar", "fence", "trap"};
+                                        "bar",  "barrier", "membar", "fence", "trap",  "wmma"};
     for (size_t index = 0; index < sizeof stems / sizeof *stems; ++index)
         if (ct_sim_is(statement->opcode->stem, stems[index]))
             return true;

@@ -73,6 +73,23 @@ static void count_in(ct_sim_warp *warp, ct_sim_barrier *barrier, const ct_sim_st
             step->threads & ct_sim_other_than(&warp->registers.file[now->rows[PREDICATE]], 0));
 }
 
+void ct_sim_enter_barrier(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group)
+{
+    enum { MOST_CALLS = 32 };
+    group.state = CT_SIM_AT_BARRIER;
+    ct_sim_park(warp, group);
+    if (group.threads == warp->live || operand_of(step, EXPECTED))
+        return;
+    uint32_t others = 0, calls[MOST_CALLS], depth = 0;
+    for (uint32_t index = 0; index < warp->group_count; ++index)
+        others |= warp->groups[index].state == CT_SIM_AT_BARRIER ? 0 : warp->groups[index].threads;
+    for (; depth < group.depth && depth < MOST_CALLS; ++depth)
+        calls[depth] = warp->frames.items[depth].of[__builtin_ctz(group.threads)].call;
+    if (others) {
+        CT_SIM_ANNOUNCE(warp->machine, await_rest_of_warp, step, others, calls, depth);
+    }
+}
+
 void ct_sim_try_barrier(ct_sim_warp *warp)
 {
     if (warp->has_arrived)

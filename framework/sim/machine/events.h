@@ -163,7 +163,7 @@ typedef struct {
     void (*execute)(void *state, const ct_sim_step *step, uint32_t passed);
     /* The machine copies a row for the step's threads, as for a call. */
     void (*move_row)(void *state, const ct_sim_step *step, uint32_t to, uint32_t from);
-    /* Rows of the stack become a new frame, which nothing has written. */
+    /* Rows hold nothing: those of a new frame, or the destinations of a CT_SIM_FORGET. */
     void (*renew_rows)(void *state, const ct_sim_step *step, uint32_t first, uint32_t count);
     /* Not for a shuffle of all 32 threads, unless the warp has a watcher. */
     void (*exchange)(void *state, const ct_sim_exchange *exchange);
@@ -172,6 +172,8 @@ typedef struct {
     void (*access)(void *state, const ct_sim_access *access);
     void (*access_stack)(void *state, const ct_sim_access *access);
     void (*stray)(void *state, const ct_sim_stray *stray);
+    /* A CT_SIM_REQUIRE_ALIGNMENT fails, and the kernel goes on. */
+    void (*misalign)(void *state, const ct_sim_step *step);
     /* A copy or a fill by the host or the runtime, before it is made. */
     void (*transfer)(void *state, ct_sim_allocation *allocation, size_t offset, size_t bytes,
                      bool is_write);
@@ -184,6 +186,10 @@ typedef struct {
     void (*sync_warp)(void *state, const ct_sim_step *step);
     /* Threads come to a barrier with bar.arrive, and go on before it lets the others go. */
     void (*arrive)(void *state, const ct_sim_step *step, unsigned barrier);
+    /* Threads wait at a barrier for the whole block, and `others` of their warp have yet to come.
+     * `calls` are the positions of the `depth` calls that led there. */
+    void (*await_rest_of_warp)(void *state, const ct_sim_step *step, uint32_t others,
+                               const uint32_t *calls, uint32_t depth);
     void (*pass_barrier)(void *state, const ct_sim_barrier_pass *pass, unsigned barrier);
     void (*sync_error)(void *state, ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask,
                        const ct_sim_step *other, uint32_t other_mask);

@@ -88,3 +88,31 @@ void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access)
         update(warp, access, access->bytes);
     }
 }
+
+void ct_sim_forget(ct_sim_warp *warp, const ct_sim_step *step)
+{
+    for (unsigned index = 0; index < step->instruction->destination_count; ++index) {
+        const uint32_t row = step->instruction->rows[index];
+        ct_sim_set(&warp->registers.file[row], warp->machine->poison * 0x01010101U, step->threads);
+        CT_SIM_ANNOUNCE(warp->machine, renew_rows, step, row, 1);
+    }
+}
+
+bool ct_sim_require_alignment(ct_sim_warp *warp, const ct_sim_step *step)
+{
+    const ct_sim_instruction *now = step->instruction;
+    ct_sim_row excess = warp->registers.file[now->rows[0]];
+    for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+        excess.of[thread] &= now->bytes - 1U;
+    ct_sim_step some = *step;
+    some.threads &= ct_sim_other_than(&excess, 0);
+    if (!some.threads)
+        return true;
+    if (!now->text)
+        return ct_sim_stop(warp, &some, CT_SIM_MISALIGNED,
+                           "misaligned access: %u bytes that start %u past a multiple of %u. Move "
+                           "or pad the data, or use a narrower access",
+                           now->bytes, excess.of[__builtin_ctz(some.threads)], now->bytes);
+    CT_SIM_ANNOUNCE(warp->machine, misalign, &some);
+    return true;
+}

@@ -82,7 +82,7 @@ ct_sim_block_slot *ct_sim_make_slot(ct_sim_machine *machine, uint32_t number)
 {
     ct_sim_block_slot *slot = ct_sim_zeros(sizeof *slot);
     slot->block = (ct_sim_block){.grid = &machine->grid, .slot = number};
-    slot->shared = ct_sim_zeros(machine->grid.shared_bytes + 1);
+    slot->shared = ct_sim_zeros(machine->grid.shared_bytes + CT_SIM_WIDEST_ACCESS);
     slot->warps = ct_sim_zeros(machine->grid.warp_count * sizeof *slot->warps);
     for (uint32_t index = 0; index < machine->grid.warp_count; ++index) {
         ct_sim_warp *warp = &slot->warps[index];

@@ -162,6 +162,9 @@ void ct_sim_clear_access_caches(ct_sim_machine *machine);
 
 /* moves.c: for an access whose storage and offsets are known. */
 void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access);
+/* The instructions of these names. False if the kernel cannot go on. */
+void ct_sim_forget(ct_sim_warp *warp, const ct_sim_step *step);
+bool ct_sim_require_alignment(ct_sim_warp *warp, const ct_sim_step *step);
 
 /* accesses.c. `access` has its step, kind, space, widths and rows, and is changed. */
 bool ct_sim_make_access(ct_sim_warp *warp, ct_sim_access *access, const uint32_t low[CT_SIM_WARP],
@@ -183,7 +186,9 @@ bool ct_sim_enter_exchange(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_gr
 /* Makes each exchange whose threads have all come, or exited. */
 void ct_sim_settle_exchanges(ct_sim_warp *warp);
 
-/* barriers.c: once no group of the warp can run; and once a warp has ended. */
+/* barriers.c: parks the threads. */
+void ct_sim_enter_barrier(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
+/* Once no group of the warp can run; and once a warp has ended. */
 void ct_sim_try_barrier(ct_sim_warp *warp);
 void ct_sim_settle_barriers(ct_sim_block_slot *slot);
 

@@ -55,6 +55,11 @@ static bool perform(ct_sim_warp *warp, const ct_sim_step *step)
     case CT_SIM_CLOCK:
         read_clock(warp, step);
         return true;
+    case CT_SIM_FORGET:
+        ct_sim_forget(warp, step);
+        return true;
+    case CT_SIM_REQUIRE_ALIGNMENT:
+        return ct_sim_require_alignment(warp, step);
     case CT_SIM_SLEEP:
         warp->machine->counters.clock_gain +=
             warp->registers.file[now->rows[0]].of[__builtin_ctz(step->threads)];
@@ -110,8 +115,7 @@ static void divert(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
                         (ct_sim_group){group.at + 1, group.threads, group.depth, CT_SIM_READY});
         break;
     case CT_SIM_BARRIER:
-        group.state = CT_SIM_AT_BARRIER;
-        ct_sim_park(warp, group);
+        ct_sim_enter_barrier(warp, step, group);
         break;
     case CT_SIM_CALL:
         ct_sim_call_routine(warp, step, group);

@@ -102,6 +102,8 @@ ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
         madvise((char *)storage + before, bytes - before, MADV_HUGEPAGE);
     }
     memset(storage, POISON, bytes);
+    for (size_t word = 0; kind >= CT_SIM_MANAGED && word < bytes / 4; ++word)
+        ((uint32_t *)storage)[word] = CT_SIM_HOST_POISON;
     pthread_mutex_lock(&lock);
     const bool has_slot = slot_count < SLOT_COUNT || spare_slots.count;
     ct_sim_allocation *allocation = has_slot ? record(kind, storage, bytes) : NULL;

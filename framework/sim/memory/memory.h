@@ -73,6 +73,10 @@ static inline void *ct_sim_attached(const ct_sim_allocation *allocation, const v
 /* Destroys what its owner had attached before. */
 void ct_sim_attach(ct_sim_allocation *allocation, ct_sim_attachment *attachment);
 
+/* Each word of new managed or pinned memory. The host's writes are seen only as changes to it, so
+ * it is no value that data is likely to hold, such as one byte four times. */
+#define CT_SIM_HOST_POISON UINT32_C(0xf59bc6ad)
+
 /* At a multiple of 512, and holding poison; NULL if there is no room. What the host can use shares
  * no page with anything else. */
 ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes);

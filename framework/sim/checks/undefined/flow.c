@@ -209,8 +209,9 @@ CT_SIM_VECTORISED static void follow_computation(ct_sim_warp_marks *warp, const 
             for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
                 const uint32_t bits = spread[index].of[thread];
                 result.bits[index].of[thread] |= bits;
+                const uint32_t old = result.origins.of[thread];
                 result.origins.of[thread] ^=
-                    (result.origins.of[thread] ^ (origins->of[thread] | flag)) &
+                    (old ^ (origins->of[thread] | flag | (old & ~CT_SIM_ORIGIN_NUMBER))) &
                     -(uint32_t)(bits != 0);
             }
         }
@@ -224,10 +225,9 @@ void ct_sim_follow_computation(ct_sim_warp_marks *warp, const ct_sim_step *step)
     follow_computation(warp, step);
 }
 
-static void spoil(ct_sim_warp_marks *warp, uint32_t row, unsigned thread, uint32_t bits,
-                  uint32_t origin)
+void ct_sim_spoil_row(ct_sim_warp_marks *warp, uint32_t row, unsigned thread, uint32_t origin)
 {
-    warp->bits[row].of[thread] |= bits;
+    warp->bits[row].of[thread] = UINT32_MAX;
     warp->origins[row].of[thread] = origin;
     set_followed(warp, row, warp->followed[row] | 1U << thread);
 }
@@ -239,8 +239,8 @@ void ct_sim_follow_guard(ct_sim_warp_marks *warp, const ct_sim_step *step, uint3
     while (threads) {
         const unsigned thread = ct_sim_next_thread(&threads);
         for (unsigned index = 0; index < now->destination_count; ++index)
-            spoil(warp, now->rows[index], thread, UINT32_MAX,
-                  origins.of[thread] | CT_SIM_WAS_COMPUTED);
+            ct_sim_spoil_row(warp, now->rows[index], thread,
+                             origins.of[thread] | CT_SIM_WAS_COMPUTED);
     }
 }
 

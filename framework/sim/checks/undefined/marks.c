@@ -28,35 +28,43 @@ static ct_sim_marks *attach(const ct_sim_undefined *check, ct_sim_allocation *al
     return marks;
 }
 
-/* With no marks, an allocation is as it started: a variable defined, and other memory not. */
+/* With no marks, an allocation is as it started: a variable defined, and other memory not, but for
+ * what the host has written. */
 ct_sim_marks *ct_sim_marks_of(const ct_sim_undefined *check, ct_sim_allocation *allocation,
                               bool needs_bits)
 {
     ct_sim_marks *marks = ct_sim_attached(allocation, check);
     if (marks && marks->bits)
         return marks;
-    const bool is_defined = marks || allocation->kind != CT_SIM_DEVICE;
-    if (allocation->kind >= CT_SIM_MANAGED || (is_defined && !needs_bits))
+    if (allocation->kind == CT_SIM_REGISTERED)
+        return NULL;
+    if (!marks && !needs_bits && ct_sim_host_can_write(allocation) &&
+        !ct_sim_holds_host_poison(allocation))
+        marks = attach(check, allocation, ct_sim_zeros(sizeof *marks));
+    const bool is_defined =
+        marks || allocation->kind == CT_SIM_VARIABLE || allocation->kind == CT_SIM_CONSTANT;
+    if (is_defined && !needs_bits)
         return NULL;
     return attach(check, allocation, ct_sim_make_marks(allocation->bytes, is_defined));
 }
 
 static ct_sim_allocation *tracked_at(const ct_sim_undefined *check, const void *address,
-                                     size_t *offset)
+                                     size_t bytes, size_t *offset)
 {
     ct_sim_allocation *allocation = check->reports->settings.is_off[CT_SIM_CHECK_UNDEFINED]
                                         ? NULL
                                         : ct_sim_allocation_at((uintptr_t)address);
-    if (!allocation || allocation->kind >= CT_SIM_MANAGED)
+    if (!allocation || allocation->kind == CT_SIM_REGISTERED)
         return NULL;
     *offset = (uintptr_t)address - allocation->address;
-    return allocation;
+    /* The host's memory may go on past what is pinned. */
+    return bytes <= allocation->bytes - *offset ? allocation : NULL;
 }
 
 void ct_sim_mark(ct_sim_undefined *check, const void *address, size_t bytes, bool is_defined)
 {
     size_t offset;
-    ct_sim_allocation *allocation = bytes ? tracked_at(check, address, &offset) : NULL;
+    ct_sim_allocation *allocation = bytes ? tracked_at(check, address, bytes, &offset) : NULL;
     if (!allocation)
         return;
     if (is_defined && bytes == allocation->bytes) {
@@ -76,10 +84,12 @@ size_t ct_sim_find_undefined(ct_sim_undefined *check, const void *address, size_
     enum { CHUNK = 256 };
     static const char zeros[CHUNK];
     size_t offset, at = 0;
-    ct_sim_allocation *allocation = tracked_at(check, address, &offset);
-    const ct_sim_marks *marks = allocation ? ct_sim_marks_of(check, allocation, false) : NULL;
+    ct_sim_allocation *allocation = tracked_at(check, address, bytes, &offset);
+    ct_sim_marks *marks = allocation ? ct_sim_marks_of(check, allocation, false) : NULL;
     if (!marks)
         return bytes;
+    if (ct_sim_host_can_write(allocation))
+        ct_sim_notice_host_writes(allocation, marks, offset, bytes);
     const char *bits = marks->bits;
     while (bytes - at >= CHUNK && memcmp(bits + offset + at, zeros, CHUNK) == 0)
         at += CHUNK;
@@ -91,7 +101,7 @@ size_t ct_sim_find_undefined(ct_sim_undefined *check, const void *address, size_
 uint8_t ct_sim_undefined_bits(ct_sim_undefined *check, const void *address)
 {
     size_t offset;
-    ct_sim_allocation *allocation = tracked_at(check, address, &offset);
+    ct_sim_allocation *allocation = tracked_at(check, address, 1, &offset);
     const ct_sim_marks *marks = allocation ? ct_sim_marks_of(check, allocation, false) : NULL;
     return marks ? (uint8_t)marks->bits[offset] : 0;
 }
@@ -99,7 +109,7 @@ uint8_t ct_sim_undefined_bits(ct_sim_undefined *check, const void *address)
 bool ct_sim_explain_undefined(ct_sim_undefined *check, const void *address, ct_text *text)
 {
     size_t offset;
-    ct_sim_allocation *allocation = tracked_at(check, address, &offset);
+    ct_sim_allocation *allocation = tracked_at(check, address, 1, &offset);
     const ct_sim_marks *marks = allocation ? ct_sim_marks_of(check, allocation, false) : NULL;
     if (!marks || !marks->has_origins || !marks->origins[offset / 4])
         return false;
@@ -109,38 +119,51 @@ bool ct_sim_explain_undefined(ct_sim_undefined *check, const void *address, ct_t
 
 /* A struct's padding is copied about, and is no fault. So only computed values are reported. */
 static void check_download(ct_sim_undefined *check, const ct_sim_allocation *allocation,
-                           size_t offset, size_t bytes)
+                           size_t offset, size_t bytes, bool is_copied)
 {
     const ct_sim_marks *marks = ct_sim_attached(allocation, check);
     uint32_t last = 0;
     for (size_t at = offset; marks && marks->has_origins && at < offset + bytes; ++at) {
         const uint32_t origin = marks->origins[at / 4];
-        if (!marks->bits[at] || !(origin & CT_SIM_WAS_COMPUTED) || origin == last)
+        if (!marks->bits[at] || !(origin & CT_SIM_WAS_COMPUTED) || origin == last ||
+            (!is_copied && origin & CT_SIM_MAY_DECIDE))
             continue;
         last = origin;
         if (!ct_sim_is_first_report(check->reports, CT_SIM_CHECK_UNDEFINED,
                                     ct_sim_place_of_origin(check, origin), NULL))
             continue;
         ct_text text = {0};
-        ct_text_printf(&text, "an undefined value is copied to the host, from ");
+        ct_text_printf(&text, "an undefined value is %s ",
+                       is_copied ? "copied to the host, from" : "left for the host, in");
         ct_sim_name_global(&text, allocation, (int64_t)at);
-        ct_text_printf(&text, "\n  ");
-        ct_sim_describe_origin(check, &text, origin);
-        ct_sim_report(check->reports, CT_SIM_CHECK_UNDEFINED, "%s", text.data);
-        ct_text_free(&text);
+        ct_sim_report_origin(check, &text, origin);
+    }
+}
+
+/* Without their origins, those words are defined when they are next read, as the host's are. */
+void ct_sim_hand_to_host(ct_sim_undefined *check)
+{
+    while (check->spoiled.count) {
+        const ct_sim_allocation *allocation = check->spoiled.items[--check->spoiled.count];
+        if (!check->reports->settings.ignores_downloads)
+            check_download(check, allocation, 0, allocation->bytes, false);
+        ct_sim_marks *marks = ct_sim_attached(allocation, check);
+        memset(marks->origins, 0, (allocation->bytes / 4 + 1) * 4);
+        marks->has_origins = false;
     }
 }
 
 void ct_sim_copy_marks(ct_sim_undefined *check, const void *to, const void *from, size_t bytes)
 {
     size_t to_offset, from_offset;
-    ct_sim_allocation *target = tracked_at(check, to, &to_offset),
-                      *source = tracked_at(check, from, &from_offset);
-    if (source && !target && !check->reports->settings.ignores_downloads)
-        check_download(check, source, from_offset, bytes);
+    ct_sim_allocation *target = tracked_at(check, to, bytes, &to_offset),
+                      *source = tracked_at(check, from, bytes, &from_offset);
+    const bool is_download = !target || ct_sim_host_can_write(target);
+    if (source && is_download && !check->reports->settings.ignores_downloads)
+        check_download(check, source, from_offset, bytes, true);
     if (!target)
         return;
-    if (!source || ct_sim_find_undefined(check, from, bytes) == bytes) {
+    if (!source || is_download || ct_sim_find_undefined(check, from, bytes) == bytes) {
         ct_sim_mark(check, to, bytes, true);
         return;
     }

@@ -1,4 +1,4 @@
-/* Carries undefined bits between registers and memory, and reports those that decide an address. */
+/* Carries undefined bits between registers and memory, and reports those that decide something. */
 #include "sim/checks/undefined/state.h"
 
 static void on_begin_block(void *state, const ct_sim_block *block)
@@ -31,6 +31,9 @@ static void on_end_launch(void *state, const ct_sim_grid *grid)
         free(block->shared);
         free(block);
     }
+    check->choices.count = check->chosen_rows.count = 0;
+    ct_sim_table_free(&check->choice_numbers);
+    ct_sim_hand_to_host(check);
 }
 
 static void on_begin_warp(void *state, const ct_sim_step *step)
@@ -47,9 +50,12 @@ static void on_renew_rows(void *state, const ct_sim_step *step, uint32_t first, 
 {
     ct_sim_warp_marks *warp = ct_sim_marks_of_warp(state, step);
     ct_sim_open_rows(warp);
+    const uint32_t origin =
+        first < warp->registers->first_stack_row ? ct_sim_origin_of_forgetting(state, step) : 0;
     for (uint32_t row = first; row < first + count; ++row) {
         ct_sim_set(&warp->bits[row], UINT32_MAX, step->threads);
-        ct_sim_set(&warp->origins[row], 0, step->threads);
+        ct_sim_set(&warp->origins[row], origin, step->threads);
+        ct_sim_note_row(warp, row);
     }
 }
 
@@ -70,21 +76,27 @@ static void check_address(ct_sim_undefined *check, const ct_sim_step *step, uint
     some.threads &= warp->followed[row];
     if (!some.threads)
         return;
-    const uint32_t origin = warp->origins[row].of[__builtin_ctz(some.threads)];
-    const ct_sim_place *place = step->instruction->site.place;
-    if (!ct_sim_is_first_report(check->reports, CT_SIM_CHECK_UNDEFINED, place,
-                                ct_sim_place_of_origin(check, origin)))
-        return;
-    ct_text text = {0};
-    ct_text_printf(&text, "an undefined value decides an address in `%s`\n  ",
-                   step->block->grid->kernel->routines.items[0].name);
-    ct_sim_name_step(&text, &some);
-    ct_text_printf(&text, " uses it");
-    ct_sim_quote_place(&text, place);
-    ct_text_printf(&text, "\n  ");
-    ct_sim_describe_origin(check, &text, origin);
-    ct_sim_report(check->reports, CT_SIM_CHECK_UNDEFINED, "%s", text.data);
-    ct_text_free(&text);
+    ct_sim_report_decision(check, &some, warp->origins[row].of[__builtin_ctz(some.threads)],
+                           "an address");
+}
+
+/* CUB makes an exclusive sum by taking a thread's own input, garbage or not, from its inclusive
+ * one. Gives the threads for which the step does that. */
+static uint32_t cancelling(const ct_sim_warp_marks *warp, const ct_sim_step *step)
+{
+    const ct_sim_instruction *now = step->instruction;
+    const unsigned count = now->destination_count;
+    if (now->flow != CT_SIM_FLOW_CARRIES || now->source_count != 2 * count)
+        return 0;
+    const uint32_t both =
+        step->threads & warp->followed[now->rows[count]] & warp->followed[now->rows[2 * count]];
+    const char *file = now->site.place->file;
+    return both &&
+                   ct_sim_is(ct_sim_statement_of(step->block->grid->kernel, now)->opcode->stem,
+                             "sub") &&
+                   file && strstr(file, "/cub/warp/")
+               ? both
+               : 0;
 }
 
 static __attribute__((noinline)) void follow_instruction(ct_sim_undefined *check,
@@ -94,10 +106,22 @@ static __attribute__((noinline)) void follow_instruction(ct_sim_undefined *check
     const uint32_t *address = now->rows + now->destination_count;
     if (now->kind == CT_SIM_COMPUTE) {
         ct_sim_warp_marks *warp = ct_sim_marks_of_warp(check, step);
+        const uint32_t cancelled = cancelling(warp, step);
         ct_sim_follow_computation(warp, step);
+        for (unsigned index = 0; cancelled && index < now->destination_count; ++index)
+            ct_sim_define_row(warp, now->rows[index], cancelled);
         if (unsure)
             ct_sim_follow_guard(warp, step, unsure);
+        return;
+    }
+    if (unsure && now->kind != CT_SIM_FORGET)
+        ct_sim_follow_decision(check, step, unsure);
+    if (now->kind == CT_SIM_EXCHANGE) {
+        ct_sim_check_operand(check, step, address[0], "a mask");
+    } else if (now->kind == CT_SIM_BARRIER) {
+        ct_sim_check_operand(check, step, address[2], "a barrier's result");
     } else if (now->kind == CT_SIM_COPY) {
+        ct_sim_check_operand(check, step, address[4], "a copy's size");
         check_address(check, step, address[0]);
         check_address(check, step, address[2]);
     } else if (now->kind <= CT_SIM_ATOMIC || now->kind == CT_SIM_CALL) {
@@ -119,6 +143,8 @@ static void on_execute(void *state, const ct_sim_step *step, uint32_t passed)
 {
     const ct_sim_warp_marks *warp = ct_sim_marks_of_warp(state, step);
     const ct_sim_instruction *now = step->instruction;
+    if (warp->choosing)
+        ct_sim_end_choices(state, step, step->threads | passed);
     const uint32_t unsure =
         followed_among(warp, &now->guard, now->guard != CT_SIM_NO_ROW) & (step->threads | passed);
     if (unsure ||
@@ -154,12 +180,17 @@ CT_SIM_VECTORISED static bool meets_undefined(const ct_sim_access *access, const
     return any;
 }
 
-static void read_marks(ct_sim_undefined *check, const ct_sim_access *access,
-                       const ct_sim_marks *marks)
+static void read_marks(ct_sim_undefined *check, const ct_sim_access *access, ct_sim_marks *marks)
 {
     ct_sim_warp_marks *warp = ct_sim_marks_of_warp(check, &access->step);
     const uint32_t count = ct_sim_rows_in_access(access);
-    if (!marks || !meets_undefined(access, marks->bits)) {
+    bool is_undefined = marks && meets_undefined(access, marks->bits);
+    if (is_undefined && access->kind == CT_SIM_READ && ct_sim_host_can_write(access->allocation)) {
+        for (uint32_t rest = access->step.threads; rest;)
+            ct_sim_notice_host_writes_at(access, marks, ct_sim_next_thread(&rest));
+        is_undefined = meets_undefined(access, marks->bits);
+    }
+    if (!is_undefined) {
         for (uint32_t index = 0; warp->followed_count && index < count; ++index)
             ct_sim_define_row(warp, access->rows[index], access->step.threads);
         return;
@@ -203,38 +234,93 @@ static void write_marks(const ct_sim_warp_marks *warp, const ct_sim_access *acce
     }
 }
 
-/* One thread's atomic. An exchange passes bits on; other atomics mix them. */
+/* The undefined bits that an atomic leaves in one word, from those of the word and of its operand.
+ */
+static uint32_t combine_bits(const ct_sim_instruction *now, uint32_t old, uint32_t given,
+                             uint32_t old_value, uint32_t given_value)
+{
+    const uint32_t either = old | given;
+    switch (now->flow) {
+    case CT_SIM_FLOW_MOVES:
+        return given;
+    case CT_SIM_FLOW_AND:
+        return either & (old | old_value) & (given | given_value);
+    case CT_SIM_FLOW_OR:
+        return either & (old | ~old_value) & (given | ~given_value);
+    case CT_SIM_FLOW_BITWISE:
+        return either;
+    case CT_SIM_FLOW_CARRIES:
+        return either | -either;
+    case CT_SIM_FLOW_PAIRS:
+        return (either & 0xffff ? 0xffffU : 0) | (either >> 16 ? 0xffff0000U : 0);
+    default:
+        return either ? UINT32_MAX : 0;
+    }
+}
+
+/* A loop that swaps part of a word expects whatever the rest holds, and ends once it finds that. */
+static void let_loop_compare(ct_sim_warp_marks *warp, const ct_sim_instruction *now,
+                             unsigned thread)
+{
+    const uint32_t each = now->destination_count, *expected = now->rows + each + 2;
+    for (uint32_t row = 0; row < each; ++row) {
+        if (warp->bits[expected[row]].of[thread]) {
+            warp->origins[expected[row]].of[thread] |= CT_SIM_MAY_DECIDE;
+            warp->origins[now->rows[row]].of[thread] |= CT_SIM_MAY_DECIDE;
+        }
+    }
+}
+
+/* One thread's atomic. */
 static void update_marks(ct_sim_undefined *check, const ct_sim_access *access, ct_sim_marks *marks,
                          unsigned thread)
 {
     const ct_sim_instruction *now = access->step.instruction;
-    const uint32_t each = now->destination_count;
-    const uint32_t *operand =
-        now->rows + 2 + (size_t)each * (now->site.is_compare_and_swap ? 2 : 1);
+    const bool is_swap = now->site.is_compare_and_swap;
+    const uint32_t each = now->destination_count, bytes = access->element_bytes;
+    const uint32_t whole = UINT32_MAX >> (32 - 8 * bytes);
+    const uint32_t *operand = now->rows + 2 + (size_t)each * (is_swap ? 2 : 1);
     ct_sim_warp_marks *warp = ct_sim_marks_of_warp(check, &access->step);
     ct_sim_open_rows(warp);
-    const uint64_t offset = ct_sim_offset_of(access, thread);
-    uint64_t old = 0, given = 0;
-    memcpy(&old, marks->bits + offset, access->bytes);
-    for (uint32_t row = 0; row < each; ++row)
-        given |= (uint64_t)warp->bits[operand[row]].of[thread] << 32 * row;
-    given &= UINT64_MAX >> (64 - 8 * access->bytes);
-    uint32_t origin = warp->origins[operand[(uint32_t)given ? 0 : each - 1]].of[thread];
-
+    /* The result may take the place of an operand. */
+    uint32_t given[4], origins[4];
+    for (uint32_t row = 0; row < each; ++row) {
+        given[row] = warp->bits[operand[row]].of[thread] & whole;
+        origins[row] = warp->origins[operand[row]].of[thread];
+    }
+    const bool expects_garbage = is_swap && warp->bits[now->rows[each + 2]].of[thread];
+    if (ct_sim_host_can_write(access->allocation))
+        ct_sim_notice_host_writes_at(access, marks, thread);
     ct_sim_access alone = *access;
     alone.step.threads = 1U << thread;
     read_marks(check, &alone, marks);
-    if (now->site.is_compare_and_swap && access->found[thread] != access->expected[thread])
+    /* Other atomics can set a word bit by bit, and need not read it. */
+    const bool needs_value = is_swap
+                                 ? !expects_garbage
+                                 : now->flow != CT_SIM_FLOW_MOVES && now->flow != CT_SIM_FLOW_AND &&
+                                       now->flow != CT_SIM_FLOW_OR;
+    if (needs_value && (warp->bits[now->rows[0]].of[thread] & whole) == whole)
+        ct_sim_check_operand(check, &alone.step, now->rows[0], "an atomic's result");
+    if (is_swap)
+        let_loop_compare(warp, now, thread);
+    if (is_swap && access->found[thread] != access->expected[thread])
         return;
-    if (!now->site.is_compare_and_swap && !now->is_replacement) {
-        origin = old ? warp->origins[now->rows[(uint32_t)old ? 0 : each - 1]].of[thread] : origin;
-        origin |= CT_SIM_WAS_COMPUTED;
-        given = old | given ? UINT64_MAX : 0;
+    for (uint32_t row = 0; row < each; ++row) {
+        const uint64_t offset = ct_sim_offset_of(access, thread) + 4 * (uint64_t)row;
+        const uint32_t old = warp->bits[now->rows[row]].of[thread] & whole, shift = row % 2 * 32;
+        const uint32_t left =
+            combine_bits(now, old, given[row], (uint32_t)(access->found[thread] >> shift),
+                         (uint32_t)(access->expected[thread] >> shift));
+        memcpy(marks->bits + offset, &left, bytes);
+        if (!left)
+            continue;
+        marks->has_origins = true;
+        marks->origins[offset / 4] =
+            now->flow == CT_SIM_FLOW_MOVES
+                ? origins[row]
+                : (old ? warp->origins[now->rows[row]].of[thread] : origins[row]) |
+                      CT_SIM_WAS_COMPUTED;
     }
-    memcpy(marks->bits + offset, &given, access->bytes);
-    marks->has_origins |= given != 0;
-    for (uint32_t row = 0; given && row < each; ++row)
-        marks->origins[offset / 4 + row] = origin;
 }
 
 static bool brings_undefined(const ct_sim_warp_marks *warp, const ct_sim_access *access)
@@ -262,6 +348,18 @@ static void follow_access(ct_sim_undefined *check, const ct_sim_access *access, 
     }
 }
 
+/* An atomic has been made by the time that its memory is first searched for the host's poison. */
+static bool may_have_replaced_poison(const ct_sim_undefined *check, const ct_sim_access *access)
+{
+    if (access->kind != CT_SIM_UPDATE || !ct_sim_host_can_write(access->allocation) ||
+        ct_sim_attached(access->allocation, check))
+        return false;
+    bool may_have = access->bytes < 4;
+    for (uint32_t rest = access->step.threads; rest;)
+        may_have |= (uint32_t)access->found[ct_sim_next_thread(&rest)] == CT_SIM_HOST_POISON;
+    return may_have;
+}
+
 static void on_access(void *state, const ct_sim_access *access)
 {
     ct_sim_undefined *check = state;
@@ -270,11 +368,17 @@ static void on_access(void *state, const ct_sim_access *access)
     ct_sim_block_marks *block = check->blocks.items[access->step.block->slot];
     ct_sim_warp_marks *warp = &block->warps[access->step.warp];
     const bool is_undefined = brings_undefined(warp, access);
-    ct_sim_marks *marks = access->space == CT_SIM_SHARED
-                              ? block->shared
-                              : ct_sim_marks_of(check, access->allocation, is_undefined);
-    if (marks || warp->followed_count)
-        follow_access(check, access, marks, is_undefined);
+    ct_sim_marks *marks =
+        access->space == CT_SIM_SHARED
+            ? block->shared
+            : ct_sim_marks_of(check, access->allocation,
+                              is_undefined || may_have_replaced_poison(check, access));
+    if (!marks && !warp->followed_count)
+        return;
+    const bool had_origins = marks && marks->has_origins;
+    follow_access(check, access, marks, is_undefined);
+    if (marks && marks->has_origins && !had_origins && ct_sim_host_can_write(access->allocation))
+        *CT_SIM_ADD(check->spoiled) = access->allocation;
 }
 
 static void on_access_stack(void *state, const ct_sim_access *access)
@@ -316,5 +420,8 @@ void ct_sim_free_undefined(ct_sim_undefined *check)
     free(check->origins.items);
     ct_sim_table_free(&check->origin_numbers);
     free(check->blocks.items);
+    free(check->choices.items);
+    free(check->chosen_rows.items);
+    free(check->spoiled.items);
     free(check);
 }

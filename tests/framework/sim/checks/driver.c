@@ -1,6 +1,8 @@
 /* Runs one kernel, as any program that links the simulator would, and prints four of its results.
  *
- *     sim-kernels NAME right|faulty BLOCKS THREADS [cooperative|streams|copy|freed|unwritten]
+ *     sim-kernels NAME right|faulty BLOCKS THREADS [WAY]
+ *
+ * WAY is cooperative, streams, copy, freed, unwritten, managed, pinned or uploaded.
  */
 #include "kernels.h"
 
@@ -46,6 +48,23 @@ static void use_two_streams(const void *const *versions, bool is_faulty, bool co
         cudaLaunchKernel(versions[1], grid, block, arguments, 0, second);
 }
 
+/* The host sets the first 32 flags, to the device's own poison, or if faulty all but the last. */
+static void set_on_host(const char *way, bool is_faulty)
+{
+    int *own = NULL;
+    if (strcmp(way, "managed") == 0)
+        cudaMallocManaged((void **)&own, COUNT * sizeof *own, cudaMemAttachGlobal);
+    else if (strcmp(way, "pinned") == 0 || strcmp(way, "uploaded") == 0)
+        cudaMallocHost((void **)&own, COUNT * sizeof *own);
+    if (!own)
+        return;
+    memset(own, 0xf5, (32 - is_faulty) * sizeof *own);
+    if (*way == 'u')
+        cudaMemcpy(flags, own, COUNT * sizeof *own, cudaMemcpyHostToDevice);
+    else
+        flags = own;
+}
+
 int main(int count, char **words)
 {
     int offer = 0, results[4] = {0};
@@ -66,6 +85,7 @@ int main(int count, char **words)
     cudaDeviceSynchronize();
     if (is_faulty && strcmp(way, "freed") == 0)
         cudaFree(flags);
+    set_on_host(way, is_faulty);
 
     if (strcmp(way, "cooperative") == 0)
         cudaLaunchCooperativeKernel(kernel, grid, block, arguments, 0, NULL);

@@ -2,6 +2,7 @@
 #include "kernels.h"
 
 #include <cassert>
+#include <mma.h>
 
 KERNEL(read_past_the_end) // run: 1 32, says: out of bounds.* at byte 4096
 {
@@ -128,6 +129,131 @@ KERNEL(shuffle_from_no_thread) // run: 1 20, says: undefined
     data[threadIdx.x] = 1 + (FAULTY || threadIdx.x < 2 ? other : 0);
 }
 
+KERNEL(unwritten_decides_a_store) // run: 1 32, says: decides a branch
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = 1;
+    __syncthreads();
+    if (tile[threadIdx.x + flags[0] + FAULTY] == 1) // <here>
+        data[threadIdx.x] = 1;
+}
+
+KERNEL(unwritten_bounds_a_loop) // run: 1 1 unwritten, says: decides a branch
+{
+    for (int at = 0, end = flags[0] % 8; at < end; ++at) // <here>
+        data[0] += data[at + 1];
+}
+
+// Whichever way the branch goes, it only sets a value, which may be dropped.
+KERNEL(unwritten_chooses_a_value) // run: 1 32, says: copied to the host
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = 1;
+    __syncthreads();
+    int chosen = 1;
+    if (tile[threadIdx.x + 32] == 7) // <here>
+        chosen = static_cast<volatile int *>(flags)[1];
+    data[threadIdx.x] = flags[0] == !FAULTY ? chosen : 0;
+}
+
+KERNEL(unwritten_counter) // run: 1 32 unwritten, says: atomic's result
+{
+    atomicAdd(flags, 1); // <here>
+}
+
+KERNEL(unwritten_lock) // run: 1 1 unwritten, says: atomic's result
+{
+    atomicCAS(flags, 0, 1); // <here>
+}
+
+KERNEL(bits_set_by_atomics) // run: 1 1, says: undefined
+{
+    __shared__ int words[2];
+    int *word = words + flags[0];
+    atomicAnd(word, ~3); // <here>
+    atomicOr(word, 4);
+    data[0] = 1 + (*word & (FAULTY ? 15 : 7));
+}
+
+// The rest of the word is never written, and the loop compares it.
+KERNEL(byte_added_by_swaps) // run: 1 32, says: undefined
+{
+    __shared__ unsigned words[2];
+    unsigned *word = words + flags[0];
+    if (threadIdx.x == 0 && !FAULTY)
+        *reinterpret_cast<volatile char *>(word) = 0;
+    __syncthreads();
+    unsigned old = atomicOr(word, 0), assumed; // <here>
+    do {
+        assumed = old;
+        old = atomicCAS(word, assumed, (assumed & ~0xffU) | ((assumed + 1) & 0xff));
+    } while (old != assumed);
+    __syncthreads();
+    data[threadIdx.x] = *word & 0xff;
+}
+
+KERNEL(variable_never_set) // run: 1 32, says: never set
+{
+    int best;
+    if (!FAULTY || flags[1])
+        best = flags[2];
+#pragma unroll 1
+    for (int at = flags[0]; at < 8; ++at)
+        best = (best ^ flags[at]) + 1; // <here>
+    data[threadIdx.x] = best;
+}
+
+static __device__ __noinline__ int set_for_some(int depth, const volatile int *flags, int most)
+{
+    int own;
+    if (depth < most)
+        own = flags[depth];
+    const int below = depth < 2 ? set_for_some(depth + 1, flags, most) : 0;
+    return depth < 2 + flags[0] ? own * flags[1] + below : flags[2]; // <here>
+}
+
+KERNEL(variable_of_one_call) // run: 1 1, says: never set
+{
+    data[0] = set_for_some(flags[0], flags, flags[0] + 2 - FAULTY);
+}
+
+KERNEL(unwritten_managed) // run: 1 32 managed, says: (?s)left for the host.*managed memory
+{
+    flags[64 + threadIdx.x] = flags[threadIdx.x] + 1; // <here>
+}
+
+KERNEL(unwritten_managed_maximum) // run: 1 32 managed, says: atomic's result
+{
+    atomicMax(flags + 31, threadIdx.x); // <here>
+}
+
+KERNEL(unwritten_pinned) // run: 1 32 pinned, says: pinned memory
+{
+    data[0] = __reduce_add_sync(~0U, flags[threadIdx.x]); // <here>
+}
+
+KERNEL(unwritten_pinned_upload) // run: 1 32 uploaded, says: undefined
+{
+    data[0] = __reduce_add_sync(~0U, flags[threadIdx.x]); // <here>
+}
+
+using namespace nvcuda::wmma;
+using factor = fragment<matrix_a, 16, 16, 16, half, row_major>;
+
+KERNEL(matrix_start) // run: 1 32, says: wmma pointer
+{
+    factor matrix;
+    load_matrix_sync(matrix, reinterpret_cast<half *>(flags) + (FAULTY ? 8 : 16), 16); // <here>
+    data[threadIdx.x] = matrix.x[0];
+}
+
+KERNEL(matrix_stride) // run: 1 32, says: wmma stride
+{
+    factor matrix;
+    load_matrix_sync(matrix, reinterpret_cast<half *>(flags), FAULTY ? 18 : 24); // <here>
+    data[threadIdx.x] = matrix.x[0];
+}
+
 KERNEL(outside_its_mask) // run: 1 32, says: mask
 {
     data[threadIdx.x] = __ballot_sync(FAULTY ? 0xffff : ~0U, flags[threadIdx.x] == 0); // <here>
@@ -144,6 +270,36 @@ KERNEL(two_barriers) // run: 1 64, says: barrier
         __syncthreads();
         atomicAdd(&flags[65], 1);
     }
+}
+
+KERNEL(barrier_skipped) // run: 1 64, says: skipped barrier
+{
+    if (threadIdx.x < 48 + flags[0]) {
+        data[threadIdx.x] = 1;
+        __syncthreads(); // <here>
+    } else if (!FAULTY)
+        return;
+    data[64 + threadIdx.x] = 2;
+}
+
+KERNEL(barrier_in_a_loop_that_some_leave) // run: 1 32, says: skipped barrier
+{
+    for (int at = FAULTY ? threadIdx.x : 0; at < 40 + flags[0]; at += 32) {
+        __syncthreads(); // <here>
+    }
+    atomicAdd(data, 1);
+}
+
+static __device__ __noinline__ void meet()
+{
+    __syncthreads(); // <here>
+}
+
+KERNEL(barrier_in_a_skipped_call) // run: 1 32, says: skipped barrier
+{
+    if (threadIdx.x < 32 - FAULTY + flags[0])
+        meet();
+    data[threadIdx.x] = 1;
 }
 
 KERNEL(deadlock) // run: 1 64, says: deadlock

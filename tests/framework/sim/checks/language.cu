@@ -178,3 +178,34 @@ KERNEL(reads_a_texture)
     if (FAULTY)
         *data = tex1Dfetch<int>(*flags, 0); // <texture>
 }
+
+// The compiler makes one store of the two, after the barrier.
+KERNEL(returns_early_with_a_result) // run: 1 32, gives: 2 2 3 3
+{
+    if (threadIdx.x >= 2 + flags[0]) {
+        data[threadIdx.x] = 3;
+        return;
+    }
+    __syncthreads();
+    data[threadIdx.x] = 2;
+}
+
+KERNEL(returns_early_from_a_loop) // run: 1 32, gives: 8 24 0 0
+{
+    for (int at = 0; at < 40 + flags[0]; at += 32) {
+        if (at + threadIdx.x >= 40)
+            return (void)atomicAdd(data + 1, 1);
+        __syncthreads();
+    }
+    atomicAdd(data, 1);
+}
+
+KERNEL(drops_what_comes_of_garbage) // run: 1 32, gives: 1 1 0 0
+{
+    __shared__ float tile[32];
+    if (threadIdx.x < 2 + flags[0])
+        tile[threadIdx.x] = 0;
+    __syncthreads();
+    const float power = powf(2, tile[threadIdx.x]) + erff(tile[threadIdx.x]);
+    data[threadIdx.x] = static_cast<int>(power) & -(threadIdx.x < 2 + flags[1]);
+}
