@@ -29,9 +29,11 @@ void ct_sim_append_call_site(ct_text *text, const void *return_address)
     while (fgets(line, sizeof line, lines)) {
         char *colon = strrchr(line, ':');
         const long number = colon ? strtol(colon + 1, NULL, 10) : 0;
-        /* The toolkit's inline wrappers and nvcc's stubs are not the user's code. */
+        /* Inline wrappers of the toolkit and the system, and nvcc's stubs are not the user's code.
+         */
         if (number > 0 && !strstr(line, "/cuda_runtime") && !strstr(line, "/crt/") &&
-            !strstr(line, ".stub.c")) {
+            !strstr(line, ".stub.c") && !strstr(line, "/usr/include/") &&
+            !strstr(line, "/include/c++/")) {
             ct_text_printf(text, " at %.*s:%ld", (int)(colon - line), line, number);
             break;
         }

@@ -12,6 +12,13 @@ ct_sim_mutation *ct_sim_device_mutation(void)
     return &mutation;
 }
 
+static ct_sim_observer guest;
+
+void ct_sim_set_guest(ct_sim_observer observer)
+{
+    guest = observer;
+}
+
 ct_sim_checks *ct_sim_device_checks(void)
 {
     static ct_sim_checks *checks;
@@ -84,6 +91,8 @@ static ct_sim_setup present_setup(void)
     ct_sim_checks *checks = ct_sim_device_checks();
     observers.count = 0;
     ct_sim_add_observers(checks, &observers);
+    if (guest.on)
+        *CT_SIM_ADD(observers) = guest;
     return (ct_sim_setup){observers.items, observers.count,
                           !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS],
                           .counters = &counters};

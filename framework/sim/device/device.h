@@ -16,6 +16,9 @@ ct_sim_checks *ct_sim_device_checks(void);
 /* In a trial, it runs the launches. */
 ct_sim_mutation *ct_sim_device_mutation(void);
 
+/* One more observer of its work, or with {0} none. */
+void ct_sim_set_guest(ct_sim_observer observer);
+
 /* Reads the declarations, and leaves each kernel's body until it is needed. The text must outlive
  * the module. NULL if it is malformed. */
 ct_sim_module *ct_sim_load(const char *ptx, size_t length, ct_sim_problem *problem);

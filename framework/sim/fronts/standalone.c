@@ -1,25 +1,30 @@
 #include "sim/fronts/standalone.h"
 
 #include "sim/device/device.h"
-#include "sim/runtime/call.h"
+#include "sim/runtime/queue.h"
 #include "sim/runtime/schedule.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { EXIT_FINDINGS = 1, EXIT_BAD_SETTING = 2, EXIT_SKIP = 77 };
 
-/* The process that read the environment; 0 until then. */
-static pid_t process;
+/* The process that the program started as; and whether this one has read the environment. */
+static pid_t first_process;
+static bool has_started;
 static ct_schedule schedule;
 static uint64_t seed = CT_DEFAULT_SEED;
 static FILE *coverage;
 static size_t finding_count;
+/* What the checks have found in forked children, which often leave by _exit. All share it. */
+static _Atomic size_t *childrens_findings;
 
 void (*ct_standalone_witness)(const char *text, bool is_lack);
 
@@ -110,6 +115,8 @@ static void show_reports(void)
         fprintf(stderr, "cuterion-sim: %s%s", reports.data,
                 reports.data[reports.length - 1] == '\n' ? "" : "\n");
         count_findings(count, reports.data);
+        if (childrens_findings && getpid() != first_process)
+            *childrens_findings += taken.findings;
     }
     ct_text_free(&reports);
 }
@@ -169,23 +176,59 @@ static void show_refusal(const char *text)
     show_reports();
 }
 
+static void go_on_in_parent(void)
+{
+    ct_runtime_after_fork(false);
+}
+
+static void go_on_in_child(void)
+{
+    finding_count = 0;
+    coverage = NULL;
+    ct_runtime_disown_work();
+    ct_runtime_after_fork(true);
+}
+
+static void note_exit(void)
+{
+    ct_runtime_state.is_exiting = ct_runtime_thread.is_exiting = true;
+}
+
 void ct_standalone_start(void)
 {
     if (ct_runtime_state.listener.problem)
         return;
     ct_runtime_state.listener = (ct_runtime_listener){
         .problem = show_problem, .refusal = show_refusal, .work_ended = show_reports};
-    process = getpid();
+    has_started = true;
+    pthread_atfork(ct_runtime_before_fork, go_on_in_parent, go_on_in_child);
+    atexit(note_exit);
     read_schedule();
     read_checks();
+}
+
+__attribute__((constructor(101))) static void begin(void)
+{
+    first_process = getpid();
+    void *shared = mmap(NULL, sizeof *childrens_findings, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    childrens_findings = shared == MAP_FAILED ? NULL : shared;
 }
 
 /* Runs after the program's own exit handlers and destructors. */
 __attribute__((destructor(101))) static void end(void)
 {
-    if (process != getpid())
-        return;
-    LOCK();
-    if (sum_up())
+    const size_t in_children =
+        childrens_findings && getpid() == first_process ? *childrens_findings : 0;
+    if (in_children)
+        fprintf(stderr, "cuterion-sim: %zu %s in forked children\n", in_children,
+                in_children == 1 ? "finding" : "findings");
+    if (has_started) {
+        LOCK();
+        ct_runtime_finish_at_exit();
+        if (sum_up())
+            leave(EXIT_FINDINGS);
+    }
+    if (in_children)
         leave(EXIT_FINDINGS);
 }

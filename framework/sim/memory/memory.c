@@ -1,6 +1,7 @@
 #include "sim/memory/memory.h"
 
 #include "sim/table.h"
+#include "support/bounce.h"
 #include "support/host_memory.h"
 
 #include <assert.h>
@@ -72,6 +73,7 @@ static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t 
         memmove(on_host.items + rank + 1, on_host.items + rank,
                 (on_host.count - 1 - rank) * sizeof(ct_sim_allocation *));
         on_host.items[rank] = allocation;
+        ct_bounce_io_of(storage, bytes);
     }
     *allocation = (ct_sim_allocation){.kind = kind,
                                       .address = address,

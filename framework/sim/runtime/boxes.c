@@ -12,7 +12,7 @@ bool ct_runtime_is_empty(ct_runtime_size size)
     return !size.width || !size.height || !size.depth;
 }
 
-static char *row_at(const ct_runtime_array *array, size_t y, size_t z)
+char *ct_runtime_row_at(const ct_runtime_array *array, size_t y, size_t z)
 {
     return (char *)((uintptr_t)array->base + array->x +
                     ((array->z + z) * array->height + array->y + y) * array->pitch);
@@ -48,7 +48,7 @@ static ct_sim_status check_side(const ct_runtime_array *array, ct_runtime_size s
                 !__builtin_mul_overflow(bytes, array->pitch, &bytes) &&
                 !__builtin_add_overflow(bytes, size.width, &bytes),
             CT_SIM_BAD_VALUE);
-    const char *first = row_at(array, 0, 0);
+    const char *first = ct_runtime_row_at(array, 0, 0);
     TRY(check_heap(first));
     REQUIRE(ct_runtime_is_pageable(first) ? array->place != CT_RUNTIME_ON_DEVICE
                                           : ct_runtime_holder_of(first, bytes) != NULL,
@@ -83,7 +83,7 @@ ct_sim_status ct_runtime_check_fill(const ct_runtime_fill *fill, bool checks_add
 
 static uintptr_t nth_row(const ct_runtime_array *array, ct_runtime_size size, size_t row)
 {
-    return (uintptr_t)row_at(array, row % size.height, row / size.height);
+    return (uintptr_t)ct_runtime_row_at(array, row % size.height, row / size.height);
 }
 
 bool ct_runtime_overlaps(const ct_runtime_copy *copy)
@@ -112,7 +112,8 @@ void ct_runtime_stage(ct_runtime_copy *copy)
                                      .height = size.height};
     for (size_t z = 0; z < size.depth; ++z)
         for (size_t y = 0; y < size.height; ++y)
-            memcpy(row_at(&staged, y, z), row_at(&copy->from, y, z), size.width);
+            memcpy(ct_runtime_row_at(&staged, y, z), ct_runtime_row_at(&copy->from, y, z),
+                   size.width);
     copy->from = staged;
 }
 
@@ -120,7 +121,8 @@ bool ct_runtime_perform_copy(const ct_runtime_copy *copy)
 {
     for (size_t z = 0; !ct_runtime_is_empty(copy->size) && z < copy->size.depth; ++z)
         for (size_t y = 0; y < copy->size.height; ++y)
-            if (!ct_sim_copy(row_at(&copy->to, y, z), row_at(&copy->from, y, z), copy->size.width))
+            if (!ct_sim_copy(ct_runtime_row_at(&copy->to, y, z),
+                             ct_runtime_row_at(&copy->from, y, z), copy->size.width))
                 return false;
     return true;
 }

@@ -36,6 +36,9 @@ typedef struct {
 
 bool ct_runtime_is_empty(ct_runtime_size size);
 
+/* The start of a row of the box. */
+char *ct_runtime_row_at(const ct_runtime_array *array, size_t y, size_t z);
+
 ct_sim_status ct_runtime_check_copy(const ct_runtime_copy *copy);
 ct_sim_status ct_runtime_check_fill(const ct_runtime_fill *fill, bool checks_address);
 

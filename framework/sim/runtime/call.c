@@ -18,6 +18,8 @@ int ct_runtime_enter(const char *name, const void *return_address)
         pthread_mutex_lock(&mutex);
         ct_runtime_thread.call = (ct_runtime_call){name, return_address};
         ++ct_runtime_state.call_count;
+        if (ct_runtime_state.after_lock && !ct_runtime_thread.is_hidden)
+            ct_runtime_state.after_lock();
     }
     return 0;
 }
@@ -29,6 +31,8 @@ void ct_runtime_leave(const int *lock)
     if (--ct_runtime_thread.depth > 0)
         return;
     ct_runtime_thread.has_own_default = false;
+    if (ct_runtime_state.before_unlock && !ct_runtime_thread.is_hidden)
+        ct_runtime_state.before_unlock();
     void (*const call_ended)(void) = ct_runtime_state.listener.call_ended;
     pthread_mutex_unlock(&mutex);
     if (call_ended)
@@ -62,6 +66,20 @@ void ct_runtime_await_other_thread(void)
     ++ct_runtime_state.blocked_threads;
     pthread_cond_wait(&work_moved_on, &mutex); /* NOLINT(*-spuriously-wake*, cert-con*) */
     --ct_runtime_state.blocked_threads;
+}
+
+void ct_runtime_before_fork(void)
+{
+    (void)ct_runtime_enter("fork", NULL);
+}
+
+void ct_runtime_after_fork(bool is_child)
+{
+    if (is_child) {
+        pthread_cond_init(&work_moved_on, NULL);
+        ct_runtime_state.blocked_threads = 0;
+    }
+    ct_runtime_leave(NULL);
 }
 
 ct_sim_status ct_runtime_raise(const ct_sim_problem *problem)

@@ -37,6 +37,8 @@ typedef struct {
     /* Until that call returns, the default stream is the thread's own. */
     bool has_own_default;
     bool is_in_host_function, is_exiting;
+    /* It is the runtime's own, and its calls do not run `after_lock` and `before_unlock`. */
+    bool is_hidden;
     ct_runtime_capture_mode capture_mode;
 } ct_runtime_thread_state;
 
@@ -70,6 +72,8 @@ typedef struct {
     /* A kernel has released the lock to wait for the host, and no other work may run. If it is
      * abandoned, as the process exits, it never comes back. */
     bool is_paused, is_abandoned;
+    /* If set, they run as the outermost call begins and ends. */
+    void (*after_lock)(void), (*before_unlock)(void);
     /* Set with no lock held. */
     _Atomic bool is_exiting;
 } ct_runtime_shared_state;
@@ -85,6 +89,10 @@ void ct_runtime_call_unlocked(void (*function)(void *), void *argument);
 /* Sleeps until another thread is back from ct_runtime_call_unlocked, or wakes it. */
 void ct_runtime_await_other_thread(void);
 void ct_runtime_wake_threads(void);
+
+/* Round a fork, so that the child finds the lock free and no thread waiting. */
+void ct_runtime_before_fork(void);
+void ct_runtime_after_fork(bool is_child);
 
 /* Tells the listener of a problem, and gives its status. */
 ct_sim_status ct_runtime_raise(const ct_sim_problem *problem);

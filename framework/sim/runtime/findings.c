@@ -28,11 +28,15 @@ const ct_sim_place *ct_runtime_place_at(const void *return_address)
     return (const ct_sim_place *)(uintptr_t)(*place - 1);
 }
 
-void ct_runtime_report(const ct_sim_place *one, const ct_sim_place *other, const char *text)
+bool ct_runtime_is_news(const ct_sim_place *one, const ct_sim_place *other)
 {
-    ct_sim_reports *reports = &ct_sim_device_checks()->reports;
-    if (ct_sim_is_first_report(reports, CT_SIM_CHECK_STREAMS, one, other))
-        ct_sim_report(reports, CT_SIM_CHECK_STREAMS, "%s", text);
+    return ct_sim_is_first_report(&ct_sim_device_checks()->reports, CT_SIM_CHECK_STREAMS, one,
+                                  other);
+}
+
+void ct_runtime_report(const char *text)
+{
+    ct_sim_report(&ct_sim_device_checks()->reports, CT_SIM_CHECK_STREAMS, "%s", text);
     if (ct_runtime_state.listener.work_ended)
         ct_runtime_state.listener.work_ended();
 }

@@ -169,6 +169,11 @@ static ct_sim_status check_legality(ct_runtime_module *module)
     return CT_SIM_FINE;
 }
 
+const ct_sim_module *ct_runtime_declarations_of(const ct_runtime_function *function)
+{
+    return function->module->loaded;
+}
+
 const ct_runtime_resources *ct_runtime_resources_of(const ct_runtime_function *function)
 {
     if (function->resources && function->resources->status == CT_SIM_FINE)

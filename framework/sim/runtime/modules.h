@@ -39,6 +39,9 @@ ct_runtime_function *ct_runtime_function_named(ct_runtime_module *module, const 
 /* Decodes the kernel the first time. */
 ct_sim_status ct_runtime_find_function(const void *handle, ct_runtime_function **function);
 
+/* Those of the module of a function that has been found. */
+const ct_sim_module *ct_runtime_declarations_of(const ct_runtime_function *function);
+
 /* For a function that has been found. The first time, it asks ptxas, and raises any problem. */
 const ct_runtime_resources *ct_runtime_resources_of(const ct_runtime_function *function);
 

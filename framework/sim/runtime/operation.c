@@ -22,9 +22,9 @@ ct_runtime_operation ct_runtime_failed_operation(ct_sim_status status)
 static void report_overlap(void)
 {
     const ct_runtime_call *call = &ct_runtime_thread.call;
-    if (ct_sim_device_checks()->reports.settings.is_off[CT_SIM_CHECK_STREAMS])
-        return;
     const ct_sim_place *place = ct_runtime_place_at(call->return_address);
+    if (!ct_runtime_is_news(place, NULL))
+        return;
     ct_text text = {0};
     ct_text_printf(
         &text,
@@ -33,7 +33,7 @@ static void report_overlap(void)
     if (place)
         ct_sim_quote_place(&text, place);
     ct_text_printf(&text, "\n  Copy through a spare buffer.");
-    ct_runtime_report(place, NULL, text.data);
+    ct_runtime_report(text.data);
     ct_text_free(&text);
 }
 

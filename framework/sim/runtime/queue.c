@@ -2,6 +2,7 @@
 
 #include "sim/call_site.h"
 #include "sim/runtime/names.h"
+#include "sim/runtime/pending.h"
 #include "sim/runtime/schedule.h"
 #include "sim/runtime/status.h"
 
@@ -12,8 +13,9 @@
 /* Past these, streams share queues and work runs unasked, as on a GPU. */
 enum { MOST_QUEUES = 256, MOST_WAITING = 1024 };
 
-/* A host that makes no call for this long is taken to be watching memory or a host function. */
-enum { IDLE_NANOSECONDS = 250 * 1000 * 1000 };
+/* Work runs once the host has made no call for this many naps, if it seems to be watching memory or
+ * a host function; and in any case after the second number. */
+enum { WATCHING_NAPS = 3, IDLE_NAPS = 60, NAP_NANOSECONDS = 80 * 1000 * 1000 };
 
 typedef struct work {
     ct_runtime_operation operation;
@@ -43,9 +45,9 @@ static uint32_t queue_count = 1;
 
 /* What has been issued, has run, has been waited for, and has been asked about. */
 static ct_runtime_clock issued, done, awaited, polled;
-static uint64_t issued_count;
-static size_t waiting_count;
-static bool has_idle_thread, skips_host_functions;
+static uint64_t issued_count, inherited_count;
+static size_t waiting_count, host_function_count;
+static bool has_idle_thread, is_host_idle, skips_host_functions;
 
 static bool is_behind(uint32_t index, const ct_runtime_clock *clock)
 {
@@ -112,13 +114,18 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
                                          precedes_all(index),
                            .return_address = operation->call.return_address,
                            .remedy = ct_runtime_remedy_for(operation)});
+    const ct_runtime_cause cause = ct_runtime_clock_at(goal, index) >= first->number
+                                       ? CT_RUNTIME_AWAITED
+                                   : is_host_idle ? CT_RUNTIME_HOST_IS_IDLE
+                                                  : CT_RUNTIME_UNASKED;
     self->is_busy = true;
     if (!skips_host_functions || operation->kind != CT_RUNTIME_HOST)
-        ct_runtime_perform(operation);
+        ct_runtime_perform_pending(operation, first->age, cause);
     self->is_busy = false;
     ct_runtime_clock_raise(&done, index, first->number);
     self->first = first->next;
     --waiting_count;
+    host_function_count -= operation->kind == CT_RUNTIME_HOST;
     ct_runtime_release_operation(&first->operation);
     ct_runtime_clock_free(&first->after);
     free(first);
@@ -176,12 +183,19 @@ static void run_unasked(size_t most)
 }
 
 /* False once nothing waits. */
-static bool run_if_idle(uint64_t *calls_seen)
+static bool run_if_idle(uint64_t *calls_seen, unsigned *naps)
 {
+    ct_runtime_thread.is_hidden = true;
     LOCK();
     --ct_runtime_state.blocked_threads;
-    if (ct_runtime_state.call_count == *calls_seen + 1)
+    *naps = ct_runtime_state.call_count == *calls_seen + 1 ? *naps + 1 : 0;
+    const bool may_watch = ct_runtime_host_may_be_watching() || host_function_count;
+    is_host_idle = waiting_count && *naps >= (may_watch ? WATCHING_NAPS : IDLE_NAPS);
+    /* The guards must be set again after that, as after any call. */
+    ct_runtime_thread.is_hidden = !is_host_idle;
+    if (is_host_idle)
         run_unasked(SIZE_MAX);
+    is_host_idle = false;
     *calls_seen = ct_runtime_state.call_count;
     has_idle_thread = waiting_count > 0;
     ct_runtime_state.blocked_threads += has_idle_thread;
@@ -191,8 +205,9 @@ static bool run_if_idle(uint64_t *calls_seen)
 static void *watch_for_idle_host(void *unused)
 {
     uint64_t calls_seen = 0;
-    while (run_if_idle(&calls_seen))
-        nanosleep(&(struct timespec){.tv_nsec = IDLE_NANOSECONDS}, NULL);
+    unsigned naps = 0;
+    while (run_if_idle(&calls_seen, &naps))
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
     return unused;
 }
 
@@ -227,6 +242,8 @@ void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_oper
     *(self->first ? &self->last->next : &self->first) = added;
     self->last = added;
     ++waiting_count;
+    host_function_count += operation.kind == CT_RUNTIME_HOST;
+    ct_runtime_add_pending(&operation, index, added->number, added->age);
     if (ct_runtime_has_effect(&operation)) {
         self->effect.number = added->number;
         self->effect.call = operation.call;
@@ -252,6 +269,7 @@ ct_sim_status ct_runtime_wait_for(const ct_runtime_clock *clock)
         run_up_to(&goal);
         ct_runtime_clock_join(&awaited, &goal);
         ct_runtime_clock_free(&goal);
+        ct_runtime_end_pending(&awaited);
         if (ct_runtime_clock_covers(&awaited, &issued))
             ct_sim_settle(ct_sim_device_checks()->races);
     }
@@ -275,9 +293,18 @@ void ct_sim_finish(void)
 
 void ct_runtime_finish_at_exit(void)
 {
+    if (issued_count == inherited_count)
+        return;
     skips_host_functions = true;
     run_unasked(SIZE_MAX);
     skips_host_functions = false;
+    ct_runtime_end_pending(&done);
+}
+
+void ct_runtime_disown_work(void)
+{
+    inherited_count = issued_count;
+    has_idle_thread = false;
 }
 
 void ct_runtime_report_work_beyond(const ct_runtime_clock *clock, const char *joining_calls)

@@ -33,6 +33,9 @@ void ct_sim_finish(void);
 /* As ct_sim_finish, without the host functions, whose data may be gone. */
 void ct_runtime_finish_at_exit(void);
 
+/* In a forked child, which has no other thread, and need not run its parent's work as it exits. */
+void ct_runtime_disown_work(void);
+
 /* Reports the last launch, copy or fill of each queue, unless `clock` or the host is after it.
  * `joining_calls` names the calls that would mend that. */
 void ct_runtime_report_work_beyond(const ct_runtime_clock *clock, const char *joining_calls);

@@ -45,6 +45,12 @@ foreach name, words : {
   'debug': ['checks/language.cu', '-G', '-w'],
   'fast': ['checks/language.cu', '--use_fast_math'],
   'runtime': ['runtime/kernels.cu'],
+  'asynchrony': ['runtime/asynchrony.cu', '-Xcompiler=-g1'],
+  'limits': ['runtime/limits.cu', '-Xcompiler=-g1'],
+  'limits-capped': ['runtime/limits.cu', '-maxrregcount=64'],
+  'refused-constants': ['runtime/refused.cu', '-DCONSTANTS'],
+  'refused-shared': ['runtime/refused.cu', '-DSHARED'],
+  'refused-instruction': ['runtime/refused.cu', '-DINSTRUCTION'],
 }
   flags = []
   foreach word : sim_nvcc_flags + words
@@ -85,7 +91,15 @@ if backend == 'cuda'
   )
 endif
 
+host_programs = []
+foreach name, object : sim_objects
+  if name.split('-')[0] in ['asynchrony', 'limits', 'refused']
+    host_programs += executable('sim-' + name, object, link_language: 'c', kwargs: on_sim)
+  endif
+endforeach
+
 script_tests += {
+  'sim_host': {'script': files('runtime/test_host.py'), 'depends': host_programs, 'suite': ['sim']},
   'sim_checks': {'script': files('checks/test_checks.py'), 'depends': kernel_programs, 'suite': ['sim']},
   'sim_runtime': {'script': files('runtime/test_runtime.py'), 'depends': runtime_programs, 'suite': ['sim']},
 }

@@ -55,7 +55,9 @@ void __cudaUnregisterFatBinary(void **handle)
 {
     LOCK();
     ct_runtime_finish_at_exit();
-    ct_runtime_retire_module((ct_runtime_module *)handle);
+    /* Other threads may go on launching until the process has ended. */
+    if (!ct_runtime_state.is_exiting)
+        ct_runtime_retire_module((ct_runtime_module *)handle);
 }
 
 cudaError_t cudaGetSymbolAddress(void **address, const void *symbol)
