@@ -1,8 +1,9 @@
-"""usage: tidy.py BUILD_FOLDER C_FILE...
+"""usage: tidy.py BUILD_FOLDER FILE...
 
 Runs clang-tidy on the project's C code, with the flags of the build and of build-cuda/, if that
 exists. Test sources and kernel templates are compiled only inside generated units, so those stand
-in for them, cut down to a size that is quick to lint.
+in for them, cut down to a size that is quick to lint. It generates only the units of the suites
+that use one of the files.
 """
 
 from __future__ import annotations
@@ -19,6 +20,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tools"))
+
+from cuterion import c_text  # noqa: E402
 
 _INCLUDE = re.compile(r'^#include "(.*)"', re.MULTILINE)
 _DIAGNOSTIC_START = re.compile(r"^(?=(?:\S.*:\d+:\d+: )?(?:warning|error): )", re.MULTILINE)
@@ -39,6 +43,30 @@ def read_units(build: Path) -> list[Unit]:
         flags = [word for word in words if word.startswith(("-I", "-D", "-U", "-std", "-isystem"))]
         units.append(Unit((build / entry["file"]).resolve(), build, flags))
     return units
+
+
+def stamped_from(build: Path) -> dict[Path, Path]:
+    """The test source of each unit that `cuterion stamp` writes."""
+    return {
+        Path(unit).resolve(): Path(target["target_sources"][0]["sources"][0]).resolve()
+        for target in json.loads((build / "meson-info/intro-targets.json").read_bytes())
+        if target["name"].endswith(".stamp")
+        for unit in target["filename"]
+    }
+
+
+def names_any(source: Path, files: set[Path]) -> bool:
+    """Whether it, or a header of its own, names one of them as a template or an include."""
+    text = "".join(c_text.with_local_includes(source, []).values())
+    return any(re.search(f'["/]{re.escape(file.name)}"', text) for file in files)
+
+
+def needed(build: Path, files: set[Path]) -> list[Unit]:
+    """The units of the build that compile one of the files."""
+    units, sources = read_units(build), stamped_from(build)
+    included = files - {unit.path for unit in units} - set(sources.values())
+    wanted = files | {source for source in set(sources.values()) if names_any(source, included)}
+    return [unit for unit in units if sources.get(unit.path, unit.path) in wanted]
 
 
 def generate(build: Path, units: list[Unit]) -> None:
@@ -78,6 +106,7 @@ def choose(units: list[Unit], unlinted: set[Path], scratch: Path) -> list[Unit]:
             unlinted -= covered
             chosen.append(with_few_cases(unit, scratch) if is_stamped else unit)
         elif unit.path.name.endswith(".kernels.c") and (copy := with_few_instances(unit, scratch)):
+            unlinted -= set(map(Path, _INCLUDE.findall(copy.path.read_text())))
             chosen.append(copy)
     return chosen
 
@@ -101,12 +130,12 @@ def is_ours(diagnostic: str, unit: Unit) -> bool:
 
 def main(build_folder: str, *sources: str) -> int:
     build, cuda_build = Path(build_folder).resolve(), ROOT / "build-cuda"
-    units = read_units(build)
+    unlinted = {Path(source).resolve() for source in sources}
+    units = needed(build, unlinted)
     generate(build, units)
     if (cuda_build / "compile_commands.json").exists():
         # Generating its units would run nvcc, so only those that are there count.
-        units += [unit for unit in read_units(cuda_build) if unit.path.exists()]
-    unlinted = {Path(source).resolve() for source in sources}
+        units += [unit for unit in needed(cuda_build, unlinted) if unit.path.exists()]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         reports = pool.map(lint, choose(units, unlinted, Path(scratch)))
         # A finding in a header comes from each unit that includes it.

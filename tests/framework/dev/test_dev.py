@@ -1,5 +1,6 @@
 """./dev, run in a small project of its own, with a package manager that only takes notes."""
 
+import json
 import os
 import shutil
 import sys
@@ -127,3 +128,22 @@ class Dev(unittest.TestCase):
         result = self.dev("rnu")
         self.assertEqual(result.returncode, 2)
         self.assertIn("there is no task 'rnu'", result.stderr)
+
+
+class Tidy(unittest.TestCase):
+    """What tidy.py would generate in the build under test."""
+
+    def generated_for(self, *files):
+        script = "import json, sys, tidy; build, *files = map(tidy.Path, sys.argv[1:]);"
+        script += "print(json.dumps([unit.path.name for unit in tidy.needed(build, set(files))]))"
+        paths = [harness.BUILD.resolve(), *(harness.ROOT / file for file in files)]
+        result = harness.run(sys.executable, "-c", script, *paths, cwd=harness.ROOT / "tools/dev")
+        self.assertEqual(result.returncode, 0, result.output)
+        return {name for name in json.loads(result.stdout) if name.endswith(".tests.c")}
+
+    def test_a_file_of_the_framework_needs_no_suite(self):
+        self.assertEqual(self.generated_for("framework/support/text.c"), set())
+
+    def test_a_test_source_or_a_template_needs_its_own_suite(self):
+        for file in ("examples/softmax/softmax.c", "examples/softmax/softmax.inl"):
+            self.assertEqual(self.generated_for(file), {"example_softmax.tests.c"})
