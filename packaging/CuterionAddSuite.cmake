@@ -35,6 +35,21 @@ function(cuterion_add_suite name source)
     target_link_libraries("${target}" PRIVATE "${package}" ${suite_LIBRARIES})
     _cuterion_add_tests("${target}" "${backend}" "${written_tags}" ${fields})
   endforeach()
+  _cuterion_have_labels_checked()
+endfunction()
+
+# CTest may be started in this folder, or in any above it.
+function(_cuterion_have_labels_checked)
+  set(script "${CMAKE_BINARY_DIR}/CMakeFiles/cuterion/CuterionCheckLabels.cmake")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CuterionCheckLabels.cmake" "${script}" COPYONLY)
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  while(NOT folder STREQUAL "")
+    get_property(included DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES)
+    if(NOT script IN_LIST included)
+      set_property(DIRECTORY "${folder}" APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
+    endif()
+    get_property(folder DIRECTORY "${folder}" PROPERTY PARENT_DIRECTORY)
+  endwhile()
 endfunction()
 
 # Further arguments are the plan's TAGS=EXPRESSION, one for each test.
@@ -44,14 +59,12 @@ function(_cuterion_add_tests target backend written_tags)
     add_library(_cuterion_project INTERFACE)
     set_target_properties(_cuterion_project PROPERTIES CUTERION_TAGS "" CUTERION_TESTS 0)
   endif()
-  get_target_property(count _cuterion_project CUTERION_TESTS)
   list(LENGTH ARGN group_count)
-  math(EXPR count "${count} + ${group_count}")
-  set_property(TARGET _cuterion_project PROPERTY CUTERION_TESTS "${count}")
   set_property(TARGET _cuterion_project APPEND_STRING PROPERTY CUTERION_TAGS "${written_tags}")
   set(environment
     "CUTERION_PROJECT_TAGS=$<TARGET_PROPERTY:_cuterion_project,CUTERION_TAGS>"
-    "CUTERION_PROJECT_TESTS=$<TARGET_PROPERTY:_cuterion_project,CUTERION_TESTS>")
+    "CUTERION_PROJECT_TESTS=$<TARGET_PROPERTY:_cuterion_project,CUTERION_TESTS>"
+    "CUTERION_IDLE_TESTS=${CMAKE_BINARY_DIR}/CMakeFiles/cuterion/idle-tests")
 
   foreach(group IN LISTS ARGN)
     string(REGEX MATCH "^(.*)=(.*)$" group "${group}")
@@ -62,10 +75,13 @@ function(_cuterion_add_tests target backend written_tags)
       string(JOIN "+" name "${target}" ${labels})
       list(APPEND command --tag "${CMAKE_MATCH_2}")
     endif()
+    get_target_property(number _cuterion_project CUTERION_TESTS)
+    math(EXPR number "${number} + 1")
+    set_property(TARGET _cuterion_project PROPERTY CUTERION_TESTS "${number}")
     add_test(NAME "${name}" COMMAND ${command})
     set_tests_properties("${name}" PROPERTIES
       LABELS "${labels}"
-      ENVIRONMENT "${environment}"
+      ENVIRONMENT "${environment};CUTERION_TEST_NUMBER=${number}"
       SKIP_REGULAR_EXPRESSION "(^|\n)(1\\.\\.0 )?# SKIP no case ran")
     if(backend STREQUAL "cuda")
       # Contexts that share a GPU take longer together than in turn.

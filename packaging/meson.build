@@ -16,7 +16,7 @@ install_data(
 )
 cmake_folder = get_option('libdir') / 'cmake/Cuterion'
 pkgconfig_folder = get_option('libdir') / 'pkgconfig'
-install_data('CuterionAddSuite.cmake', install_dir: cmake_folder)
+install_data('CuterionAddSuite.cmake', 'CuterionCheckLabels.cmake', install_dir: cmake_folder)
 
 # The packages find the prefix from their own place, so that it can be moved.
 prefix = get_option('prefix')

@@ -182,13 +182,16 @@ foreach ct_line : ct_plan.stdout().splitlines()
   endif
 endforeach
 
-foreach ct_test : ct_tests
+foreach ct_number : range(ct_tests.length())
+  ct_test = ct_tests[ct_number]
   test(
     ct_test['target'],
     cuterion_executables[ct_test['target']],
     env: {
       'CUTERION_PROJECT_TAGS': ct_project_tags,
       'CUTERION_PROJECT_TESTS': ct_tests.length().to_string(),
+      'CUTERION_TEST_NUMBER': ct_number.to_string(),
+      'CUTERION_IDLE_TESTS': meson.current_build_dir() / 'idle-tests',
     },
     protocol: 'tap',
     # The runner times each case.

@@ -40,6 +40,7 @@ framework_sources += files(
 )
 framework_sources += files(
   'program/coverage_run.c',
+  'program/idle_tests.c',
   'program/outcome.c',
   'program/program.c',
   'program/report_files.c',

@@ -2,6 +2,7 @@
 
 #include "runner/executors/crew.h"
 #include "runner/executors/signals.h"
+#include "runner/program/idle_tests.h"
 #include "runner/program/outcome.h"
 #include "runner/program/shrink.h"
 
@@ -195,10 +196,13 @@ static void note_problems(const run_state *run)
     /* Other shards, or a harness's other tests, may have the cases that run. */
     const ct_options *options = run->crew.options;
     const bool is_spare_shard = !results->count && results->selected;
-    const bool may_be_idle =
-        is_spare_shard || (options->harness && !options->is_only_test && !options->strict);
-    if (!ct_results_any_ran(results) && !may_be_idle && !results->problems.length)
+    if (ct_results_any_ran(results) || is_spare_shard || results->problems.length)
+        return;
+    if (!options->harness || options->is_only_test || options->strict)
         ct_text_printf(&results->problems, "no case ran, and so the run fails\n");
+    else if (ct_idle_tests_join())
+        ct_text_printf(&results->problems,
+                       "no case ran in any test of the project, and so the run fails\n");
 }
 
 void ct_run(const ct_catalog *catalog, const ct_selection *selection, const ct_options *options,

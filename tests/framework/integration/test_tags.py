@@ -6,18 +6,21 @@ import unittest
 from pathlib import Path
 
 import harness
-from adoption import SCRATCH, finding, need, prefix, succeed
+from adoption import SCRATCH, edit, finding, need, prefix, succeed
 
 from cuterion.planning import tag_groups
 from cuterion.reading import tags
 
 TESTS = Path(__file__).parent / "project/tests"
+NONE_RAN = "no case ran in any test of the project"
 
 
 class Harness:
     @classmethod
     def project(cls, *names):
-        folder = shutil.copytree(TESTS, SCRATCH / f"{cls.__name__} {names}")
+        folder = shutil.copytree(TESTS, SCRATCH / " ".join([cls.__name__, *names]))
+        later = (folder / "later.c").read_text()
+        (folder / "later_too.c").write_text(later.replace("[later]", "[too]"))
         cls.build(folder, names, cwd=folder, env=finding(prefix()))
         return folder / "build"
 
@@ -35,20 +38,38 @@ class Harness:
         self.assertEqual(self.ran(self.by_tag, "short"), ["short_one"])
         self.assertEqual(self.ran(self.by_tag, "nightly"), ["long_one"])
 
+    def refusal(self, *choice, folder=None):
+        result = harness.run(*self.command, *choice, cwd=folder or self.both)
+        self.assertNotEqual(result.returncode, 0, result.output)
+        return result.output
+
+    def test_a_tag_that_no_test_has_is_refused(self):
+        for good in ([], [self.by_tag, "short"]):
+            output = self.refusal(*good, self.by_tag, "shrot")
+            self.assertRegex(output, "shrot: .*this project has later, long, nightly, own, short\n")
+
+    def test_the_project_s_other_tests_keep_their_suites(self):
+        self.assertIn("not_a_case", self.output(self.by_tag, "own"))
+
     def test_a_project_in_which_no_case_runs_fails(self):
-        result = harness.run(*self.command, cwd=self.project("later"))
-        self.assertNotEqual(result.returncode, 0)
-        self.assertIn("no case ran, and so the run fails", result.output)
+        build = self.project("later", "later_too")
+        for _ in range(2):
+            self.assertIn(NONE_RAN, self.refusal(folder=build))
+        # Tests that were idle in other runs, or twice in this one, do not add up to the project.
+        for tag in ("later", "too"):
+            succeed(*self.command, self.by_tag, tag, *self.twice, cwd=build)
 
 
 class Meson(Harness, unittest.TestCase):
     command, by_tag = ("meson", "test", "--print-errorlogs"), "--suite"
+    twice = ("--repeat", "2")
 
     @staticmethod
     def build(folder, names, **options):
         suites = ", ".join(f"'{name}': {{'source': '{name}.c'}}" for name in names)
         script = "project('tags', 'c', meson_version: '>=1.4')\n"
         script += f"cuterion_suites = {{{suites}}}\nsubdir('cuterion')\n"
+        script += "test('not_a_case', find_program('true'), suite: 'own')\n"
         (folder / "meson.build").write_text(script)
         shutil.copytree(prefix() / "share/cuterion/suites", folder / "cuterion")
         succeed("meson", "setup", "--fatal-meson-warnings", "build", **options)
@@ -63,21 +84,62 @@ class Meson(Harness, unittest.TestCase):
         self.assertNotEqual(result.returncode, 0)
         self.assertIn("'shrot'; this project has [long][nightly][short][later]", result.output)
 
+    def test_a_filter_must_match_in_some_test(self):
+        self.assertEqual(self.ran("--test-args=--filter mixed/long_one"), ["long_one"])
+        for wrapper in ([], ["--wrapper=timeout 60"]):
+            self.assertIn(NONE_RAN, self.refusal("--test-args=--filter mixed/lnog", *wrapper))
+
+    def test_each_spelling_of_a_suite_is_checked(self):
+        self.output(*(f"--suite={name}" for name in ("tags", ":short", "tags:short")))
+        for choice in ("--suite=other:short", "--suite=:tags", "--sui=shrot"):
+            self.assertIn("this project has", self.refusal(choice))
+
+    def test_a_tag_counts_from_the_edit_that_adds_it_to_the_one_that_takes_it_away(self):
+        source = self.both.parent / "mixed.c"
+        edit(source, "[short]", "[brief]")
+        try:
+            self.assertIn("brief", succeed(*self.command, "--list", "--suite=brief", cwd=self.both))
+        finally:
+            edit(source, "[brief]", "[short]")
+        self.assertIn("this project has", self.refusal("--suite=brief"))
+
+    def test_the_check_leaves_ninja_nothing_to_do(self):
+        self.output()
+        for command in (["ninja"], ["ninja", "-n"]):
+            self.assertIn("no work to do", succeed(*command, cwd=self.both))
+
 
 class CTest(Harness, unittest.TestCase):
     command, by_tag = ("ctest", "--verbose"), "-L"
+    twice = ("--repeat", "until-fail:2")
 
     @staticmethod
     def build(folder, names, **options):
         need("cmake")
         lines = ["cmake_minimum_required(VERSION 3.20)", "project(tags C)", "enable_testing()"]
-        lines += ["find_package(Cuterion)", *(f"cuterion_add_suite({n} {n}.c)" for n in names)]
+        lines += ["find_package(Cuterion)", "add_subdirectory(inner)"]
+        lines += ["add_test(not_a_case true)", "set_property(TEST not_a_case PROPERTY LABELS own)"]
         (folder / "CMakeLists.txt").write_text("\n".join(lines))
+        (folder / "inner").mkdir()
+        suites = "".join(f"cuterion_add_suite({name} ../{name}.c)\n" for name in names)
+        (folder / "inner/CMakeLists.txt").write_text(suites)
         succeed("cmake", "-Bbuild", "-GNinja", **options)
         succeed("ninja", "-Cbuild", **options)
 
     def output(self, *choice):
         return succeed(*self.command, *choice, cwd=self.both)
+
+    def test_a_label_is_a_regular_expression(self):
+        self.assertEqual(self.ran("-L", "^(sh[o]rt|none)$"), ["short_one"])
+        self.assertIn("this project has", self.refusal("--label-regex", "^hort"))
+
+    def test_a_command_line_that_cmake_misreads_is_let_through(self):
+        for regex in ("", "[[]|short"):
+            self.assertIn("short_one", self.ran("-L", regex, "-j", "2"))
+
+    def test_it_checks_from_any_folder(self):
+        succeed("ctest", "--test-dir", self.both, "-L", "own", cwd=SCRATCH)
+        self.assertIn("nightly, short", self.refusal("-L", "shrot", folder=self.both / "inner"))
 
     def test_each_test_is_told_of_the_project_s_tags(self):
         self.assertIn("CUTERION_PROJECT_TAGS=[long][nightly][short][later]", self.output())

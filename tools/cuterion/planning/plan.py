@@ -1,5 +1,5 @@
 """usage: cuterion plan [--print] PLAN DEPFILE NAME=SOURCE...
-       cuterion watch BUILD_DIR PLAN
+       cuterion watch BUILD_DIR [PLAN]
 
 `plan` writes what a build system must know before it can make targets: a line for each variant,
 with the suite's name, the variant's number, its target's name and its tags, between tabs. Then come
@@ -9,12 +9,14 @@ set of tags that its cases have: `--tag EXPRESSION` runs just those cases.
 `watch` makes Meson reconfigure when PLAN changes. Meson could watch the sources themselves, but
 would then reconfigure after every edit to a body, which takes longer than the rebuild. That is
 what it falls back to with a Meson whose build.ninja it does not know. It also saves each variant's
-flags, for `cuterion stamp --flags`.
+flags, for `cuterion stamp --flags`. Ninja runs it with no PLAN, to refuse a `meson test --suite`
+that names no suite.
 """
 
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
 import param_expand
@@ -22,7 +24,7 @@ import param_expand
 from .. import c_text
 from ..errors import BuildError
 from ..reading import tags
-from . import compile_flags, depfile, tag_groups
+from . import compile_flags, depfile, meson_suites, tag_groups
 
 _REGENERATE = "\nbuild build.ninja: REGENERATE_BUILD "
 
@@ -65,6 +67,9 @@ def _fallback_list(plan: Path) -> Path:
 
 def watch(argv: list[str]) -> int:
     """Meson has no way to say that build.ninja depends on a built file, so this adds one."""
+    if len(argv) == 1:
+        meson_suites.check(Path(argv[0]))
+        return 0
     if len(argv) != 2:
         raise BuildError("cuterion watch", "it needs BUILD_DIR and PLAN")
     manifest = Path(argv[0]) / "build.ninja"
@@ -72,8 +77,9 @@ def watch(argv: list[str]) -> int:
     fallback_list = _fallback_list(Path(argv[1]))
     if _REGENERATE in text:
         plan = os.path.relpath(argv[1], argv[0])
-        escaped = plan.replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
-        c_text.write_if_changed(manifest, text.replace(_REGENERATE, f"{_REGENERATE}{escaped} "))
+        text = text.replace(_REGENERATE, f"{_REGENERATE}{meson_suites.escaped(plan)} ")
+        command = os.path.abspath(sys.argv[0])
+        c_text.write_if_changed(manifest, meson_suites.with_check(text, command, plan))
         fallback_list.unlink(missing_ok=True)
     elif not fallback_list.exists():
         print(
