@@ -12,6 +12,7 @@ if backend == 'cuda'
   )
 endif
 if has_sim
+  executable('plain-speed', 'plain.c', c_args: ['-O3', '-march=native'], build_by_default: false)
   executable(
     'sim-speed',
     custom_target(
