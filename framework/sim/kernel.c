@@ -29,6 +29,7 @@ void ct_sim_free_kernel(ct_sim_kernel *kernel)
     free(kernel->spans.items);
     free(kernel->shared.items);
     free(kernel->objects.items);
+    free(kernel->footprint.high_words.items);
     free(kernel->parameter_sizes);
     free(kernel);
 }

@@ -56,6 +56,16 @@ typedef enum {
     CT_SIM_STOP_AT_UNKNOWN
 } ct_sim_kind;
 
+/* Whether all that a kind does to memory is what its own loads, stores, atomics and copies say. */
+static inline bool ct_sim_is_plain_kind(ct_sim_kind kind)
+{
+    const uint64_t plain = 1U << CT_SIM_COMPUTE | 1U << CT_SIM_LOAD | 1U << CT_SIM_STORE |
+                           1U << CT_SIM_ATOMIC | 1U << CT_SIM_COPY | 1U << CT_SIM_COMMIT_COPIES |
+                           1U << CT_SIM_AWAIT_COPIES | 1U << CT_SIM_FENCE | 1U << CT_SIM_EXCHANGE |
+                           1U << CT_SIM_BARRIER | 1U << CT_SIM_ACTIVE_MASK | 1U << CT_SIM_CLOCK | 1U << CT_SIM_FORGET | 1U << CT_SIM_REQUIRE_ALIGNMENT;
+    return plain >> kind & 1 || kind >= CT_SIM_SLEEP;
+}
+
 #define CT_SIM_ALL_COPIES UINT32_MAX
 /* All of them too, but for an mbarrier: the thread itself does not wait. */
 #define CT_SIM_BOUND_COPIES (UINT32_MAX - 1)
@@ -248,6 +258,14 @@ typedef struct {
     const size_t *parameter_sizes;
 } ct_sim_kernel_facts;
 
+/* The allocations that a kernel can write: those of the arguments and literals with these high
+ * words. */
+typedef struct {
+    CT_SIM_LIST(ct_sim_preset) high_words;
+    /* It may write through a pointer that it has loaded or pieced together. */
+    bool is_unknown;
+} ct_sim_footprint;
+
 typedef struct ct_sim_kernel {
     ct_sim_kernel_facts facts;
     ct_sim_module *module;
@@ -272,6 +290,7 @@ typedef struct ct_sim_kernel {
     int32_t shared_start;
     /* The first stands for any whole frame. */
     CT_SIM_LIST(ct_sim_span) objects;
+    ct_sim_footprint footprint;
     size_t *parameter_sizes, argument_bytes;
     bool needs_arguments_address;
     /* Holds rewritten operands, and the texts of instructions. */

@@ -10,6 +10,7 @@ sim_sources += files(
   'races/races.c',
   'races/shadow.c',
   'races/timeline.c',
+  'races/traits.c',
   'races/verdict.c',
   'races/wording.c',
   'reports.c',

@@ -7,6 +7,7 @@ sim_sources += files(
   'emit.c',
   'exchanges.c',
   'finish.c',
+  'footprint.c',
   'frames.c',
   'idioms.c',
   'lives.c',

@@ -33,6 +33,9 @@ ct_sim_pass ct_sim_mark_polls;
 /* idioms.c: finds accesses that look like races, and are harmless by construction. */
 ct_sim_pass ct_sim_mark_idioms;
 
+/* footprint.c: finds which pointers the stores can have come from. */
+ct_sim_pass ct_sim_find_footprint;
+
 /* registers.c: lets registers that are never needed at once share a row. */
 ct_sim_pass ct_sim_assign_rows;
 

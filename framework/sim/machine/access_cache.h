@@ -82,6 +82,8 @@ CT_SIM_INLINE void ct_sim_place_access(ct_sim_access *access, const ct_sim_acces
     access->stride = cache->shape == CT_SIM_SAME ? 0 : access->bytes;
     access->first = offset - (uint64_t)__builtin_ctz(access->step.threads) * access->stride;
     access->offsets = NULL;
+    access->lowest = offset;
+    access->span = (uint64_t)cache->spread + access->bytes;
     if (cache->shape != CT_SIM_SCATTERED)
         return;
     for (int thread = 0; thread < CT_SIM_WARP; ++thread)

@@ -33,6 +33,7 @@ static void move_on_stack(ct_sim_warp *warp, ct_sim_access *access)
         offsets[thread] = stack_offset(ct_sim_offset_of(access, thread), thread);
     access->first = stack_offset(access->first, 0);
     access->stride = 4;
+    access->span = 0;
     access->offsets = is_row ? NULL : offsets;
     for (uint32_t word = 0; word < words; ++word) {
         ct_sim_move(warp, access);
@@ -111,6 +112,7 @@ static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t addre
     if (holds(&found, &access, address)) {
         access.first = address - found.origin;
         access.stride = 0;
+        access.span = 0;
         access.offsets = NULL;
         move_within(warp, &access, &found);
         return true;

@@ -33,7 +33,8 @@ static void try_to_open(ct_sim_block_slot *slot, unsigned number)
         return;
     const uint32_t warp_count = slot->block.grid->warp_count;
     ct_sim_barrier_pass pass = {&slot->block, barrier->arrived, barrier->waited,
-                                !barrier->expected || barrier->expected == warp_count};
+                                !barrier->expected || barrier->expected == warp_count,
+                                barrier->are_apart ? NULL : barrier->first.instruction};
     for (uint32_t index = 0; index < warp_count; ++index)
         pass.is_whole &=
             barrier->waited[index] == (slot->warps[index].live | barrier->arrived[index]);
@@ -62,6 +63,8 @@ static void count_in(ct_sim_warp *warp, ct_sim_barrier *barrier, const ct_sim_st
     const ct_sim_instruction *now = step->instruction;
     if (!barrier->thread_count)
         barrier->first = *step;
+    barrier->are_apart =
+        (barrier->thread_count && barrier->are_apart) || now != barrier->first.instruction;
     if (now != barrier->first.instruction && now->is_aligned &&
         barrier->first.instruction->is_aligned) {
         CT_SIM_ANNOUNCE(warp->machine, sync_error, CT_SIM_BARRIERS_DIFFER, step, 0, &barrier->first,

@@ -77,6 +77,8 @@ typedef struct {
     uint64_t first;
     uint32_t stride;
     const uint64_t *offsets;
+    /* Unless `span` is 0, every thread's bytes lie among that many from `lowest` on. */
+    uint64_t lowest, span;
     /* For a WRITE, thread N's bytes start at `values + N * bytes`. */
     const char *values;
     /* For a PENDING write, by thread: the address that it copies from, or 0 for zeros. */
@@ -111,6 +113,8 @@ typedef struct {
     const uint32_t *arrived, *waited;
     /* It is for the whole block, and each thread has waited here or exited before. */
     bool is_whole;
+    /* NULL if they came by different ones. */
+    const ct_sim_instruction *instruction;
 } ct_sim_barrier_pass;
 
 /* One thread's access that was not made. A read gives poison. */

@@ -62,6 +62,8 @@ typedef struct {
     uint32_t thread_count, true_count;
     uint32_t arrived[CT_SIM_MOST_WARPS], waited[CT_SIM_MOST_WARPS];
     ct_sim_step first;
+    /* Some came by another instruction than the first. */
+    bool are_apart;
 } ct_sim_barrier;
 
 /* Room for a block, which serves one after another. */

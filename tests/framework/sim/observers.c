@@ -34,7 +34,7 @@ static bool fill(uint32_t stride, const ct_sim_observer *observers, size_t count
                                   .block = {THREADS, 1, 1},
                                   .arguments = (void *[]){&data->address, &stride}};
     const bool has_run = ct_sim_execute(
-        kernel, &launch, &(ct_sim_setup){observers, count, true, &(ct_sim_counters){0}},
+        kernel, &launch, &(ct_sim_setup){observers, count, true, .counters = &(ct_sim_counters){0}},
         &(ct_sim_problem){0});
     ct_sim_free(data);
     return has_run;

@@ -17,12 +17,14 @@ typedef enum {
 /* What a kernel's instructions can do. */
 typedef struct {
     /* Up to this distance, they can order some threads and leave others out. */
-    uint8_t partial_reach;
+    ct_sim_distance partial_reach;
     /* Some instruction has the block's scope; some access with it may be to global memory. */
     bool has_block_scope, has_narrow_access;
     /* It has barriers, and both stores and polls flags, as a look-back does. */
     bool looks_back;
-    bool is_known;
+    /* By instruction, the classes of shared access from there to the next whole barrier; NULL if
+     * barriers do not part them. */
+    unsigned *phases;
 } ct_sim_traits;
 
 enum { CT_SIM_PAIRS_REMEMBERED = 256 };
@@ -31,7 +33,8 @@ struct ct_sim_races {
     ct_sim_reports *reports;
     ct_sim_timeline timeline;
     /* The traits of each kernel, by its nearby site. */
-    ct_sim_table kernels;
+    CT_SIM_LIST(ct_sim_traits) kernels;
+    ct_sim_table kernel_numbers;
     /* The start of the last launch that could release to other launches. */
     uint32_t last_releaser;
     /* Pairs of places that have been reported or excused. A racy kernel meets each very often. */
@@ -41,6 +44,9 @@ struct ct_sim_races {
 
     /* The rest is of the launch that is running. */
     ct_sim_traits traits;
+    /* If they are known, the only allocations on the device that it can write. */
+    CT_SIM_LIST(const ct_sim_allocation *) targets;
+    bool knows_targets;
     CT_SIM_LIST(ct_sim_block_order *) slots;
     /* For reports: a lock released less for want of a fence; a store ended a release sequence. */
     bool was_lock_unfenced, was_sequence_ended;
@@ -78,6 +84,11 @@ typedef struct {
 } ct_sim_conflict;
 
 /* Each file calls only those that come before it here. */
+
+/* traits.c */
+void ct_sim_begin_traits(struct ct_sim_races *races, const ct_sim_grid *grid);
+/* Of shared accesses, once all of a block's threads are at that instruction. */
+unsigned ct_sim_classes_to_record(const struct ct_sim_races *races, size_t phase);
 
 /* wording.c */
 void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict);

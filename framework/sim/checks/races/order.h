@@ -88,6 +88,8 @@ typedef struct {
      * them. The clock says nothing of other accesses. */
     ct_sim_clock *finished_reads;
     ct_sim_shadow *shared;
+    /* No other class of shared access can race before the next whole barrier. */
+    unsigned recorded_classes;
     ct_sim_warp_order warps[CT_SIM_MOST_WARPS];
     ct_sim_warp_details *details;
     /* What bar.arrive has left at each barrier. */

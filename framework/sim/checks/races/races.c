@@ -5,60 +5,12 @@
 
 #include <assert.h>
 
-/* How far the threads may lie that an instruction orders while it leaves others out. */
-static ct_sim_distance partial_reach_of(const ct_sim_kernel *kernel,
-                                        const ct_sim_instruction *instruction)
-{
-    enum { THREAD_COUNT = 3 };
-    if (instruction->site.releases)
-        return instruction->site.scope == CT_SIM_DEVICE_SCOPE ? CT_SIM_SAME_LAUNCH
-                                                              : CT_SIM_SAME_BLOCK;
-    if (instruction->kind == CT_SIM_EXCHANGE && instruction->detail == CT_SIM_SYNC_WARP)
-        return CT_SIM_SAME_WARP;
-    if (instruction->kind != CT_SIM_BARRIER)
-        return CT_SIM_ORDERED;
-    const uint32_t row = instruction->rows[THREAD_COUNT];
-    const bool is_whole = row < kernel->presets.count &&
-                          kernel->presets.items[row].kind == CT_SIM_LITERAL &&
-                          !kernel->presets.items[row].value;
-    return is_whole ? CT_SIM_ORDERED : CT_SIM_SAME_BLOCK;
-}
-
-static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
-{
-    ct_sim_traits traits = {.is_known = true};
-    bool has_barrier = false, stores_flag = false, polls = false;
-    for (size_t at = 0; at < kernel->code.count; ++at) {
-        const ct_sim_instruction *instruction = &kernel->code.items[at];
-        const ct_sim_distance reach = partial_reach_of(kernel, instruction);
-        traits.partial_reach =
-            (uint8_t)(reach > traits.partial_reach ? reach : traits.partial_reach);
-        const bool is_wide = instruction->site.scope == CT_SIM_DEVICE_SCOPE;
-        has_barrier |= instruction->kind == CT_SIM_BARRIER;
-        stores_flag |= is_wide && instruction->kind == CT_SIM_STORE;
-        polls |= is_wide && instruction->kind == CT_SIM_LOAD && instruction->site.is_poll;
-        if (instruction->site.scope != CT_SIM_BLOCK_SCOPE)
-            continue;
-        traits.has_block_scope = true;
-        traits.has_narrow_access |=
-            instruction->kind != CT_SIM_FENCE && instruction->space != CT_SIM_SHARED;
-    }
-    traits.looks_back = has_barrier && stores_flag && polls;
-    return traits;
-}
-
 static void on_begin_launch(void *state, const ct_sim_grid *grid)
 {
     ct_sim_races *races = state;
     assert(!races->slots.count);
     ct_sim_begin_kernel_episode(&races->timeline, grid);
-    uint64_t *kept = ct_sim_table_at(&races->kernels,
-                                     (ct_sim_key){.first = races->timeline.episode->nearby_site});
-    memcpy(&races->traits, kept, sizeof races->traits);
-    if (!races->traits.is_known) {
-        races->traits = find_traits(grid->kernel);
-        memcpy(kept, &races->traits, sizeof races->traits);
-    }
+    ct_sim_begin_traits(races, grid);
     if (races->traits.partial_reach == CT_SIM_SAME_LAUNCH)
         races->last_releaser = races->timeline.start;
     races->was_lock_unfenced = races->was_sequence_ended = false;
@@ -93,6 +45,7 @@ static void on_begin_block(void *state, const ct_sim_block *block)
     while (races->slots.count <= block->slot)
         *CT_SIM_ADD(races->slots) = ct_sim_zeros(sizeof(ct_sim_block_order));
     ct_sim_order_begin_block(order_of(races, block), &races->timeline, block);
+    order_of(races, block)->recorded_classes = ct_sim_classes_to_record(races, 0);
 }
 
 static void on_end_block(void *state, const ct_sim_block *block)
@@ -122,7 +75,13 @@ static void on_arrive(void *state, const ct_sim_step *step, unsigned barrier)
 
 static void on_pass_barrier(void *state, const ct_sim_barrier_pass *pass, unsigned barrier)
 {
-    ct_sim_order_pass(order_of(state, pass->block), pass, barrier);
+    ct_sim_block_order *order = order_of(state, pass->block);
+    ct_sim_order_pass(order, pass, barrier);
+    order->recorded_classes =
+        pass->instruction
+            ? ct_sim_classes_to_record(
+                  state, (size_t)(pass->instruction - pass->block->grid->kernel->code.items) + 1)
+            : UINT32_MAX;
 }
 
 /* Whether no work on another stream can overlap the episode that is running. */
@@ -140,16 +99,20 @@ static inline void use_allocation(ct_sim_visit *visit, ct_sim_allocation *alloca
     visit->horizon = (ct_sim_record)timeline->horizon << CT_SIM_TIME_SHIFT;
 }
 
-static void on_access(void *state, const ct_sim_access *access)
+static bool may_be_written(const ct_sim_races *races, const ct_sim_allocation *allocation)
 {
-    ct_sim_races *races = state;
+    if (allocation->extent.is_read_only || allocation->kind == CT_SIM_CONSTANT)
+        return false;
+    for (size_t index = 0; index < races->targets.count; ++index)
+        if (races->targets.items[index] == allocation)
+            return true;
+    return !races->knows_targets || allocation->kind >= CT_SIM_MANAGED;
+}
+
+static __attribute__((noinline)) void visit_access(ct_sim_races *races, const ct_sim_access *access)
+{
     const ct_sim_step *step = &access->step;
     ct_sim_allocation *allocation = access->space == CT_SIM_GLOBAL ? access->allocation : NULL;
-    if (races->timeline.is_exhausted ||
-        (access->kind == CT_SIM_READ && allocation &&
-         (allocation->extent.is_read_only || allocation->kind == CT_SIM_CONSTANT) &&
-         is_alone(&races->timeline)))
-        return;
     ct_sim_block_order *order = order_of(races, step->block);
     ct_sim_visit visit = {.races = races,
                           .access = access,
@@ -166,6 +129,18 @@ static void on_access(void *state, const ct_sim_access *access)
         visit.horizon = (ct_sim_record)order->barrier_time << CT_SIM_TIME_SHIFT;
     }
     ct_sim_visit_access(&visit);
+}
+
+static void on_access(void *state, const ct_sim_access *access)
+{
+    ct_sim_races *races = state;
+    const bool may_race = access->space == CT_SIM_SHARED
+                              ? ct_sim_is_in(ct_sim_class_of(access),
+                                             order_of(races, access->step.block)->recorded_classes)
+                              : access->kind != CT_SIM_READ || !is_alone(&races->timeline) ||
+                                    may_be_written(races, access->allocation);
+    if (may_race && !races->timeline.is_exhausted)
+        visit_access(races, access);
 }
 
 static void on_transfer(void *state, ct_sim_allocation *allocation, size_t offset, size_t bytes,
@@ -208,7 +183,11 @@ ct_sim_races *ct_sim_make_races(ct_sim_reports *reports)
 void ct_sim_free_races(ct_sim_races *races)
 {
     ct_sim_free_timeline(&races->timeline);
-    ct_sim_table_free(&races->kernels);
+    ct_sim_table_free(&races->kernel_numbers);
+    for (size_t index = 0; index < races->kernels.count; ++index)
+        free(races->kernels.items[index].phases);
+    free(races->kernels.items);
+    free(races->targets.items);
     free(races->slots.items);
     free(races);
 }

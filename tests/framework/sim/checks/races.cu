@@ -332,6 +332,19 @@ KERNEL(stale_cached_read) // run: 1 32
     asm volatile("ld.global.nc.b32 %0, [%1];" : "=r"(flags[threadIdx.x]) : "l"(from)); // <other>
 }
 
+// No store names `data`, but one may get there through a pointer that it loads.
+KERNEL(pointer_from_memory) // run: 1 64
+{
+    __shared__ int *volatile target;
+    if (threadIdx.x == 0)
+        target = FAULTY ? data : flags;
+    __syncthreads();
+    if (threadIdx.x == 0)
+        flags[1] = data[0]; // <one>
+    if (threadIdx.x == 32)
+        *target = 1; // <other>
+}
+
 // The rest have no race of their own; FAULTY picks which way the data goes.
 KERNEL(move)
 {

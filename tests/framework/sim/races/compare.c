@@ -69,7 +69,7 @@ static void launch(comparison *self, const work *now, const ct_sim_allocation *m
     ct_sim_launch shape = now->launch;
     shape.arguments = (void *[]){(void *)&memory->address};
     if (kernel)
-        ct_sim_execute(kernel, &shape, &(ct_sim_setup){observers, 3, true, &(ct_sim_counters){0}},
+        ct_sim_execute(kernel, &shape, &(ct_sim_setup){observers, 3, true, .counters = &(ct_sim_counters){0}},
                        &problem);
     /* A warp that has exited may leave another at a named barrier. */
     if (problem.status && problem.status != CT_SIM_STUCK) {

@@ -340,7 +340,9 @@ static void add_statements(generator *self)
         add_lock(self, actor);
         break;
     case BARRIER:
-        add(self, block_of(actor), "@%%p bar.sync 0;");
+        add(self, block_of(actor), "%s",
+            PICK(self, "@%p bar.sync 0;", "bar.sync 0;",
+                 "@%p bra OTHER; bar.sync 0; bra NEXT; OTHER: bar.sync 0; NEXT:"));
         break;
     case NAMED_BARRIER:
         add_named_barrier(self, actor);
@@ -454,14 +456,15 @@ void write_ptx(const work *launch, ct_text *text)
         ".version 8.7 .target sm_90 .address_size 64 .visible .entry random(.param .u64 memory) {\n"
         ".shared .align 16 .b8 tile[%d]; .shared .align 8 .b64 phases; .reg .b32 %%warp, %%lane, "
         "%%sum; .reg .b64 %%global, %%shared; "
-        "ld.param.u64 %%global, [memory]; mov.u64 %%shared, tile; mov.b32 %%sum, 0; shr.u32 "
+        ".reg .pred %%always; setp.lt.u32 %%always, %%laneid, 32; ld.param.u64 %%global, [memory]; "
+        "mov.u64 %%shared, tile; mov.b32 %%sum, 0; shr.u32 "
         "%%warp, %%tid.x, 5; mad.lo.u32 %%warp, %%ctaid.x, %d, %%warp; shl.b32 %%warp, 1, %%warp; "
         "shl.b32 %%lane, 1, %%laneid;\n",
         FLAGS + 16, MOST_WARPS);
     for (size_t index = 0; index < launch->statement_count; ++index)
-        ct_text_printf(
-            text,
-            "{ .reg .pred %%p, %%q; .reg .b32 %%t, %%v; .reg .b64 %%a, %%d; %s } bar.sync %d;\n",
-            launch->statements[index], HIDDEN_BARRIER);
+        ct_text_printf(text,
+                       "{ .reg .pred %%p, %%q; .reg .b32 %%t, %%v; .reg .b64 %%a, %%d; %s } "
+                       "@%%always bar.sync %d;\n",
+                       launch->statements[index], HIDDEN_BARRIER);
     ct_text_printf(text, "END: ret; }\n");
 }

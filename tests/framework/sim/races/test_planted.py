@@ -45,6 +45,12 @@ FAULTS = {
         "",
         MISS,
     ),
+    "a_phase_ends_at_a_guarded_barrier": (
+        "traits.c",
+        "stops && each->guard == CT_SIM_NO_ROW",
+        "stops",
+        MISS,
+    ),
     "an_event_orders_too_little": ("timeline.c", "episode->number <=", "episode->number <", ALARM),
 }
 
