@@ -2,6 +2,7 @@
 #include "patterns.h"
 
 #include "buffers/storage.h"
+#include "buffers/value.h"
 #include "cases/current.h"
 #include "cases/verdict.h"
 #include "elements/type.h"

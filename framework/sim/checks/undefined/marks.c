@@ -3,8 +3,8 @@
 
 ct_sim_marks *ct_sim_make_marks(size_t bytes, bool is_defined)
 {
-    /* Pages of it that stay zero cost nothing. */
-    const size_t words = bytes / 4 + 1;
+    /* Pages of it that stay zero cost nothing. A search may read half a row past the end. */
+    const size_t words = bytes / 4 + 1 + CT_SIM_HALF;
     ct_sim_marks *marks = calloc(1, sizeof *marks + 8 * words);
     if (!marks)
         marks = ct_sim_zeros(sizeof *marks + 8 * words);

@@ -159,17 +159,21 @@ static void on_exchange(void *state, const ct_sim_exchange *exchange)
 
 CT_SIM_VECTORISED static bool meets_undefined(const ct_sim_access *access, const char *bits)
 {
+    enum { SHORT_SPAN = 1024 };
     const uint32_t threads = access->step.threads, bytes = access->bytes;
     uint32_t any = 0;
-    if (!access->offsets && access->stride && threads == CT_SIM_ALL_THREADS) {
-        for (size_t at = 0; at < (size_t)bytes * CT_SIM_WARP; at += 4) {
-            uint32_t word;
-            memcpy(&word, bits + access->first + at, sizeof word);
-            any |= word;
-        }
-        return any;
-    }
     /* Neighbouring bytes may be taken in too, as that only costs a closer look. */
+    if (access->span && access->span <= SHORT_SPAN) {
+        ct_sim_half_row found = {0};
+        for (size_t at = access->lowest & -UINT64_C(4); at < access->lowest + access->span;
+             at += sizeof found)
+            found |= *(const ct_sim_half_row *)(bits + at);
+        for (int word = 0; word < CT_SIM_HALF; ++word)
+            any |= found[word];
+        if (!any)
+            return false;
+        any = 0;
+    }
     for (uint32_t rest = access->offsets || access->stride ? threads : threads & -threads; rest;) {
         const uint64_t offset = ct_sim_offset_of(access, ct_sim_next_thread(&rest));
         const uint32_t *words = (const uint32_t *)bits + offset / 4;
