@@ -153,3 +153,10 @@ REPLACE(ssize_t, writev, (int file, const struct iovec *pieces, int count))
     close_spare(&buffer);
     return written;
 }
+
+bool ct_is_io_bounced(void)
+{
+    Dl_info ours, first;
+    return dladdr((const void *)&lowest, &ours) && dladdr(dlsym(RTLD_DEFAULT, "read"), &first) &&
+           ours.dli_fbase == first.dli_fbase;
+}

@@ -189,11 +189,6 @@ static void go_on_in_child(void)
     ct_runtime_after_fork(true);
 }
 
-static void note_exit(void)
-{
-    ct_runtime_state.is_exiting = ct_runtime_thread.is_exiting = true;
-}
-
 void ct_standalone_start(void)
 {
     if (ct_runtime_state.listener.problem)
@@ -202,7 +197,6 @@ void ct_standalone_start(void)
         .problem = show_problem, .refusal = show_refusal, .work_ended = show_reports};
     has_started = true;
     pthread_atfork(ct_runtime_before_fork, go_on_in_parent, go_on_in_child);
-    atexit(note_exit);
     read_schedule();
     read_checks();
 }

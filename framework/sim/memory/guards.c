@@ -1,11 +1,13 @@
 #include "sim/memory/guards.h"
 
+#include "support/bounce.h"
 #include "support/text.h"
 
 #include <errno.h>
 #include <execinfo.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,7 +26,7 @@ static atomic_flag lock = ATOMIC_FLAG_INIT;
 static guard guards[CT_SIM_MOST_GUARDS];
 static ct_sim_touch touches[MOST_TOUCHES];
 static size_t guard_count, touch_count, lift_count, page_bytes;
-static bool has_seen_poll;
+static bool has_seen_poll, is_io_bounced;
 /* A page for each touch. */
 static char *copies;
 static struct sigaction programs_action;
@@ -137,6 +139,7 @@ static void take_faults(void)
     if (!copies) {
         page_bytes = (size_t)sysconf(_SC_PAGESIZE);
         copies = ct_reallocate(NULL, MOST_TOUCHES * page_bytes);
+        is_io_bounced = ct_is_io_bounced();
         /* Its first call loads a library, which a handler must not do. */
         (void)find_callers(NULL);
     }
@@ -164,6 +167,10 @@ void ct_sim_guard(const ct_sim_allocation *allocation, uint64_t start, uint64_t 
         return;
     if (!guard_count)
         take_faults();
+    /* The C library's streams copy a small buffer themselves, and give a large one to the system.
+     */
+    if (!is_io_bounced && allocation->bytes >= BUFSIZ / 2)
+        return;
     guard added = {start - start % page_bytes, (end + page_bytes - 1) / page_bytes * page_bytes,
                    allocation->address, allocation->address + allocation->bytes, 0};
     take_lock();

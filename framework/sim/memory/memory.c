@@ -7,7 +7,6 @@
 #include <assert.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* A device address is DEVICE_BIT, then a slot's number, then an offset from the slot's middle. */
 enum { SLOT_BITS = 36, SLOT_COUNT = 1 << 19, ALIGNMENT = 512, POISON = 0xf5 };
@@ -24,7 +23,8 @@ enum { NEAR_BYTES = 4096 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ct_sim_allocation *_Atomic slots[SLOT_COUNT];
 static size_t slot_count;
-/* The live ones that the host can use, in the order of their addresses. */
+/* Those that the host can use, in the order of their addresses: the live ones, and the freed ones
+ * that keep their pages. */
 static CT_SIM_LIST(ct_sim_allocation *) on_host;
 /* A queue, of every kind. */
 static ct_sim_allocation *freed[FREED_KEPT];
@@ -86,17 +86,35 @@ static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t 
 
 enum { PAGE_BYTES = 4096, LEAST_FOR_HUGE_PAGES = 4 << 20 };
 
+static bool has_own_pages(ct_sim_memory_kind kind)
+{
+    return kind == CT_SIM_MANAGED || kind == CT_SIM_PINNED;
+}
+
+/* The space after it keeps a small overrun from reaching the next one. */
+static size_t with_space(size_t bytes)
+{
+    return bytes + 2 * (size_t)NEAR_BYTES;
+}
+
+static void *take_storage(ct_sim_memory_kind kind, size_t bytes)
+{
+    /* A byte's atomic is done on its word, which may pass the end. */
+    enum { SPARE_BYTES = 16 };
+    void *storage = NULL;
+    if (!has_own_pages(kind))
+        return posix_memalign(&storage, ALIGNMENT, bytes + SPARE_BYTES) == 0 ? storage : NULL;
+    storage =
+        mmap(NULL, with_space(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return storage == MAP_FAILED ? NULL : storage;
+}
+
 ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
 {
-    void *storage = NULL;
     if (bytes >= SLOT_MIDDLE || (bytes > 64 << 20 && bytes > ct_host_memory_available()))
         return NULL;
-    /* A byte's atomic is done on its word. The space after the host's own memory keeps a small
-     * overrun from reaching the next one. */
-    const size_t space = kind < CT_SIM_MANAGED ? 16 : 2 * NEAR_BYTES;
-    const size_t alignment = kind < CT_SIM_MANAGED ? ALIGNMENT : (size_t)sysconf(_SC_PAGESIZE);
-    const size_t whole = kind < CT_SIM_MANAGED ? bytes : ct_sim_round_up(bytes, alignment);
-    if (posix_memalign(&storage, alignment, whole + space) != 0)
+    void *storage = take_storage(kind, bytes);
+    if (!storage)
         return NULL;
     /* Fewer faults to poison it, and fewer misses to use it. */
     if (bytes >= LEAST_FOR_HUGE_PAGES) {
@@ -107,7 +125,7 @@ ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
     for (size_t word = 0; kind >= CT_SIM_MANAGED && word < bytes / 4; ++word)
         ((uint32_t *)storage)[word] = CT_SIM_HOST_POISON;
     pthread_mutex_lock(&lock);
-    const bool has_slot = slot_count < SLOT_COUNT || spare_slots.count;
+    const bool has_slot = has_own_pages(kind) || slot_count < SLOT_COUNT || spare_slots.count;
     ct_sim_allocation *allocation = has_slot ? record(kind, storage, bytes) : NULL;
     pthread_mutex_unlock(&lock);
     if (!allocation)
@@ -186,6 +204,26 @@ void ct_sim_attach(ct_sim_allocation *allocation, ct_sim_attachment *attachment)
     *link = attachment;
 }
 
+static void drop_from_host(const ct_sim_allocation *allocation)
+{
+    const size_t rank = rank_on_host(allocation->address);
+    memmove(on_host.items + rank - 1, on_host.items + rank,
+            (on_host.count-- - rank) * sizeof(ct_sim_allocation *));
+}
+
+/* Its addresses may be given out again. */
+static void forget(ct_sim_allocation *allocation)
+{
+    if (allocation->kind < CT_SIM_MANAGED) {
+        slots[slot_of(allocation->address)] = NULL;
+        *CT_SIM_ADD(spare_slots) = slot_of(allocation->address);
+    } else if (has_own_pages(allocation->kind)) {
+        drop_from_host(allocation);
+        munmap((void *)(uintptr_t)allocation->address, with_space(allocation->bytes));
+    }
+    free(allocation);
+}
+
 void ct_sim_free(ct_sim_allocation *allocation)
 {
     if (allocation->kept_storage)
@@ -193,23 +231,20 @@ void ct_sim_free(ct_sim_allocation *allocation)
     assert(allocation->storage);
     heap_bytes -= allocation->is_on_heap ? heap_share(allocation->bytes) : 0;
     pthread_mutex_lock(&lock);
-    if (allocation->kind >= CT_SIM_MANAGED) {
-        const size_t rank = rank_on_host(allocation->address);
-        memmove(on_host.items + rank - 1, on_host.items + rank,
-                (on_host.count-- - rank) * sizeof(ct_sim_allocation *));
-    }
     while (allocation->attachments)
         detach(&allocation->attachments);
-    if (allocation->kind != CT_SIM_REGISTERED)
+    if (allocation->kind == CT_SIM_REGISTERED)
+        drop_from_host(allocation);
+    else if (has_own_pages(allocation->kind))
+        (void)mmap(allocation->storage, with_space(allocation->bytes), PROT_NONE,
+                   MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    else
         free(allocation->storage);
     allocation->storage = NULL;
 
     ct_sim_allocation **oldest = &freed[freed_count++ % FREED_KEPT];
-    if (*oldest && (*oldest)->kind < CT_SIM_MANAGED) {
-        slots[slot_of((*oldest)->address)] = NULL;
-        *CT_SIM_ADD(spare_slots) = slot_of((*oldest)->address);
-    }
-    free(*oldest);
+    if (*oldest)
+        forget(*oldest);
     *oldest = allocation;
     pthread_mutex_unlock(&lock);
 }
@@ -224,7 +259,7 @@ static ct_sim_allocation *near_on_host(uint64_t address)
     return after && after->address - address <= NEAR_BYTES ? after : NULL;
 }
 
-static ct_sim_allocation *live_near(uint64_t address)
+static ct_sim_allocation *known_near(uint64_t address)
 {
     if (ct_sim_is_device_address(address))
         return slots[slot_of(address)];
@@ -236,7 +271,7 @@ static ct_sim_allocation *live_near(uint64_t address)
 
 ct_sim_allocation *ct_sim_allocation_near(uint64_t address)
 {
-    ct_sim_allocation *found = live_near(address);
+    ct_sim_allocation *found = known_near(address);
     if (found)
         return found;
     pthread_mutex_lock(&lock);
@@ -250,17 +285,23 @@ ct_sim_allocation *ct_sim_allocation_near(uint64_t address)
 
 ct_sim_allocation *ct_sim_allocation_at(uint64_t address)
 {
-    ct_sim_allocation *found = live_near(address);
+    ct_sim_allocation *found = known_near(address);
     if (!found || !found->storage)
         return NULL;
     return address == found->address || address - found->address < found->bytes ? found : NULL;
 }
 
+bool ct_sim_is_freed_on_host(uint64_t address)
+{
+    const ct_sim_allocation *found = ct_sim_is_device_address(address) ? NULL : known_near(address);
+    return found && !found->storage && address - found->address < found->bytes;
+}
+
 void *ct_sim_bytes_at(const void *address, size_t bytes)
 {
     if (!ct_sim_is_device_address((uintptr_t)address))
-        return (void *)address;
-    const ct_sim_allocation *found = live_near((uintptr_t)address);
+        return ct_sim_is_freed_on_host((uintptr_t)address) ? NULL : (void *)address;
+    const ct_sim_allocation *found = known_near((uintptr_t)address);
     if (!found || !found->storage)
         return NULL;
     const uint64_t offset = (uintptr_t)address - found->address;

@@ -100,11 +100,14 @@ ct_sim_allocation *ct_sim_allocation_at(uint64_t address);
 /* The allocation, live or freed, that a pointer came from though it may have left it; or NULL. */
 ct_sim_allocation *ct_sim_allocation_near(uint64_t address);
 
+/* Whether it is in pinned or managed memory that was freed lately. Nothing else can be there. */
+bool ct_sim_is_freed_on_host(uint64_t address);
+
 /* Whether the host would crash on the address. */
 bool ct_sim_is_device_address(uint64_t address);
 
-/* Where the host finds some bytes, unseen by the checks. A host address is itself, and a device
- * address gives NULL unless one allocation holds all of the bytes. */
+/* Where the host finds some bytes, unseen by the checks. A host address is itself unless it is
+ * freed, and a device address gives NULL unless one allocation holds all of the bytes. */
 void *ct_sim_bytes_at(const void *address, size_t bytes);
 
 #endif

@@ -50,6 +50,9 @@ static ct_sim_status check_side(const ct_runtime_array *array, ct_runtime_size s
             CT_SIM_BAD_VALUE);
     const char *first = ct_runtime_row_at(array, 0, 0);
     TRY(check_heap(first));
+    if (ct_sim_is_freed_on_host((uintptr_t)first))
+        return ct_runtime_refuse(CT_SIM_BAD_VALUE,
+                                 "its host memory has been freed. Free it only after the copy.");
     REQUIRE(ct_runtime_is_pageable(first) ? array->place != CT_RUNTIME_ON_DEVICE
                                           : ct_runtime_holder_of(first, bytes) != NULL,
             CT_SIM_BAD_VALUE);

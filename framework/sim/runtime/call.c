@@ -17,6 +17,7 @@ int ct_runtime_enter(const char *name, const void *return_address)
     if (ct_runtime_thread.depth++ == 0) {
         pthread_mutex_lock(&mutex);
         ct_runtime_thread.call = (ct_runtime_call){name, return_address};
+        ct_runtime_thread.frame = __builtin_frame_address(0);
         ++ct_runtime_state.call_count;
         if (ct_runtime_state.after_lock && !ct_runtime_thread.is_hidden)
             ct_runtime_state.after_lock();
@@ -42,6 +43,22 @@ void ct_runtime_leave(const int *lock)
 ct_sim_status ct_runtime_device_status(void)
 {
     return ct_runtime_thread.is_in_host_function ? CT_SIM_IN_HOST_FUNCTION : ct_runtime_state.fault;
+}
+
+bool ct_runtime_is_in_dead_frame(const void *address)
+{
+    static _Thread_local void *lowest;
+    static _Thread_local size_t bytes;
+    pthread_attr_t attributes;
+    if (!lowest && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &bytes);
+        pthread_attr_destroy(&attributes);
+    }
+    /* A fiber runs on a stack of its own, and a stack with no limit has no known end. */
+    enum { DEEPEST = 1 << 20 };
+    const uintptr_t frame = (uintptr_t)ct_runtime_thread.frame;
+    return frame - (uintptr_t)lowest < bytes && (uintptr_t)address >= (uintptr_t)lowest &&
+           frame - (uintptr_t)address < DEEPEST;
 }
 
 void ct_runtime_call_unlocked(void (*function)(void *), void *argument)

@@ -34,6 +34,8 @@ typedef struct {
     /* The outermost call in progress. */
     ct_runtime_call call;
     int depth;
+    /* Of that call. The program's own frames lie above it. */
+    const char *frame;
     /* Until that call returns, the default stream is the thread's own. */
     bool has_own_default;
     bool is_in_host_function, is_exiting;
@@ -82,6 +84,9 @@ extern ct_runtime_shared_state ct_runtime_state;
 
 /* Whether this thread can use the device now. */
 ct_sim_status ct_runtime_device_status(void);
+
+/* Whether the address is in this thread's stack, in a frame whose function has returned. */
+bool ct_runtime_is_in_dead_frame(const void *address);
 
 /* Runs the program's code with the lock released. */
 void ct_runtime_call_unlocked(void (*function)(void *), void *argument);

@@ -1,7 +1,10 @@
 #include "sim/runtime/executable.h"
 
+#include "sim/call_site.h"
+#include "sim/runtime/findings.h"
 #include "sim/runtime/handles.h"
 #include "sim/runtime/status.h"
+#include "support/frees.h"
 
 static ct_runtime_handles executables;
 
@@ -51,10 +54,41 @@ typedef struct {
 
 static void issue_graph(ct_runtime_graph *graph, branch *whole);
 
+/* A node keeps the address of pageable memory, where a copy in a stream would take its bytes. Gives
+ * whether that memory is gone. */
+static bool report_if_gone(const ct_runtime_operation *copy, const void *address)
+{
+    const bool is_freed = ct_runtime_is_pageable(address) && ct_was_freed(address);
+    if ((!is_freed && !ct_runtime_is_in_dead_frame(address)) ||
+        ct_sim_device_checks()->reports.settings.is_off[CT_SIM_CHECK_STREAMS])
+        return false;
+    if (!ct_runtime_is_news(ct_runtime_place_at(copy->call.return_address), NULL))
+        return true;
+    ct_text text = {0};
+    ct_text_printf(&text, "use of freed memory: a graph repeats %s", copy->call.name);
+    ct_sim_append_call_site(&text, copy->call.return_address);
+    ct_text_printf(&text,
+                   ", whose host memory %s\n  A graph keeps the address, and not the bytes. Keep "
+                   "that memory for as long as the graph.",
+                   is_freed ? "has been freed" : "belonged to a function that has returned");
+    ct_runtime_report(text.data);
+    ct_text_free(&text);
+    return true;
+}
+
+static bool is_left_out(const ct_runtime_node *node)
+{
+    const ct_runtime_operation *operation = &node->operation;
+    return node->is_disabled || operation->kind == CT_RUNTIME_EMPTY ||
+           (operation->kind == CT_RUNTIME_COPY &&
+            (report_if_gone(operation, operation->copy.from.base) ||
+             report_if_gone(operation, operation->copy.to.base)));
+}
+
 static void issue_node(ct_runtime_node *node, branch *self)
 {
     const ct_runtime_operation *operation = &node->operation;
-    if (node->is_disabled || operation->kind == CT_RUNTIME_EMPTY)
+    if (is_left_out(node))
         return;
     if (operation->kind == CT_RUNTIME_CHILD) {
         issue_graph(operation->child, self);

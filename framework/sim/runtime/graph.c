@@ -2,6 +2,7 @@
 
 #include "sim/runtime/handles.h"
 #include "sim/runtime/status.h"
+#include "support/frees.h"
 
 #include <stdlib.h>
 
@@ -198,6 +199,14 @@ static bool can_hold(const ct_runtime_graph *graph, const ct_runtime_operation *
     return operation->kind != CT_RUNTIME_COPY || !ct_runtime_is_empty(operation->copy.size);
 }
 
+static void watch_pageable_memory(const ct_runtime_operation *operation)
+{
+    if (operation->kind == CT_RUNTIME_COPY && ct_runtime_is_pageable(operation->copy.from.base))
+        ct_watch_for_free(operation->copy.from.base);
+    if (operation->kind == CT_RUNTIME_COPY && ct_runtime_is_pageable(operation->copy.to.base))
+        ct_watch_for_free(operation->copy.to.base);
+}
+
 ct_sim_status ct_runtime_add_node(ct_runtime_graph *graph, ct_runtime_node *const *dependencies,
                                   size_t count, ct_runtime_operation operation,
                                   ct_runtime_node **node)
@@ -208,6 +217,7 @@ ct_sim_status ct_runtime_add_node(ct_runtime_graph *graph, ct_runtime_node *cons
         ct_runtime_release_operation(&operation);
         return CT_SIM_BAD_VALUE;
     }
+    watch_pageable_memory(&operation);
     /* The program may have the answer overwrite one of the dependencies. */
     ct_runtime_node *added = new_node(graph, operation);
     for (size_t index = 0; index < count; ++index)
@@ -225,6 +235,7 @@ ct_sim_status ct_runtime_set_node(ct_runtime_node *node, ct_runtime_operation op
     }
     if (operation.kind == CT_RUNTIME_KERNEL)
         operation.launch.is_cooperative |= node->operation.launch.is_cooperative;
+    watch_pageable_memory(&operation);
     operation = adopt(operation);
     release_operation_of(node);
     node->operation = operation;

@@ -30,6 +30,7 @@ sim_libraries += static_library(
     'resources.c',
     'schedule.c',
     'settings.c',
+    'staging.c',
     'streams.c',
     'surroundings.c',
     'transfers.c',

@@ -54,6 +54,7 @@ typedef struct {
             ct_runtime_copy copy;
             /* Then it owns the source. */
             bool is_staged;
+            const void *staged_from;
             /* Its call is one that seems to wait for it. */
             bool seems_awaited;
         };

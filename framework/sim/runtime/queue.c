@@ -4,6 +4,7 @@
 #include "sim/runtime/names.h"
 #include "sim/runtime/pending.h"
 #include "sim/runtime/schedule.h"
+#include "sim/runtime/staging.h"
 #include "sim/runtime/status.h"
 
 #include <pthread.h>
@@ -93,6 +94,23 @@ static bool precedes_all(uint32_t index)
     return true;
 }
 
+/* A copy that follows it was meant to read what it writes, but has read its source already. Beside
+ * an idle host, a change might be the host's own. */
+static void run_host_function(const work *function, ct_runtime_cause cause)
+{
+    enum { COPIES_WATCHED = 8 };
+    const ct_runtime_operation *copies[COPIES_WATCHED];
+    size_t count = 0;
+    const work *later = cause == CT_RUNTIME_AWAITED ? function->next : NULL;
+    for (; later && later->operation.kind != CT_RUNTIME_HOST && count < COPIES_WATCHED;
+         later = later->next)
+        if (ct_runtime_is_source_as_staged(&later->operation))
+            copies[count++] = &later->operation;
+    ct_runtime_perform_pending(&function->operation, function->age, cause);
+    for (size_t index = 0; index < count; ++index)
+        ct_runtime_report_if_staged_early(copies[index], &function->operation.call);
+}
+
 /* `goal` is what the host is about to know has ended. */
 static void run_first(uint32_t index, const ct_runtime_clock *goal)
 {
@@ -119,8 +137,10 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
                                    : is_host_idle ? CT_RUNTIME_HOST_IS_IDLE
                                                   : CT_RUNTIME_UNASKED;
     self->is_busy = true;
-    if (!skips_host_functions || operation->kind != CT_RUNTIME_HOST)
+    if (operation->kind != CT_RUNTIME_HOST)
         ct_runtime_perform_pending(operation, first->age, cause);
+    else if (!skips_host_functions)
+        run_host_function(first, cause);
     self->is_busy = false;
     ct_runtime_clock_raise(&done, index, first->number);
     self->first = first->next;
@@ -225,11 +245,19 @@ static void start_idle_thread(void)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
+static void note_exit(void)
+{
+    ct_runtime_state.is_exiting = ct_runtime_thread.is_exiting = true;
+}
+
 void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation)
 {
     assert(index < queue_count && operation.status == CT_SIM_FINE);
     /* Work can wait only for earlier work, so no order of waits can deadlock. */
     assert(ct_runtime_clock_covers(&issued, clock));
+    /* By now the program's modules have their exit handlers, so this one runs before those. */
+    if (!issued_count)
+        atexit(note_exit);
     queue *self = &queues[index];
     work *added = ct_runtime_new(sizeof *added);
     *added = (work){operation, {0}, ct_runtime_clock_at(&issued, index) + 1, ++issued_count, NULL};

@@ -32,6 +32,7 @@ ct_sim_status ct_runtime_submit_copy(ct_runtime_stream *stream, ct_runtime_opera
                                 : !copy.seems_awaited && (!is_to_device || !is_from_device);
     /* The program may change pageable memory as soon as the call returns. */
     copy.is_staged = !waits && ct_runtime_is_pageable(from);
+    copy.staged_from = ct_runtime_row_at(&copy.copy.from, 0, 0);
     if (copy.is_staged)
         ct_runtime_stage(&copy.copy);
     TRY(ct_runtime_submit(stream, copy));

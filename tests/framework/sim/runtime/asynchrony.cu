@@ -301,6 +301,70 @@ FAULTY(use_after_a_graph_has_freed) // use of freed memory
     cudaDeviceSynchronize();
 }
 
+template <typename Record> static cudaGraphExec_t capture(Record record)
+{
+    const cudaStream_t stream = new_stream();
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+    record(stream);
+    CHECK(!cudaStreamEndCapture(stream, &graph) && !cudaGraphInstantiate(&executable, graph));
+    return executable;
+}
+
+static cudaGraphExec_t capture_upload(const int *from)
+{
+    int *to = zeros(DEVICE);
+    return capture(
+        [=](cudaStream_t stream) { cudaMemcpyAsync(to, from, 64, cudaMemcpyDefault, stream); });
+}
+
+FAULTY(graph_outlives_pinned_memory) // not allocated when it ran[\s\S]*frees it
+{
+    int *pinned = zeros(PINNED);
+    const cudaGraphExec_t upload = capture_upload(pinned);
+    cudaFreeHost(faulty ? pinned : nullptr); // <here>
+    zeros(PINNED);
+    cudaGraphLaunch(upload, nullptr);
+    cudaDeviceSynchronize();
+}
+
+FAULTY(graph_outlives_heap_memory) // a graph repeats cudaMemcpyAsync.* has been freed
+{
+    int *values = (int *)calloc(32, sizeof *values), *other = (int *)calloc(32, sizeof *values);
+    const cudaGraphExec_t upload = capture_upload(values + 16);
+    free(faulty ? values : other);
+    cudaGraphLaunch(upload, nullptr);
+    cudaDeviceSynchronize();
+    free(faulty ? other : values);
+}
+
+static __attribute__((noinline)) cudaGraphExec_t capture_local()
+{
+    int values[1024] = {};
+    const cudaGraphExec_t upload = capture_upload(values);
+    CHECK(!cudaGraphLaunch(upload, nullptr) && !cudaDeviceSynchronize());
+    return upload;
+}
+
+FAULTY(graph_outlives_a_frame) // a function that has returned
+{
+    const cudaGraphExec_t upload = capture_local();
+    if (faulty)
+        cudaGraphLaunch(upload, nullptr);
+    cudaDeviceSynchronize();
+}
+
+FAULTY(host_function_fills_pageable_memory) // stale copy[\s\S]*Pin the source
+{
+    static int pageable[32];
+    int *source = faulty ? pageable : zeros(PINNED), *device = zeros(DEVICE);
+    cudaLaunchHostFunc(
+        nullptr, [](void *values) { *(int *)values = 7; }, source);
+    cudaMemcpyAsync(device, source, 128, cudaMemcpyDefault); // <here>
+    cudaDeviceSynchronize();
+}
+
 FAULTY(overlapping_rows) // overlapping copy
 {
     int *rows = zeros(DEVICE, 64);
