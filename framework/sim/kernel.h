@@ -2,6 +2,7 @@
 #ifndef CT_SIM_KERNEL_H
 #define CT_SIM_KERNEL_H
 
+#include "sim/asynchronous.h"
 #include "sim/ptx/body.h"
 
 /* Addresses. A global one is an allocation's own. A local one has an object's number and its
@@ -32,6 +33,8 @@ typedef enum {
     /* `detail` is how many groups may stay, or CT_SIM_ALL_COPIES. */
     CT_SIM_AWAIT_COPIES,
     CT_SIM_FENCE,
+    /* `detail` is a ct_sim_async_kind. */
+    CT_SIM_ASYNC,
     /* value, predicate; mask, three operands. `detail` is a ct_sim_exchange_kind. */
     CT_SIM_EXCHANGE,
     /* value, predicate; number, thread count or 0, predicate. `detail` is a ct_sim_barrier_kind. */
@@ -46,6 +49,8 @@ typedef enum {
     CT_SIM_REQUIRE_ALIGNMENT,
     /* ; nanoseconds. This and each kind below it may take threads elsewhere. */
     CT_SIM_SLEEP,
+    /* `detail` is a ct_sim_async_kind. */
+    CT_SIM_AWAIT,
     CT_SIM_BRANCH,
     /* ; a function's address. `detail` is a position in the kernel's `calls`. */
     CT_SIM_CALL,
@@ -62,15 +67,14 @@ static inline bool ct_sim_is_plain_kind(ct_sim_kind kind)
     const uint64_t plain = 1U << CT_SIM_COMPUTE | 1U << CT_SIM_LOAD | 1U << CT_SIM_STORE |
                            1U << CT_SIM_ATOMIC | 1U << CT_SIM_COPY | 1U << CT_SIM_COMMIT_COPIES |
                            1U << CT_SIM_AWAIT_COPIES | 1U << CT_SIM_FENCE | 1U << CT_SIM_EXCHANGE |
-                           1U << CT_SIM_BARRIER | 1U << CT_SIM_ACTIVE_MASK | 1U << CT_SIM_CLOCK | 1U << CT_SIM_FORGET | 1U << CT_SIM_REQUIRE_ALIGNMENT;
+                           1U << CT_SIM_BARRIER | 1U << CT_SIM_ACTIVE_MASK | 1U << CT_SIM_CLOCK |
+                           1U << CT_SIM_FORGET | 1U << CT_SIM_REQUIRE_ALIGNMENT;
     return plain >> kind & 1 || kind >= CT_SIM_SLEEP;
 }
 
 #define CT_SIM_ALL_COPIES UINT32_MAX
 /* All of them too, but for an mbarrier: the thread itself does not wait. */
 #define CT_SIM_BOUND_COPIES (UINT32_MAX - 1)
-/* In an mbarrier's 64 bits. It flips when a phase completes. */
-#define CT_SIM_PHASE_BIT (UINT64_C(1) << 63)
 #define CT_SIM_NO_ROW UINT32_MAX
 
 typedef enum {
@@ -101,7 +105,8 @@ typedef enum {
     CT_SIM_BARRIER_OR
 } ct_sim_barrier_kind;
 
-/* Which threads an access or a fence is strong for. The system is the same as the device. */
+/* Which threads an access or a fence is strong for. The system is the same as the device, and a
+ * block the same as its cluster. */
 typedef enum { CT_SIM_WEAK, CT_SIM_BLOCK_SCOPE, CT_SIM_DEVICE_SCOPE } ct_sim_scope;
 
 /* An instruction, as a report or a check needs it after its module has gone. */
@@ -118,6 +123,8 @@ typedef struct {
     bool is_observing;
     /* An arrival at an mbarrier. */
     bool is_arrival;
+    /* Of a CT_SIM_ASYNC that uses memory. */
+    bool is_multiply, is_in_bulk_group, uses_async_proxy;
     /* ld.global.nc, which may miss what its own launch has written. */
     bool is_non_coherent;
     /* A load or a compare-and-swap of a word, for an atomic on a part of it. */
@@ -161,6 +168,8 @@ typedef struct {
         ct_sim_operation *run;
         ct_sim_atomic *combine;
         const char *text;
+        const ct_sim_bulk_form *bulk;
+        const ct_sim_multiply_form *multiply;
     };
 
     /* Threads can come here from elsewhere, or wait here. */
@@ -199,6 +208,8 @@ typedef enum {
     CT_SIM_WORKSPACE_ADDRESS,
     CT_SIM_BLOCK_SIZE,
     CT_SIM_GRID_SIZE,
+    CT_SIM_CLUSTER_SIZE,
+    CT_SIM_HAS_CLUSTERS,
     /* `value` is 1 to count the static part too. */
     CT_SIM_SHARED_SIZE,
     CT_SIM_THREAD_INDEX,
@@ -254,6 +265,12 @@ typedef struct {
     size_t static_shared_bytes, local_bytes, constant_bytes;
     /* From __launch_bounds__; 0 for no limit. */
     unsigned most_threads;
+    /* From __cluster_dims__, or zeros. */
+    unsigned cluster[3];
+    /* It can be launched only in clusters; it was compiled with -G. */
+    bool needs_cluster, is_debug;
+    /* It has a wgmma, or a copy that completes on an mbarrier. */
+    bool has_pipelines;
     size_t parameter_count;
     const size_t *parameter_sizes;
 } ct_sim_kernel_facts;

@@ -26,6 +26,8 @@ typedef struct ct_sim_surroundings {
 
 typedef struct {
     unsigned grid[3], block[3];
+    /* In blocks; zeros for no clusters. It divides the grid. */
+    unsigned cluster[3];
     size_t dynamic_shared_bytes;
     /* Points at each argument in turn. */
     void *const *arguments;
@@ -56,6 +58,8 @@ typedef struct {
     size_t stream_count;
     /* All work that has yet to run is certain to start after this ends. */
     bool is_awaited;
+    /* It may start before the kernel ahead of it on its stream has ended. */
+    bool starts_early;
     /* Of the program's call; and what would mend a race with it, if not the usual. Either may be
      * NULL. */
     const void *return_address;

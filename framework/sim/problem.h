@@ -40,6 +40,7 @@ typedef enum {
     CT_SIM_CAPTURED_EVENT = 907,
     CT_SIM_CAPTURE_WRONG_THREAD = 908,
     CT_SIM_UPDATE_FAILED = 910,
+    CT_SIM_BAD_CLUSTER = 912,
 
     /* A kernel's fault. */
     CT_SIM_ILLEGAL_ADDRESS = 700,

@@ -9,6 +9,7 @@ ct_sim_checks *ct_sim_make_checks(void)
     checks->undefined = ct_sim_make_undefined(&checks->reports);
     checks->sync = ct_sim_make_sync(&checks->reports);
     checks->coverage = ct_sim_make_coverage(&checks->reports.settings);
+    checks->pipelines = ct_sim_make_pipelines(&checks->reports);
     return checks;
 }
 
@@ -18,6 +19,7 @@ void ct_sim_free_checks(ct_sim_checks *checks)
     ct_sim_free_sync(checks->sync);
     ct_sim_free_undefined(checks->undefined);
     ct_sim_free_races(checks->races);
+    free(checks->pipelines);
     ct_sim_free_reports(&checks->reports);
     free(checks);
 }

@@ -3,6 +3,7 @@
 #define CT_SIM_CHECKS_CHECKS_H
 
 #include "sim/checks/coverage.h"
+#include "sim/checks/pipelines.h"
 #include "sim/checks/races/races.h"
 #include "sim/checks/sync.h"
 #include "sim/checks/undefined/undefined.h"
@@ -13,6 +14,7 @@ typedef struct {
     ct_sim_undefined *undefined;
     ct_sim_sync *sync;
     ct_sim_coverage *coverage;
+    ct_sim_pipelines *pipelines;
 } ct_sim_checks;
 
 ct_sim_checks *ct_sim_make_checks(void);

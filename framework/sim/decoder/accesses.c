@@ -286,12 +286,11 @@ void ct_sim_lower_copy_group(ct_sim_decoder *decoder)
     ct_sim_emit(decoder, CT_SIM_AWAIT_COPIES, NULL, 0, 0)->detail = kept;
 }
 
-/* There is no cache to fill, and a kernel starts only when the one before it has ended. */
+/* There is no cache to fill. */
 void ct_sim_lower_hint(ct_sim_decoder *decoder)
 {
     const ct_sim_word stem = decoder->statement->opcode->stem;
-    if (!ct_sim_is(stem, "griddepcontrol"))
-        ct_sim_ignore_operand(decoder, 0);
+    ct_sim_ignore_operand(decoder, 0);
     if (ct_sim_is(stem, "createpolicy"))
         ct_sim_ignore_operand(decoder, 1);
 }

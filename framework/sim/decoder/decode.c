@@ -61,7 +61,10 @@ ct_sim_kernel *ct_sim_decode_edited(ct_sim_module *module, ct_sim_function *func
     kernel->module = module;
     kernel->facts = (ct_sim_kernel_facts){.architecture = module->architecture,
                                           .constant_bytes = module->constant_bytes,
-                                          .most_threads = function->most_threads};
+                                          .most_threads = function->most_threads,
+                                          .needs_cluster = function->needs_cluster,
+                                          .is_debug = module->is_debug};
+    memcpy(kernel->facts.cluster, function->cluster, sizeof function->cluster);
     CT_SIM_ADD(kernel->routines)->function = function;
     ct_sim_decoder decoder = {.module = module,
                               .kernel = kernel,

@@ -75,7 +75,8 @@ void ct_sim_find_leaders(ct_sim_decoder *decoder)
     code[0].is_leader = true;
     for (uint32_t at = 0; at < count; ++at) {
         const ct_sim_kind kind = code[at].kind;
-        const bool can_wait = kind == CT_SIM_EXCHANGE || kind == CT_SIM_BARRIER;
+        const bool can_wait =
+            kind == CT_SIM_EXCHANGE || kind == CT_SIM_BARRIER || kind == CT_SIM_AWAIT;
         code[at].is_leader |= can_wait;
         if (at + 1 < count && (can_wait || kind >= CT_SIM_SLEEP))
             code[at + 1].is_leader = true;

@@ -146,6 +146,8 @@ static origin result_of(ct_sim_decoder *decoder)
     if (ct_sim_is(stem, "add") || ct_sim_is(stem, "and") || ct_sim_is(stem, "or") ||
         ct_sim_is(stem, "xor"))
         return sum_of(origin_at(decoder, 1), origin_at(decoder, 2));
+    if (ct_sim_is(stem, "mapa"))
+        return origin_at(decoder, 1);
     if (ct_sim_is(stem, "sub"))
         return difference_of(origin_at(decoder, 1), origin_at(decoder, 2));
     if (ct_sim_is(stem, "mad"))

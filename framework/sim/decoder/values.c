@@ -1,5 +1,6 @@
 #include "sim/decoder/values.h"
 
+#include "sim/decoder/cluster_registers.h"
 #include "sim/decoder/emit.h"
 #include "sim/decoder/origins.h"
 
@@ -67,6 +68,9 @@ static ct_sim_value special_value(ct_sim_decoder *decoder, const ct_sim_term *te
     for (size_t index = 0; index < sizeof clocks / sizeof *clocks; ++index)
         if (clocks[index] && ct_sim_is(term->name, clocks[index]))
             return clock_value(decoder, index % 2);
+    ct_sim_value value;
+    if (ct_sim_find_cluster_register(decoder, term, &value))
+        return value;
     if (*term->name.text == '%')
         ct_sim_lack(decoder, "the special register %.*s", CT_SIM_SHOW(term->name));
     else

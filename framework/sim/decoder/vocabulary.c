@@ -2,6 +2,7 @@
  * of instructions/pattern.h. An opcode that fits none only computes, or else is lacking. */
 #include "sim/decoder/vocabulary.h"
 
+#include "sim/decoder/hopper.h"
 #include "sim/instructions/pattern.h"
 
 #define DATA "v2|v4? b8|u8|s8|b16|u16|s16|b32|u32|s32|f32|b64|u64|s64|f64|b128"
@@ -45,7 +46,7 @@ static const struct {
      "L2::evict_last|L2::evict_normal|L2::evict_first|L2::evict_unchanged? "
      "L2::evict_first|L2::evict_unchanged?",
      ct_sim_lower_hint},
-    {"griddepcontrol launch_dependents|wait", ct_sim_lower_hint},
+    {"griddepcontrol launch_dependents|wait", ct_sim_lower_dependency},
 
     {"shfl sync up|down|bfly|idx b32", ct_sim_lower_shuffle},
     {"vote sync all|any|uni pred", ct_sim_lower_vote},
@@ -91,7 +92,8 @@ static ct_sim_lowering *find_lowering(const ct_sim_opcode *opcode)
     for (size_t index = 0; index < sizeof words / sizeof *words; ++index)
         if (ct_sim_pattern_fits(words[index].pattern, opcode->plain))
             return words[index].lower;
-    return ct_sim_lower_computation;
+    ct_sim_lowering *lower = ct_sim_find_hopper_lowering(opcode);
+    return lower ? lower : ct_sim_lower_computation;
 }
 
 ct_sim_lowering *ct_sim_lowering_of(const ct_sim_opcode *opcode)

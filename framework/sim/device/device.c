@@ -85,7 +85,7 @@ const ct_sim_kernel_facts *ct_sim_facts_of(const ct_sim_kernel *kernel)
 }
 
 /* It holds until the next call. */
-static ct_sim_setup present_setup(void)
+static ct_sim_setup present_setup(bool has_pipelines)
 {
     static ct_sim_observer_list observers;
     ct_sim_checks *checks = ct_sim_device_checks();
@@ -93,6 +93,9 @@ static ct_sim_setup present_setup(void)
     ct_sim_add_observers(checks, &observers);
     if (guest.on)
         *CT_SIM_ADD(observers) = guest;
+    /* Each observer costs every access a little, so this one is there only when it has work. */
+    if (has_pipelines && !checks->reports.settings.is_off[CT_SIM_CHECK_SYNC])
+        *CT_SIM_ADD(observers) = ct_sim_pipeline_observer(checks->pipelines);
     return (ct_sim_setup){observers.items, observers.count,
                           !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS],
                           .counters = &counters};
@@ -100,10 +103,7 @@ static ct_sim_setup present_setup(void)
 
 bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_problem *problem)
 {
-    if (kernel->routines.items[0].function->needs_cluster)
-        return ct_sim_fail(problem, CT_SIM_LACKS, "the simulator lacks clusters, which `%s` needs",
-                           kernel->routines.items[0].name);
-    const ct_sim_setup setup = present_setup();
+    const ct_sim_setup setup = present_setup(kernel->facts.has_pipelines);
     if (mutation.trial.kind != CT_TRIAL_NONE)
         return ct_sim_execute_in_trial(&mutation, kernel, launch, setup, problem);
     return ct_sim_execute(kernel, launch, &setup, problem);
@@ -117,7 +117,7 @@ static void announce_transfer(const void *address, size_t bytes, bool is_write)
     /* The host's memory may go on past what is pinned. */
     const size_t offset = (uintptr_t)address - allocation->address,
                  rest = allocation->bytes - offset;
-    const ct_sim_setup setup = present_setup();
+    const ct_sim_setup setup = present_setup(false);
     for (size_t index = 0; index < setup.observer_count; ++index) {
         const ct_sim_observer *observer = &setup.observers[index];
         if (observer->on->transfer)

@@ -12,6 +12,7 @@ sim_sources += files(
   'moves.c',
   'number.c',
   'pattern.c',
+  'tiles.c',
   'variant.c',
   'vectors.c',
 )

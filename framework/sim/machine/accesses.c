@@ -98,6 +98,7 @@ static bool stop_within(ct_sim_warp *warp, const ct_sim_stray *stray, ct_sim_sta
 static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t address)
 {
     ct_sim_region found;
+    const ct_sim_block_slot *owner = ct_sim_owner_of(warp, &address);
     if (!ct_sim_find_region(warp, address, &found))
         return stop_at_wild(warp, &access, address);
     const uint64_t base = found.allocation ? found.origin : found.start;
@@ -114,7 +115,14 @@ static bool access_alone(ct_sim_warp *warp, ct_sim_access access, uint64_t addre
         access.stride = 0;
         access.span = 0;
         access.offsets = NULL;
-        move_within(warp, &access, &found);
+        if (owner == warp->slot) {
+            move_within(warp, &access, &found);
+            return true;
+        }
+        set_region(warp, &access, &found);
+        access.peer = &owner->block;
+        access.storage = owner->shared;
+        ct_sim_move(warp, &access);
         return true;
     }
     if (address + PAGE_BYTES - found.origin >
@@ -183,6 +191,7 @@ CT_SIM_INLINE void begin_access(ct_sim_access *access, ct_sim_step step)
     access->element_bytes = now->element_bytes;
     access->is_signed = now->is_signed;
     access->is_bound = false;
+    access->peer = NULL;
 }
 
 bool ct_sim_access_memory(ct_sim_warp *warp, const ct_sim_step *step)

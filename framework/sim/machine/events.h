@@ -15,14 +15,20 @@ typedef struct {
     /* Of one block. */
     uint32_t thread_count, warp_count;
     size_t shared_bytes;
+    /* In blocks; 1 where there are no clusters. */
+    uint32_t cluster[3], cluster_size;
 } ct_sim_grid;
 
-typedef struct {
+typedef struct ct_sim_block {
     const ct_sim_grid *grid;
     /* x counts fastest. */
     uint64_t number;
     /* Small, and different for each of the blocks that are running. */
     uint32_t slot;
+    /* The blocks of a cluster begin together, from rank 0, which is the leader; and end together.
+     */
+    uint32_t rank;
+    const struct ct_sim_block *leader;
 } ct_sim_block;
 
 /* A warp's rows: its registers, then its threads' stacks with one word of each to a row. */
@@ -64,6 +70,8 @@ typedef struct {
     ct_sim_space space;
     /* For global memory, which takes in constants. */
     ct_sim_allocation *allocation;
+    /* For the shared memory of another block of the cluster; else NULL. */
+    const ct_sim_block *peer;
     /* The first byte of the allocation, the block's shared memory or the warp's stack rows. A WRITE
      * has yet to change it, and an UPDATE has been made. */
     char *storage;
@@ -153,6 +161,46 @@ typedef enum {
     CT_SIM_BARRIERS_DIFFER
 } ct_sim_sync_error;
 
+/* An allocation, a block's shared memory, or all NULL. */
+typedef struct {
+    char *storage;
+    ct_sim_allocation *allocation;
+    const ct_sim_block *block;
+} ct_sim_memory;
+
+/* Offsets in two memories. For a wgmma, `to` is the first row of A or column of B that it is of. */
+typedef struct {
+    uint64_t to, from;
+    uint32_t bytes;
+} ct_sim_piece;
+
+/* For the fill outside a tensor, and for the registers that an st.async sends. */
+#define CT_SIM_NO_SOURCE UINT64_MAX
+
+/* One thread's bulk copy or st.async, once for each block of a multicast; or one warp's wgmma. */
+typedef struct {
+    ct_sim_step step;
+    /* From 0 in each launch. */
+    uint64_t number;
+    ct_sim_memory to, from;
+    const ct_sim_piece *pieces;
+    size_t piece_count;
+    /* A write to shared memory completes on the mbarrier at this offset there. Anything else is in
+     * the group that follows this many. */
+    uint32_t barrier, group;
+} ct_sim_async;
+
+/* An mbarrier's phase has too few bytes for its copies, or no room for an arrival. */
+typedef struct {
+    /* The wait or the arrival; and the last copy, or NULL. */
+    const ct_sim_step *step, *copy;
+    uint32_t barrier;
+    int32_t expected;
+    int64_t copied;
+    /* The phase has completed already; the fault is the arrival's. */
+    bool is_late, is_arrival;
+} ct_sim_miscount;
+
 /* Each gets its observer's state first. Any of them may be NULL. */
 typedef struct {
     void (*begin_launch)(void *state, const ct_sim_grid *grid);
@@ -197,6 +245,14 @@ typedef struct {
     void (*pass_barrier)(void *state, const ct_sim_barrier_pass *pass, unsigned barrier);
     void (*sync_error)(void *state, ct_sim_sync_error kind, const ct_sim_step *step, uint32_t mask,
                        const ct_sim_step *other, uint32_t other_mask);
+
+    void (*begin_async)(void *state, const ct_sim_async *async);
+    /* Before a copy's data moves. A wgmma has no end but the wait for it. */
+    void (*end_async)(void *state, const ct_sim_async *async, bool completes_phase);
+    /* A fence, a wait or an arrival among the ct_sim_async_kinds. `count` is how many groups have
+     * completed, or the phase of the cluster's barrier. */
+    void (*order_async)(void *state, const ct_sim_step *step, uint32_t count);
+    void (*miscount)(void *state, const ct_sim_miscount *miscount);
 } ct_sim_callbacks;
 
 /* One state serves one launch at a time. */
@@ -218,7 +274,7 @@ void ct_sim_name_stray(ct_text *text, const ct_sim_stray *stray);
 /* Appends "element 7 of `out`", or "byte 28 of ..." where the elements' size is not known. */
 void ct_sim_name_global(ct_text *text, const ct_sim_allocation *allocation, int64_t offset);
 
-/* The same for an offset in a block's shared memory, in elements of the access's size. */
+/* The same for an offset in a block's shared memory, in elements of `bytes` unless that is 0. */
 void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t offset,
                         uint32_t bytes);
 

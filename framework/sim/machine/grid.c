@@ -44,17 +44,45 @@ typedef struct {
     bool is_host_done;
 } scheduler;
 
+/* Blocks start a cluster at a time. Gives the number of the one whose turn this is. */
+static uint64_t block_in_turn(const ct_sim_grid *grid, uint64_t turn)
+{
+    uint64_t cluster = turn / grid->cluster_size, rank = turn % grid->cluster_size, number = 0,
+             stride = 1;
+    for (int axis = 0; axis < 3; stride *= grid->launch->grid[axis++]) {
+        const uint32_t size = grid->cluster[axis], count = grid->launch->grid[axis] / size;
+        number += (cluster % count * size + rank % size) * stride;
+        cluster /= count;
+        rank /= size;
+    }
+    return number;
+}
+
+static void admit_cluster(scheduler *self)
+{
+    const ct_sim_grid *grid = &self->machine.grid;
+    while (self->slots.count < self->running_count + grid->cluster_size) {
+        ct_sim_block_slot *slot = ct_sim_make_slot(&self->machine, (uint32_t)self->slots.count);
+        *CT_SIM_ADD(self->slots) = slot;
+    }
+    ct_sim_block_slot **cluster = &self->slots.items[self->running_count];
+    for (uint32_t rank = 0; rank < grid->cluster_size; ++rank, ++self->next_block) {
+        for (uint32_t other = 0; other < grid->cluster_size; ++other)
+            cluster[rank]->cluster[other] = cluster[other];
+        cluster[rank]->block.rank = rank;
+        cluster[rank]->block.leader = &cluster[0]->block;
+        ct_sim_start_block(&self->machine, cluster[rank],
+                           grid->cluster_size > 1 ? block_in_turn(grid, self->next_block)
+                                                  : self->next_block);
+    }
+    self->running_count += grid->cluster_size;
+}
+
 static void admit_blocks(scheduler *self)
 {
     while (self->running_count < self->resident_limit &&
-           self->next_block < self->machine.grid.block_count) {
-        if (self->running_count == self->slots.count) {
-            ct_sim_block_slot *slot = ct_sim_make_slot(&self->machine, (uint32_t)self->slots.count);
-            *CT_SIM_ADD(self->slots) = slot;
-        }
-        ct_sim_start_block(&self->machine, self->slots.items[self->running_count++],
-                           self->next_block++);
-    }
+           self->next_block < self->machine.grid.block_count)
+        admit_cluster(self);
 }
 
 /* The schedule's order for some things, as a first one and a step. */
@@ -107,8 +135,16 @@ static void run_block(scheduler *self, ct_sim_block_slot *slot)
             self->quiet_turns += 1;
         }
     }
-    if (!has_run)
+    if (!has_run && slot->live_warp_count)
         ct_sim_report_stuck(machine, &slot, 1, "the threads of a block wait for each other");
+}
+
+static bool is_cluster_live(const ct_sim_block_slot *slot)
+{
+    for (uint32_t rank = 0; rank < slot->block.grid->cluster_size; ++rank)
+        if (slot->cluster[rank]->live_warp_count)
+            return true;
+    return false;
 }
 
 static void retire_blocks(scheduler *self)
@@ -116,10 +152,12 @@ static void retire_blocks(scheduler *self)
     size_t kept = 0;
     for (size_t index = 0; index < self->running_count; ++index) {
         ct_sim_block_slot *slot = self->slots.items[index];
-        if (slot->live_warp_count) {
+        if (is_cluster_live(slot)) {
             self->slots.items[index] = self->slots.items[kept];
             self->slots.items[kept++] = slot;
         } else {
+            if (slot->async)
+                ct_sim_end_async(&self->machine, slot);
             CT_SIM_ANNOUNCE(&self->machine, end_block, &slot->block);
         }
     }
@@ -294,6 +332,10 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     grid->warp_count = (grid->thread_count + CT_SIM_WARP - 1) / CT_SIM_WARP;
     grid->shared_bytes = kernel->shared.items[0].offset + kernel->shared.items[0].bytes +
                          launch->dynamic_shared_bytes;
+    grid->cluster_size = 1;
+    for (int axis = 0; axis < 3; ++axis)
+        grid->cluster_size *= grid->cluster[axis] = launch->cluster[0] ? launch->cluster[axis] : 1;
+    assert(grid->cluster_size <= CT_SIM_MOST_CLUSTER);
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
     machine->access_caches =
@@ -339,8 +381,11 @@ bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
     }
     if (problem->status && machine->refused_malloc)
         explain_full_heap(machine);
-    for (size_t index = 0; index < self.slots.count; ++index)
+    for (size_t index = 0; index < self.slots.count; ++index) {
+        if (self.slots.items[index]->async)
+            ct_sim_end_async(machine, self.slots.items[index]);
         ct_sim_free_slot(machine, self.slots.items[index]);
+    }
     if (machine->arguments)
         ct_sim_free(machine->arguments);
     if (machine->workspace)

@@ -1,6 +1,7 @@
 sim_sources += files(
   'access_cache.c',
   'accesses.c',
+  'asynchronous.c',
   'barriers.c',
   'builtins.c',
   'calls.c',
@@ -9,10 +10,13 @@ sim_sources += files(
   'grid.c',
   'groups.c',
   'moves.c',
+  'multiplies.c',
   'names.c',
+  'pieces.c',
   'rows.c',
   'slots.c',
   'steps.c',
   'stuck.c',
+  'transfers.c',
   'warps.c',
 )

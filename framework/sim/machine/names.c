@@ -47,8 +47,9 @@ void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t off
 {
     const ct_sim_span *span = ct_sim_shared_at(kernel, offset);
     offset -= span->offset;
-    ct_text_printf(text, "byte %" PRIu64 " of shared `%s` (element %" PRIu64 ", at %u bytes each)",
-                   offset, span->name, offset / bytes, bytes);
+    ct_text_printf(text, "byte %" PRIu64 " of shared `%s`", offset, span->name);
+    if (bytes)
+        ct_text_printf(text, " (element %" PRIu64 ", at %u bytes each)", offset / bytes, bytes);
 }
 
 void ct_sim_name_step(ct_text *text, const ct_sim_step *step)

@@ -67,8 +67,7 @@ CT_SIM_INLINE bool ct_sim_find_local(const ct_sim_warp *warp, uint64_t address,
     *found = (ct_sim_region){
         CT_SIM_LOCAL, NULL,        span,   (char *)&registers->file[registers->first_stack_row],
         origin,       stack_bytes, origin, false};
-    if (machine->setup.is_strict && object &&
-        frame + span->offset + span->bytes <= stack_bytes) {
+    if (machine->setup.is_strict && object && frame + span->offset + span->bytes <= stack_bytes) {
         found->start += frame + span->offset;
         found->bytes = span->bytes;
     }
@@ -110,6 +109,18 @@ CT_SIM_INLINE bool ct_sim_is_right_space(ct_sim_access_kind kind, ct_sim_space s
         return false;
     return space == found->space || space == CT_SIM_GENERIC || space == CT_SIM_PARAM ||
            (space == CT_SIM_CONST && found->space == CT_SIM_GLOBAL);
+}
+
+/* The block whose shared memory has an address, which loses its rank; else the warp's own. */
+CT_SIM_INLINE ct_sim_block_slot *ct_sim_owner_of(const ct_sim_warp *warp, uint64_t *address)
+{
+    const uint32_t mark = (uint32_t)*address >> CT_SIM_RANK_SHIFT,
+                   high = (uint32_t)(*address >> 32);
+    if (high < CT_SIM_SHARED_WINDOW || high >= CT_SIM_LOCAL_HIGH ||
+        mark - 1 >= warp->machine->grid.cluster_size)
+        return warp->slot;
+    *address -= mark << CT_SIM_RANK_SHIFT;
+    return warp->slot->cluster[mark - 1];
 }
 
 /* A region that another block found has that block's shared memory. */

@@ -35,6 +35,10 @@ static uint32_t preset_word(const ct_sim_machine *machine, const ct_sim_preset *
         return launch->block[preset->value];
     case CT_SIM_GRID_SIZE:
         return launch->grid[preset->value];
+    case CT_SIM_CLUSTER_SIZE:
+        return machine->grid.cluster[preset->value];
+    case CT_SIM_HAS_CLUSTERS:
+        return -(uint32_t)(launch->cluster[0] != 0);
     case CT_SIM_SHARED_SIZE:
         return (uint32_t)(launch->dynamic_shared_bytes +
                           preset->value * machine->kernel->facts.static_shared_bytes);

@@ -75,6 +75,10 @@ typedef struct ct_sim_block_slot {
     /* Bit N is set while barrier N has counted a warp. */
     uint32_t busy_barriers;
     ct_sim_barrier barriers[CT_SIM_BARRIERS];
+    /* By rank. */
+    struct ct_sim_block_slot *cluster[CT_SIM_MOST_CLUSTER];
+    /* NULL until it is needed; see transfers.h. */
+    struct ct_sim_async_state *async;
 } ct_sim_block_slot;
 
 typedef struct ct_sim_machine {
@@ -94,6 +98,7 @@ typedef struct ct_sim_machine {
     /* The preset rows that are the same in every warp. */
     ct_sim_row *presets;
     CT_SIM_LIST(uint32_t) block_index_rows;
+    uint64_t async_count;
 
     /* In this round: a group gave way in a spin; a turn ran out; a thread exited. */
     bool has_spun, has_used_whole_turn, has_exited;
@@ -182,6 +187,16 @@ bool ct_sim_peek(ct_sim_warp *warp, unsigned thread, uint64_t address, char *byt
 /* copies.c */
 bool ct_sim_start_copy(ct_sim_warp *warp, const ct_sim_step *step);
 bool ct_sim_await_copies(ct_sim_warp *warp, uint32_t threads, uint32_t groups_kept);
+
+/* transfers.c: the counts of the mbarrier that a warp spins on at that instruction, if it does. */
+void ct_sim_describe_mbarrier(ct_text *text, const ct_sim_warp *warp,
+                              const ct_sim_instruction *wait);
+
+/* asynchronous.c. A CT_SIM_ASYNC; a CT_SIM_AWAIT, which parks the threads; the end of a block that
+ * has an `async`. */
+bool ct_sim_perform_async(ct_sim_warp *warp, const ct_sim_step *step);
+void ct_sim_await(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
+void ct_sim_end_async(ct_sim_machine *machine, ct_sim_block_slot *slot);
 
 /* exchanges.c. True if the threads had no need to wait; else they have been parked. */
 bool ct_sim_enter_exchange(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);

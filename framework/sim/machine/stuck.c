@@ -109,11 +109,15 @@ static void describe(ct_text *text, ct_sim_warp *warp, const ct_sim_group *group
                        warp->masks[__builtin_ctz(group->threads)]);
     } else if (group->state == CT_SIM_AT_BARRIER) {
         ct_text_printf(text, " waits at a barrier");
+    } else if (now->kind == CT_SIM_AWAIT) {
+        ct_text_printf(text, " waits for the rest of its %s",
+                       now->detail == CT_SIM_CLUSTER_WAIT ? "cluster" : "warpgroup");
     } else {
         ct_text_printf(text, " loops");
         now = telling_instruction(warp->machine->kernel, group->at);
     }
     ct_sim_quote_place(text, now->site.place);
+    ct_sim_describe_mbarrier(text, warp, now);
 }
 
 void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_block_slot *const *slots, size_t count,

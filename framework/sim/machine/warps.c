@@ -49,6 +49,8 @@ static bool perform(ct_sim_warp *warp, const ct_sim_step *step)
     case CT_SIM_FENCE:
         CT_SIM_ANNOUNCE(warp->machine, fence, step);
         return true;
+    case CT_SIM_ASYNC:
+        return ct_sim_perform_async(warp, step);
     case CT_SIM_ACTIVE_MASK:
         ct_sim_put(warp, step, now->rows[0], step->threads);
         return true;
@@ -116,6 +118,9 @@ static void divert(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
         break;
     case CT_SIM_BARRIER:
         ct_sim_enter_barrier(warp, step, group);
+        break;
+    case CT_SIM_AWAIT:
+        ct_sim_await(warp, step, group);
         break;
     case CT_SIM_CALL:
         ct_sim_call_routine(warp, step, group);
@@ -212,6 +217,7 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
             }
             __attribute__((fallthrough));
         case CT_SIM_BARRIER:
+        case CT_SIM_AWAIT:
         case CT_SIM_CALL:
         case CT_SIM_RETURN:
         case CT_SIM_EXIT:

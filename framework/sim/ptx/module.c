@@ -40,15 +40,17 @@ static void take_parameters(ct_sim_lexer *lexer, ct_sim_function *function)
 static void take_tuning(ct_sim_lexer *lexer, ct_sim_function *function)
 {
     const ct_sim_word word = ct_sim_take(lexer);
-    unsigned product = 1;
+    unsigned product = 1, sizes[3] = {1, 1, 1}, count = 0;
     if (ct_sim_is(word, ".pragma"))
         ct_sim_skip_past(lexer, ';');
     for (bool has_more = lexer->token == CT_SIM_TOKEN_NUMBER; has_more;) {
-        product *= ct_sim_take_count(lexer, UINT32_MAX);
+        product *= sizes[count++ % 3] = ct_sim_take_count(lexer, UINT32_MAX);
         has_more = ct_sim_accept(lexer, ",");
     }
     if (ct_sim_is(word, ".maxntid") || ct_sim_is(word, ".reqntid"))
         function->most_threads = product;
+    if (ct_sim_is(word, ".reqnctapercluster"))
+        memcpy(function->cluster, sizes, sizeof sizes);
     function->needs_cluster |=
         ct_sim_is(word, ".reqnctapercluster") || ct_sim_is(word, ".explicitcluster");
 }

@@ -12,6 +12,7 @@ typedef struct {
     unsigned most_threads;
     /* It can be launched only in clusters. */
     bool needs_cluster;
+    unsigned cluster[3];
     /* Just after the opening brace. */
     ct_sim_lexer text;
     /* Once it has been read. */

@@ -1,8 +1,11 @@
 #include "sim/ptx/opcode.h"
 
-static ct_sim_word without_default(ct_sim_word dotted)
+/* An address tells which block it is in, and a block's scope takes in its cluster. */
+static ct_sim_word without_default(ct_sim_word stem, ct_sim_word dotted)
 {
-    if (ct_sim_is(dotted, ".shared::cta"))
+    if (ct_sim_is(dotted, ".cluster") && !ct_sim_is(stem, "barrier"))
+        return ct_sim_word_of(".cta");
+    if (ct_sim_is(dotted, ".shared::cta") || ct_sim_is(dotted, ".shared::cluster"))
         return ct_sim_word_of(".shared");
     if (ct_sim_is(dotted, ".param::func") || ct_sim_is(dotted, ".param::entry"))
         return ct_sim_word_of(".param");
@@ -19,7 +22,7 @@ static bool split(ct_sim_opcode *opcode)
         if (opcode->modifier_count == CT_SIM_MOST_MODIFIERS)
             return false;
         const ct_sim_word written = {rest, 1 + strcspn(rest + 1, ".")};
-        const ct_sim_word dotted = without_default(written);
+        const ct_sim_word dotted = without_default(opcode->stem, written);
         memcpy(opcode->plain + length, dotted.text, dotted.length);
         opcode->modifiers[opcode->modifier_count++] =
             (ct_sim_word){opcode->plain + length + 1, dotted.length - 1};

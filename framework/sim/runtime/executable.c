@@ -95,8 +95,15 @@ static void issue_node(ct_runtime_node *node, branch *self)
     } else if (operation->kind == CT_RUNTIME_WAIT) {
         ct_runtime_clock_join(&self->clock, &operation->event->clock);
     } else {
-        self->queue = ct_runtime_borrow_queue(self->queue, &self->clock);
-        ct_runtime_enqueue(self->queue, &self->clock, ct_runtime_clone_operation(operation));
+        const uint32_t preferred = self->queue;
+        self->queue = ct_runtime_borrow_queue(preferred, &self->clock);
+        ct_runtime_operation clone = ct_runtime_clone_operation(operation);
+        /* A node follows its first dependency in that one's queue. */
+        if (clone.kind == CT_RUNTIME_KERNEL)
+            clone.may_start_early =
+                self->queue == preferred && node->dependencies.count &&
+                ct_runtime_nodes_hold(&node->overlapped, node->dependencies.items[0]);
+        ct_runtime_enqueue(self->queue, &self->clock, clone);
     }
     if (operation->kind == CT_RUNTIME_RECORD)
         ct_runtime_place_event(operation->event, &self->clock);

@@ -93,6 +93,40 @@ static ct_sim_status check_residence(const ct_runtime_function *function,
     return CT_SIM_FINE;
 }
 
+/* Gives the launch the kernel's own size of cluster, if it has none. */
+static ct_sim_status settle_cluster(const ct_runtime_function *function, ct_sim_launch *launch)
+{
+    const ct_sim_kernel_facts *facts = ct_sim_facts_of(function->kernel);
+    const unsigned *own = facts->cluster[0] ? facts->cluster : function->cluster;
+    unsigned *size = launch->cluster;
+    if (!size[0])
+        memcpy(size, own, sizeof launch->cluster);
+    if (!size[0] || !size[1] || !size[2])
+        return size[0] || facts->needs_cluster
+                   ? refuse(function, CT_SIM_BAD_CLUSTER, "it needs the size of its clusters")
+                   : CT_SIM_FINE;
+    if (own[0] && memcmp(size, own, sizeof launch->cluster) != 0)
+        return refuse(function, CT_SIM_BAD_CLUSTER, "the kernel needs clusters of %u x %u x %u",
+                      own[0], own[1], own[2]);
+    const unsigned most = ct_runtime_most_cluster(function);
+    if (size[0] > most || size[1] > most || size[2] > most || size[0] * size[1] * size[2] > most)
+        return refuse(function, CT_SIM_BAD_CLUSTER,
+                      "a cluster is %u x %u x %u, and the limit is %u blocks", size[0], size[1],
+                      size[2], most);
+    if (launch->grid[0] % size[0] || launch->grid[1] % size[1] || launch->grid[2] % size[2])
+        return refuse(function, CT_SIM_BAD_CLUSTER,
+                      "clusters of %u x %u x %u do not divide the grid", size[0], size[1], size[2]);
+    return CT_SIM_FINE;
+}
+
+unsigned ct_runtime_most_cluster(const ct_runtime_function *function)
+{
+    enum { FIRST_WITH_CLUSTERS = 90, PORTABLE = 8 };
+    return ct_runtime_gpu()->architecture < FIRST_WITH_CLUSTERS ? 1
+           : function->allows_large_clusters                    ? CT_SIM_MOST_CLUSTER
+                                                                : PORTABLE;
+}
+
 static ct_sim_status check(const ct_runtime_function *function, const ct_runtime_request *request)
 {
     const ct_sim_launch *launch = &request->launch;
@@ -122,11 +156,14 @@ ct_runtime_operation ct_runtime_kernel_operation(const ct_runtime_request *reque
     ct_sim_status status = ct_runtime_find_function(request->function, &function);
     if (status == CT_SIM_FINE)
         status = check(function, request);
+    ct_sim_launch launch = request->launch;
+    if (status == CT_SIM_FINE)
+        status = settle_cluster(function, &launch);
     if (status != CT_SIM_FINE)
         return ct_runtime_failed_operation(status);
     ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_KERNEL);
     operation.function = function;
-    operation.launch = request->launch;
+    operation.launch = launch;
     operation.may_start_early = request->may_start_early;
     operation.launch.arguments = ct_runtime_copy_arguments(function, request->launch.arguments);
     return operation;

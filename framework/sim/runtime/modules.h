@@ -19,6 +19,9 @@ typedef struct ct_runtime_function {
     ct_runtime_resources *resources;
     /* -1 until the program sets them. */
     int dynamic_shared_limit, carveout;
+    /* From cudaFuncSetAttribute. */
+    unsigned cluster[3];
+    bool allows_large_clusters;
     struct ct_runtime_function *next;
 } ct_runtime_function;
 

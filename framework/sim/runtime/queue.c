@@ -24,6 +24,8 @@ typedef struct work {
     /* In its queue, and in the order of issue. */
     uint64_t number, age;
     struct work *next;
+    /* It is a kernel that may overlap the kernel ahead of it. */
+    bool starts_early;
 } work;
 
 typedef struct {
@@ -122,16 +124,17 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     if (ct_runtime_touches_memory(operation))
         ct_sim_begin_work(
             ct_sim_device_checks()->races,
-            &(ct_sim_work){.name =
-                               operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
-                           .stream = index,
-                           .number = first->number,
-                           .after = first->after.numbers,
-                           .stream_count = first->after.count,
-                           .is_awaited = ct_runtime_clock_at(goal, index) >= first->number &&
-                                         precedes_all(index),
-                           .return_address = operation->call.return_address,
-                           .remedy = ct_runtime_remedy_for(operation)});
+            &(ct_sim_work){
+                .name = operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
+                .stream = index,
+                .number = first->number,
+                .after = first->after.numbers,
+                .stream_count = first->after.count,
+                .is_awaited = ct_runtime_clock_at(goal, index) >= first->number &&
+                              precedes_all(index) && !(first->next && first->next->starts_early),
+                .starts_early = first->starts_early,
+                .return_address = operation->call.return_address,
+                .remedy = ct_runtime_remedy_for(operation)});
     const ct_runtime_cause cause = ct_runtime_clock_at(goal, index) >= first->number
                                        ? CT_RUNTIME_AWAITED
                                    : is_host_idle ? CT_RUNTIME_HOST_IS_IDLE
@@ -260,7 +263,11 @@ void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_oper
         atexit(note_exit);
     queue *self = &queues[index];
     work *added = ct_runtime_new(sizeof *added);
-    *added = (work){operation, {0}, ct_runtime_clock_at(&issued, index) + 1, ++issued_count, NULL};
+    *added = (work){operation,      {0},  ct_runtime_clock_at(&issued, index) + 1,
+                    ++issued_count, NULL, false};
+    added->starts_early = operation.kind == CT_RUNTIME_KERNEL && operation.may_start_early &&
+                          self->effect.function && self->effect.number + 1 == added->number &&
+                          ct_runtime_clock_at(&awaited, index) < self->effect.number;
     ct_runtime_clock_join(clock, &awaited);
     ct_runtime_clock_join(clock, &self->clock);
     ct_runtime_clock_join(&added->after, clock);

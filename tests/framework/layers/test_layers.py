@@ -36,6 +36,7 @@ SIM_LAYERS = [
     [f"{SIM}/{name}" for name in row]
     for row in (
         ["table.h", "table.c", "problem.h", "problem.c", "form.h", "launch.h"],
+        ["asynchronous.h"],
         ["call_site.h", "call_site.c", "source.h", "source.c", "memory", "instructions"],
         ["ptx", "ptxas.h", "ptxas.c"],
         ["kernel.h", "kernel.c"],

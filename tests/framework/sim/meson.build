@@ -103,6 +103,17 @@ script_tests += {
   'sim_checks': {'script': files('checks/test_checks.py'), 'depends': kernel_programs, 'suite': ['sim']},
   'sim_runtime': {'script': files('runtime/test_runtime.py'), 'depends': runtime_programs, 'suite': ['sim']},
 }
+hopper_trials = executable(
+  'sim-hopper',
+  'hopper/copies.c',
+  'hopper/multiplies.c',
+  'hopper/tensors.c',
+  'hopper/trial.c',
+  kwargs: on_sim,
+)
+script_tests += {
+  'sim_hopper': {'script': files('hopper/test_hopper.py'), 'depends': [hopper_trials], 'suite': ['sim']},
+}
 races = executable(
   'sim-races',
   'races/compare.c',

@@ -130,6 +130,26 @@ void ct_sim_join_clocks(ct_sim_clock_pool *pool, ct_sim_clock **clock, ct_sim_cl
     replace(pool, clock, hold(pool->last_join.result));
 }
 
+static node *viewed(ct_sim_clock_pool *pool, const node *tree, uint64_t view)
+{
+    if (!tree->bit)
+        return make(pool, (node){.key = tree->key | view, .time = tree->time});
+    node *low = viewed(pool, tree->sides[0], view), *high = viewed(pool, tree->sides[1], view);
+    return branch(pool, tree->key | view, tree->bit, low, high);
+}
+
+void ct_sim_join_view(ct_sim_clock_pool *pool, ct_sim_clock **clock, ct_sim_clock *other,
+                      uint64_t view)
+{
+    while (other && other->bit >> CT_SIM_VIEW_SHIFT)
+        other = other->sides[0];
+    if (!other || other->key >> CT_SIM_VIEW_SHIFT)
+        return;
+    node *copy = viewed(pool, other, view);
+    replace(pool, clock, join(pool, *clock, copy));
+    drop(pool, copy);
+}
+
 void ct_sim_drop_clock(ct_sim_clock_pool *pool, ct_sim_clock **clock)
 {
     replace(pool, clock, NULL);

@@ -26,6 +26,13 @@ void ct_sim_raise_clock(ct_sim_clock_pool *pool, ct_sim_clock **clock, uint64_t 
 /* Raises every key's time to that in `other`. */
 void ct_sim_join_clocks(ct_sim_clock_pool *pool, ct_sim_clock **clock, ct_sim_clock *other);
 
+/* Keys below this bit can be held again with higher bits set, which are their view. */
+enum { CT_SIM_VIEW_SHIFT = 48 };
+
+/* Joins those keys of `other`, under the view. */
+void ct_sim_join_view(ct_sim_clock_pool *pool, ct_sim_clock **clock, ct_sim_clock *other,
+                      uint64_t view);
+
 /* Leaves NULL. */
 void ct_sim_drop_clock(ct_sim_clock_pool *pool, ct_sim_clock **clock);
 

@@ -22,6 +22,8 @@ typedef struct {
     bool has_block_scope, has_narrow_access;
     /* It has barriers, and both stores and polls flags, as a look-back does. */
     bool looks_back;
+    /* It has a griddepcontrol. */
+    bool has_dependency;
     /* By instruction, the classes of shared access from there to the next whole barrier; NULL if
      * barriers do not part them. */
     unsigned *phases;
@@ -42,12 +44,16 @@ struct ct_sim_races {
         uint64_t pair, round;
     } judged_pairs[CT_SIM_PAIRS_REMEMBERED];
 
+    uint64_t async_key_count;
+
     /* The rest is of the launch that is running. */
     ct_sim_traits traits;
     /* If they are known, the only allocations on the device that it can write. */
     CT_SIM_LIST(const ct_sim_allocation *) targets;
     bool knows_targets;
     CT_SIM_LIST(ct_sim_block_order *) slots;
+    /* NULL until it is needed; see asynchronous.h. */
+    struct ct_sim_async_races *async;
     /* For reports: a lock released less for want of a fence; a store ended a release sequence. */
     bool was_lock_unfenced, was_sequence_ended;
 };
@@ -60,6 +66,8 @@ typedef struct {
     ct_sim_block_order *order;
     /* NULL for shared memory. */
     const ct_sim_allocation *allocation;
+    /* It is global, or shared within a cluster. */
+    bool spans_blocks;
     ct_sim_shadow *shadow;
     ct_sim_class class;
     /* A record below this precedes the access. */
@@ -72,6 +80,27 @@ typedef struct {
     /* Something may order some lanes of a warp and not others. */
     bool tells_lanes_apart;
 } ct_sim_visit;
+
+static inline void ct_sim_use_allocation(ct_sim_visit *visit, ct_sim_allocation *allocation)
+{
+    ct_sim_timeline *timeline = &visit->races->timeline;
+    ct_sim_shadow *shadow = ct_sim_shadow_of(timeline, allocation);
+    visit->allocation = allocation;
+    visit->spans_blocks = true;
+    visit->shadow = shadow ? shadow : ct_sim_renew_shadow(timeline, allocation);
+    visit->horizon = (ct_sim_record)timeline->horizon << CT_SIM_TIME_SHIFT;
+}
+
+/* For a block's shared memory, where its barriers do not order all that may use it. */
+static inline void ct_sim_use_clusters_memory(ct_sim_visit *visit, const ct_sim_block *owner)
+{
+    ct_sim_block_order **slots = visit->races->slots.items, *order = slots[owner->slot];
+    if (!order->shared)
+        order->shared = ct_sim_make_shadow(&visit->races->timeline, owner->grid->shared_bytes);
+    visit->spans_blocks = true;
+    visit->shadow = order->shared;
+    visit->horizon = (ct_sim_record)slots[owner->leader->slot]->start << CT_SIM_TIME_SHIFT;
+}
 
 /* Two accesses that nothing orders, of which one or both write. */
 typedef struct {
@@ -95,6 +124,9 @@ void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict);
 void ct_sim_describe_write(const ct_sim_timeline *timeline, ct_sim_record record, uint64_t offset,
                            ct_text *text);
 
+/* For a race with another launch's access at that time. */
+const char *ct_sim_remedy_across(const ct_sim_timeline *timeline, uint32_t time);
+
 /* verdict.c */
 void ct_sim_judge(const ct_sim_conflict *conflict);
 
@@ -102,6 +134,10 @@ void ct_sim_judge(const ct_sim_conflict *conflict);
 void ct_sim_use_flag(const ct_sim_visit *visit, unsigned lane);
 /* For a write of bytes within one line that is not an update. */
 void ct_sim_end_release_sequences(const ct_sim_visit *visit, uint64_t begin, uint64_t end);
+
+/* For a copy that completes on the mbarrier at that offset. */
+void ct_sim_release_on_mbarrier(const ct_sim_visit *visit, uint64_t offset, ct_sim_clock *clock,
+                                bool completes_phase);
 
 /* observations.c. Whether an update can do without ct_sim_observe, if it supersedes. */
 bool ct_sim_can_supersede(const ct_sim_visit *visit, uint64_t offset);
@@ -113,6 +149,10 @@ bool ct_sim_was_observed(const ct_sim_shadow *shadow, ct_sim_class class, ct_sim
 /* history.c. These compare accesses with earlier ones, and then record them. */
 void ct_sim_visit_access(ct_sim_visit *visit);
 void ct_sim_visit_transfer(ct_sim_visit *visit, uint64_t begin, uint64_t end);
+
+/* Only records, as the step's first thread's. */
+void ct_sim_record_range(ct_sim_visit *visit, const ct_sim_step *step, uint64_t begin,
+                         uint64_t end);
 
 /* Whether an access may head an acquire pattern. Nobody can wait for a result that is not used. */
 static inline bool ct_sim_takes_value(const ct_sim_access *access)

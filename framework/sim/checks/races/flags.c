@@ -29,8 +29,9 @@ static bool is_of_use(const ct_sim_visit *visit, const ct_sim_release *release)
     const struct ct_sim_races *races = visit->races;
     if (!release->bytes || release->time < races->timeline.settled)
         return false;
-    return !release->serial || (release->slot < races->slots.count &&
-                                races->slots.items[release->slot]->serial == release->serial);
+    return !release->serial ||
+           (release->slot < races->slots.count &&
+            races->slots.items[release->slot]->cluster_serial == release->serial);
 }
 
 static void prune(const ct_sim_visit *visit, ct_sim_releases *releases)
@@ -79,7 +80,7 @@ static void acquire(const flag_use *use, bool is_locking)
             continue;
         }
         if (!(found->bytes & bytes) || found->is_withheld || !ct_sim_reaches(use->scope, level) ||
-            (found->serial && found->serial != visit->order->serial) ||
+            (found->serial && found->serial != visit->order->cluster_serial) ||
             found->time < visit->races->timeline.horizon)
             continue;
         ct_sim_clocks *own = ct_sim_clocks_of(visit->order, use->thread);
@@ -100,7 +101,8 @@ static void leave(const flag_use *use, int level, bool is_withheld, ct_sim_clock
 {
     const ct_sim_visit *visit = use->visit;
     const ct_sim_release wanted = {.bytes = bytes_of(use),
-                                   .serial = level == CT_SIM_FOR_BLOCK ? visit->order->serial : 0,
+                                   .serial =
+                                       level == CT_SIM_FOR_BLOCK ? visit->order->cluster_serial : 0,
                                    .slot = visit->access->step.block->slot,
                                    .is_withheld = is_withheld};
     ct_sim_releases *releases = releases_of(use);
@@ -123,7 +125,7 @@ static void complete_phase(const flag_use *use)
     ct_sim_clock *arrivals = NULL;
     for (size_t index = 0; index < releases->count; ++index) {
         ct_sim_release *found = &releases->items[index];
-        if (found->is_withheld && found->serial == use->visit->order->serial &&
+        if (found->is_withheld && found->serial == use->visit->order->cluster_serial &&
             found->bytes & bytes_of(use)) {
             ct_sim_join_clocks(use->visit->shadow->clocks, &arrivals, found->clock);
             found->bytes = 0;
@@ -131,6 +133,15 @@ static void complete_phase(const flag_use *use)
     }
     leave(use, CT_SIM_FOR_BLOCK, false, arrivals);
     ct_sim_drop_clock(use->visit->shadow->clocks, &arrivals);
+}
+
+void ct_sim_release_on_mbarrier(const ct_sim_visit *visit, uint64_t offset, ct_sim_clock *clock,
+                                bool completes_phase)
+{
+    const flag_use use = {.visit = visit, .offset = offset};
+    leave(&use, CT_SIM_FOR_BLOCK, true, clock);
+    if (completes_phase)
+        complete_phase(&use);
 }
 
 /* The release operation that heads a pattern with this write, or NULL. */

@@ -21,7 +21,7 @@ ALWAYS_INLINE ct_sim_distance distance_of(const visit *self, ct_sim_record old, 
     if (old < self->horizon)
         return CT_SIM_ORDERED;
     const uint32_t time = ct_sim_time_of(old);
-    if (self->allocation) {
+    if (self->spans_blocks) {
         const ct_sim_timeline *timeline = &self->races->timeline;
         if (time < timeline->start || !self->order)
             return CT_SIM_OTHER_LAUNCH;
@@ -45,7 +45,7 @@ static bool is_ordered(const visit *self, ct_sim_class class, ct_sim_record old,
     if (class == CT_SIM_BOUND_COPY)
         return ct_sim_is_covered(
             &later,
-            ct_sim_key_of(self->order->serial,
+            ct_sim_key_of(ct_sim_serial_at(later.timeline, ct_sim_time_of(old)),
                           CT_SIM_FIRST_COPY_KEY + ct_sim_thread_of(old, offset)),
             ct_sim_time_of(old));
     return class != CT_SIM_COPY_IN_FLIGHT &&
@@ -167,7 +167,7 @@ ALWAYS_INLINE ct_sim_distance true_distance_of(const visit *self, ct_sim_record 
     const ct_sim_distance rough = distance_of(self, old, part);
     const bool is_in_doubt =
         rough == CT_SIM_OTHER_LAUNCH ||
-        (rough != CT_SIM_ORDERED && self->allocation && self->order->has_clocks);
+        (rough != CT_SIM_ORDERED && self->spans_blocks && self->order->has_clocks);
     return is_in_doubt && stands_for(self, old, part) ? CT_SIM_ORDERED : rough;
 }
 
@@ -177,7 +177,7 @@ static void spill(const visit *self, ct_sim_line *line, ct_sim_record record, ui
     const uint8_t begin = part.begin % CT_SIM_LINE_BYTES;
     const uint32_t settled = self->allocation                   ? self->races->timeline.settled
                              : self->class == CT_SIM_BOUND_COPY ? 0
-                                                                : self->order->barrier_time;
+                                                                : ct_sim_time_of(self->horizon);
     ct_sim_spill(self->shadow, line,
                  (ct_sim_spilled){record, lanes, begin, (uint8_t)(begin + (part.end - part.begin))},
                  settled);
@@ -506,4 +506,24 @@ void ct_sim_visit_transfer(ct_sim_visit *self, uint64_t begin, uint64_t end)
     visit_range(self, begin, end,
                 (ct_sim_record)time << CT_SIM_TIME_SHIFT | (ct_sim_record)CT_SIM_LINE_BITS
                                                                << CT_SIM_WIDTH_SHIFT);
+}
+
+void ct_sim_record_range(ct_sim_visit *self, const ct_sim_step *step, uint64_t begin, uint64_t end)
+{
+    if (ct_sim_is_in(self->class, CT_SIM_STRONG_WRITES))
+        prepare_strong_write(self);
+    begin_visit(self);
+    self->rivals = 0;
+    const uint32_t time = self->order->now;
+    uint32_t *newest = &self->shadow->newest_times[self->class];
+    *newest = time > *newest ? time : *newest;
+    const ct_sim_record common = (ct_sim_record)time << CT_SIM_TIME_SHIFT |
+                                 (ct_sim_record)CT_SIM_LINE_BITS << CT_SIM_WIDTH_SHIFT |
+                                 (step->instruction->site_number & CT_SIM_SITE_MASK);
+    for (uint64_t next; begin < end; begin = next) {
+        next = (begin | (CT_SIM_LINE_BYTES - 1)) + 1;
+        const piece part = piece_of(self, common, (unsigned)__builtin_ctz(step->threads), begin,
+                                    next < end ? next : end);
+        visit_range(self, part.begin, part.end, part.record);
+    }
 }

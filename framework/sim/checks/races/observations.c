@@ -58,7 +58,7 @@ void ct_sim_observe(const ct_sim_visit *visit, unsigned lane)
         ct_sim_raise_clock(shadow->clocks, past, key_of(shadow, 0, offset, bytes), until);
     if (visit->races->traits.has_narrow_access)
         ct_sim_raise_clock(shadow->clocks, past,
-                           key_of(shadow, visit->order->serial, offset, bytes), until);
+                           key_of(shadow, visit->order->cluster_serial, offset, bytes), until);
 }
 
 bool ct_sim_was_observed(const ct_sim_shadow *shadow, ct_sim_class class, ct_sim_record write,
@@ -67,7 +67,7 @@ bool ct_sim_was_observed(const ct_sim_shadow *shadow, ct_sim_class class, ct_sim
     const uint32_t time = ct_sim_time_of(write);
     if (!ct_sim_is_in(class, CT_SIM_STRONG_WRITES) || time >= shadow->observed_until)
         return false;
-    const uint32_t serial = ct_sim_serial_at(later->timeline, time);
+    const uint32_t serial = ct_sim_cluster_at(later->timeline, time);
     for (uint32_t widths = shadow->observed_widths; widths;) {
         const uint32_t bytes = 1U << ct_sim_next_thread(&widths);
         if ((!ct_sim_is_in(class, CT_SIM_BLOCK_CLASSES) &&

@@ -27,7 +27,9 @@ void ct_sim_order_begin_block(ct_sim_block_order *order, ct_sim_timeline *timeli
     order->timeline = timeline;
     order->serial = timeline->episode->first_serial + (uint32_t)block->number;
     order->warp_count = block->grid->warp_count;
-    order->now = order->barrier_time = ct_sim_take_times(timeline, order->serial);
+    order->cluster_serial = timeline->episode->first_serial + (uint32_t)block->leader->number;
+    order->has_triggered = false;
+    order->start = order->now = order->barrier_time = ct_sim_take_times(timeline, order->serial);
     for (uint32_t warp = 0; warp < order->warp_count; ++warp) {
         const uint32_t left = block->grid->thread_count - warp * CT_SIM_WARP;
         order->warps[warp] =
@@ -73,7 +75,9 @@ void ct_sim_order_end_block(ct_sim_block_order *order)
         ct_sim_free_shadow(order->shared);
         order->shared = NULL;
     }
-    order->serial = 0;
+    order->serial = order->cluster_serial = 0;
+    drop(order, &order->cluster_arrivals[0]);
+    drop(order, &order->cluster_arrivals[1]);
     drop(order, &order->finished_reads);
     for (uint32_t warp = 0; warp < order->warp_count; ++warp)
         drop(order, &order->warps[warp].finished_reads);
@@ -161,6 +165,23 @@ void ct_sim_add_past(ct_sim_clock **clock, ct_sim_block_order *order, uint32_t t
     join(order, clock, order->common.past);
     join(order, clock, clocks ? clocks->past : NULL);
     add_moment(clock, order, warp, 1U << thread % CT_SIM_WARP, present(order, warp));
+}
+
+void ct_sim_add_warps_past(ct_sim_clock **clock, const ct_sim_block_order *order, uint32_t warp,
+                           uint32_t threads)
+{
+    join(order, clock, order->common.past);
+    for (uint32_t rest = threads & order->warps[warp].clocked; rest;)
+        join(order, clock, order->details[warp].clocks[ct_sim_next_thread(&rest)].past);
+    add_moment(clock, order, warp, threads, present(order, warp));
+}
+
+void ct_sim_join_pasts(ct_sim_block_order *order, const ct_sim_step *step, ct_sim_clock *clock)
+{
+    for (uint32_t rest = clock ? step->threads : 0; rest;)
+        join(order,
+             &ct_sim_clocks_of(order, step->warp * CT_SIM_WARP + ct_sim_next_thread(&rest))->past,
+             clock);
 }
 
 /* Moves threads' fences into a clock. That is put off until here, as most are never used. */
@@ -444,4 +465,19 @@ bool ct_sim_precedes(ct_sim_record record, uint64_t offset, const ct_sim_viewpoi
            ct_sim_is_covered(
                later, ct_sim_key_of(serial, CT_SIM_FIRST_WARP_KEY + other / CT_SIM_WARP), time) ||
            ct_sim_is_covered(later, ct_sim_key_of(serial, other), time);
+}
+
+bool ct_sim_precedes_trigger(const ct_sim_timeline *timeline, ct_sim_record record, uint64_t offset)
+{
+    const ct_sim_clock *clock = timeline->triggered;
+    const uint32_t time = ct_sim_time_of(record), thread = ct_sim_thread_of(record, offset);
+    if (!clock || time >= timeline->start)
+        return false;
+    const ct_sim_episode *episode = ct_sim_episode_at(timeline, time);
+    const uint32_t serial = ct_sim_serial_at(timeline, time);
+    return covers(clock, ct_sim_stream_key(episode->stream), episode->start) ||
+           covers(clock, ct_sim_key_of(serial, CT_SIM_BLOCK_KEY), time) ||
+           covers(clock, ct_sim_key_of(serial, CT_SIM_FIRST_WARP_KEY + thread / CT_SIM_WARP),
+                  time) ||
+           covers(clock, ct_sim_key_of(serial, thread), time);
 }

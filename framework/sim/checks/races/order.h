@@ -79,7 +79,11 @@ typedef struct {
     /* The serial number is 0 between blocks. */
     uint32_t serial, warp_count;
     /* Accesses are made at `now`. */
-    uint32_t now, barrier_time;
+    uint32_t start, now, barrier_time;
+    /* That of the cluster's leader, which stands for the block's scope. */
+    uint32_t cluster_serial;
+    /* It has let a dependent launch start. */
+    bool has_triggered;
     /* Whether any of its clocks has ever been used. */
     bool has_clocks;
     /* What all of its threads share, since a whole barrier. */
@@ -94,6 +98,8 @@ typedef struct {
     ct_sim_warp_details *details;
     /* What bar.arrive has left at each barrier. */
     ct_sim_clocks arrivals[CT_SIM_BARRIERS];
+    /* In a leader: what the cluster's barrier has been given, by the parity of its phase. */
+    ct_sim_clock *cluster_arrivals[2];
 } ct_sim_block_order;
 
 void ct_sim_order_begin_block(ct_sim_block_order *order, ct_sim_timeline *timeline,
@@ -114,6 +120,13 @@ ct_sim_clocks *ct_sim_clocks_of(ct_sim_block_order *order, uint32_t thread);
 
 /* Adds all that precedes a thread's next access. */
 void ct_sim_add_past(ct_sim_clock **clock, ct_sim_block_order *order, uint32_t thread);
+
+/* The same for some threads of a warp. */
+void ct_sim_add_warps_past(ct_sim_clock **clock, const ct_sim_block_order *order, uint32_t warp,
+                           uint32_t threads);
+
+/* Puts a clock into the past of each of a step's threads. */
+void ct_sim_join_pasts(ct_sim_block_order *order, const ct_sim_step *step, ct_sim_clock *clock);
 
 /* Adds what preceded a thread's last release fence that reaches the level. */
 void ct_sim_add_fenced(ct_sim_clock **clock, ct_sim_block_order *order, uint32_t thread, int level);
@@ -156,5 +169,9 @@ bool ct_sim_is_covered(const ct_sim_viewpoint *later, uint64_t key, uint32_t tim
 
 /* Whether the access that a record gives for an offset precedes it in base causality order. */
 bool ct_sim_precedes(ct_sim_record record, uint64_t offset, const ct_sim_viewpoint *later);
+
+/* Whether it was made before the launch that is running could start early. */
+bool ct_sim_precedes_trigger(const ct_sim_timeline *timeline, ct_sim_record record,
+                             uint64_t offset);
 
 #endif

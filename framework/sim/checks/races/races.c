@@ -1,7 +1,7 @@
 /* Hands the machine's events to the parts of the detector. */
 #include "sim/checks/races/races.h"
 
-#include "sim/checks/races/detector.h"
+#include "sim/checks/races/asynchronous.h"
 
 #include <assert.h>
 
@@ -11,6 +11,8 @@ static void on_begin_launch(void *state, const ct_sim_grid *grid)
     assert(!races->slots.count);
     ct_sim_begin_kernel_episode(&races->timeline, grid);
     ct_sim_begin_traits(races, grid);
+    if (grid->cluster_size > 1)
+        (void)ct_sim_async_races_of(races);
     if (races->traits.partial_reach == CT_SIM_SAME_LAUNCH)
         races->last_releaser = races->timeline.start;
     races->was_lock_unfenced = races->was_sequence_ended = false;
@@ -19,6 +21,8 @@ static void on_begin_launch(void *state, const ct_sim_grid *grid)
 static void on_end_launch(void *state, const ct_sim_grid *grid)
 {
     ct_sim_races *races = state;
+    if (races->async)
+        ct_sim_free_async_races(races);
     while (races->slots.count) {
         ct_sim_block_order *order = races->slots.items[--races->slots.count];
         ct_sim_order_end_block(order);
@@ -50,7 +54,12 @@ static void on_begin_block(void *state, const ct_sim_block *block)
 
 static void on_end_block(void *state, const ct_sim_block *block)
 {
-    ct_sim_order_end_block(order_of(state, block));
+    ct_sim_races *races = state;
+    if (races->async)
+        ct_sim_check_exit(races, block);
+    if (races->traits.has_dependency)
+        ct_sim_trigger_by_exit(order_of(races, block));
+    ct_sim_order_end_block(order_of(races, block));
 }
 
 static void on_fence(void *state, const ct_sim_step *step)
@@ -90,15 +99,6 @@ static bool is_alone(const ct_sim_timeline *timeline)
     return timeline->episode->is_awaited && timeline->horizon == timeline->start;
 }
 
-static inline void use_allocation(ct_sim_visit *visit, ct_sim_allocation *allocation)
-{
-    ct_sim_timeline *timeline = &visit->races->timeline;
-    ct_sim_shadow *shadow = ct_sim_shadow_of(timeline, allocation);
-    visit->allocation = allocation;
-    visit->shadow = shadow ? shadow : ct_sim_renew_shadow(timeline, allocation);
-    visit->horizon = (ct_sim_record)timeline->horizon << CT_SIM_TIME_SHIFT;
-}
-
 static bool may_be_written(const ct_sim_races *races, const ct_sim_allocation *allocation)
 {
     if (allocation->extent.is_read_only || allocation->kind == CT_SIM_CONSTANT)
@@ -121,7 +121,9 @@ static __attribute__((noinline)) void visit_access(ct_sim_races *races, const ct
                           .warp = step->warp,
                           .sync_time = order->warps[step->warp].sync_time};
     if (allocation) {
-        use_allocation(&visit, allocation);
+        ct_sim_use_allocation(&visit, allocation);
+    } else if (races->async && step->block->grid->cluster_size > 1) {
+        ct_sim_use_clusters_memory(&visit, access->peer ? access->peer : step->block);
     } else {
         if (!order->shared)
             order->shared = ct_sim_make_shadow(&races->timeline, step->block->grid->shared_bytes);
@@ -129,6 +131,8 @@ static __attribute__((noinline)) void visit_access(ct_sim_races *races, const ct
         visit.horizon = (ct_sim_record)order->barrier_time << CT_SIM_TIME_SHIFT;
     }
     ct_sim_visit_access(&visit);
+    if (races->async)
+        ct_sim_check_beside_async(&visit);
 }
 
 static void on_access(void *state, const ct_sim_access *access)
@@ -152,7 +156,7 @@ static void on_transfer(void *state, ct_sim_allocation *allocation, size_t offse
     if (is_alone(&races->timeline) && !(is_write && ct_sim_shadow_of(&races->timeline, allocation)))
         return;
     ct_sim_visit visit = {.races = races, .class = is_write ? CT_SIM_WEAK_WRITE : CT_SIM_WEAK_READ};
-    use_allocation(&visit, allocation);
+    ct_sim_use_allocation(&visit, allocation);
     ct_sim_visit_transfer(&visit, offset, offset + bytes);
 }
 
@@ -168,7 +172,10 @@ ct_sim_observer ct_sim_race_observer(ct_sim_races *races)
                                                .await_copies = on_await_copies,
                                                .sync_warp = on_sync_warp,
                                                .arrive = on_arrive,
-                                               .pass_barrier = on_pass_barrier};
+                                               .pass_barrier = on_pass_barrier,
+                                               .begin_async = ct_sim_begin_async_race,
+                                               .end_async = ct_sim_end_async_race,
+                                               .order_async = ct_sim_order_async};
     return (ct_sim_observer){&callbacks, races};
 }
 

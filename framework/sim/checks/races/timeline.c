@@ -27,9 +27,11 @@ void ct_sim_settle_timeline(ct_sim_timeline *timeline)
 {
     for (size_t stream = 0; stream < timeline->unsettled.count; ++stream) {
         episode_list *list = &timeline->unsettled.items[stream];
-        while (list->numbers.count)
-            ct_sim_drop_clock(&timeline->clocks,
-                              &episode_in(timeline, list, --list->numbers.count)->past);
+        while (list->numbers.count) {
+            ct_sim_episode *episode = episode_in(timeline, list, --list->numbers.count);
+            ct_sim_drop_clock(&timeline->clocks, &episode->past);
+            ct_sim_drop_clock(&timeline->clocks, &episode->triggered);
+        }
     }
     ct_sim_drop_clock(&timeline->clocks, &timeline->awaited_past);
     timeline->is_transferring = false;
@@ -48,9 +50,10 @@ void ct_sim_free_timeline(ct_sim_timeline *timeline)
 
 bool ct_sim_has_ended(const ct_sim_timeline *timeline, const ct_sim_episode *episode)
 {
-    return episode->is_awaited || episode->stream == timeline->work.stream ||
-           (episode->stream < timeline->after.count &&
-            episode->number <= timeline->after.items[episode->stream]);
+    if (episode->stream == timeline->work.stream)
+        return episode->is_awaited || episode->number < timeline->first_overlapped;
+    return episode->is_awaited || (episode->stream < timeline->after.count &&
+                                   episode->number <= timeline->after.items[episode->stream]);
 }
 
 static size_t count_ended(const ct_sim_timeline *timeline, const episode_list *list)
@@ -64,6 +67,32 @@ static size_t count_ended(const ct_sim_timeline *timeline, const episode_list *l
             high = middle;
     }
     return low;
+}
+
+/* For work that starts early. Gives the start of the kernel that it may overlap, or 0. */
+static uint32_t find_prerequisite(ct_sim_timeline *timeline)
+{
+    const ct_sim_work *work = &timeline->work;
+    ct_sim_drop_clock(&timeline->clocks, &timeline->prerequisite);
+    ct_sim_drop_clock(&timeline->clocks, &timeline->triggered);
+    timeline->first_overlapped = UINT64_MAX;
+    const episode_list *list = work->starts_early && work->stream < timeline->unsettled.count
+                                   ? &timeline->unsettled.items[work->stream]
+                                   : NULL;
+    const ct_sim_episode *ahead =
+        list && list->numbers.count ? episode_in(timeline, list, list->numbers.count - 1) : NULL;
+    /* Awaited work is in no list, and may have come between. */
+    if (!ahead || !ahead->is_kernel || ahead->number + 1 != work->number)
+        return 0;
+    const uint64_t key = ct_sim_stream_key(work->stream);
+    const bool has_waited = !ahead->prerequisite_start ||
+                            ct_sim_clock_at(ahead->triggered, key) > ahead->prerequisite_start;
+    timeline->first_overlapped = has_waited ? ahead->number : ahead->first_overlapped;
+    ct_sim_join_clocks(&timeline->clocks, &timeline->prerequisite, ahead->past);
+    ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->triggered);
+    if (!ahead->has_triggered && has_waited)
+        ct_sim_raise_clock(&timeline->clocks, &timeline->triggered, key, ahead->start + 1);
+    return ahead->start;
 }
 
 /* Finds how the episode that starts lies among those that are not settled. */
@@ -127,6 +156,7 @@ static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name
     if (!timeline->episodes.count || timeline->is_exhausted || (is_long && is_settled(timeline)))
         start_again(timeline);
     timeline->start = ct_sim_take_times(timeline, 0);
+    const uint32_t prerequisite_start = find_prerequisite(timeline);
     look_back(timeline);
     const ct_sim_work *work = &timeline->work;
     ct_sim_episode *episode = timeline->episode = CT_SIM_ADD(timeline->episodes);
@@ -137,8 +167,11 @@ static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name
                                 .stream = work->stream,
                                 .start = timeline->start,
                                 .number = work->number,
+                                .first_overlapped = timeline->first_overlapped,
+                                .prerequisite_start = prerequisite_start,
                                 .first_serial = timeline->last_serial + 1};
     ct_sim_add_to_episode(timeline, timeline->inherited);
+    ct_sim_add_to_episode(timeline, timeline->prerequisite);
     if (!work->is_awaited) {
         while (timeline->unsettled.count <= work->stream)
             (void)CT_SIM_ADD(timeline->unsettled);
@@ -156,6 +189,7 @@ void ct_sim_begin_kernel_episode(ct_sim_timeline *timeline, const ct_sim_grid *g
     episode->is_kernel = true;
     memcpy(episode->grid, grid->launch->grid, sizeof episode->grid);
     memcpy(episode->block, grid->launch->block, sizeof episode->block);
+    memcpy(episode->cluster, grid->cluster, sizeof episode->cluster);
     for (size_t index = 0; index < kernel->code.count && !episode->nearby_site; ++index)
         episode->nearby_site = kernel->code.items[index].site_number;
     timeline->is_transferring = false;
@@ -182,4 +216,15 @@ const ct_sim_episode *ct_sim_episode_at(const ct_sim_timeline *timeline, uint32_
             high = middle;
     }
     return &timeline->episodes.items[low];
+}
+
+uint32_t ct_sim_cluster_at(const ct_sim_timeline *timeline, uint32_t time)
+{
+    const ct_sim_episode *episode = ct_sim_episode_at(timeline, time);
+    uint32_t serial = ct_sim_serial_at(timeline, time), stride = 1;
+    const uint32_t number = serial - episode->first_serial;
+    for (int axis = 0; episode->is_kernel && axis < 3; stride *= episode->grid[axis++])
+        if (episode->cluster[axis] > 1)
+            serial -= number / stride % episode->cluster[axis] * stride;
+    return serial;
 }

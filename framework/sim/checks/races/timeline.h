@@ -21,13 +21,20 @@ typedef struct {
     bool is_kernel, is_awaited;
     uint32_t stream, start;
     uint64_t number;
-    unsigned grid[3], block[3];
+    unsigned grid[3], block[3], cluster[3];
     /* Each block of each launch has a serial number, from 1. This is block 0's. */
     uint32_t first_serial;
     /* Any site of the kernel. A record has room only for a site's low bits. */
     uint32_t nearby_site;
     /* What precedes its end, until all work is settled. */
     ct_sim_clock *past;
+    /* The number of the first work on its stream that may not have ended when it starts. */
+    uint64_t first_overlapped;
+    /* The start of the kernel ahead of it, if that is one of those; else 0. */
+    uint32_t prerequisite_start;
+    /* What precedes the start of a dependent launch, until all work is settled. */
+    ct_sim_clock *triggered;
+    bool has_triggered;
 } ct_sim_episode;
 
 /* Starts as {0}. */
@@ -39,6 +46,10 @@ typedef struct {
     uint32_t horizon, settled;
     /* What precedes its start, through streams and through the flags that earlier work read. */
     ct_sim_clock *inherited;
+    /* If it starts early: what precedes the end of the kernel ahead of it; and the reads that are
+     * over when it starts. */
+    ct_sim_clock *prerequisite, *triggered;
+    uint64_t first_overlapped;
     /* For each group of times, its block's serial number. */
     CT_SIM_LIST(uint32_t) owners;
     /* Grows when the times start again, which makes all records void. */
@@ -78,6 +89,9 @@ static inline uint32_t ct_sim_serial_at(const ct_sim_timeline *timeline, uint32_
 }
 
 const ct_sim_episode *ct_sim_episode_at(const ct_sim_timeline *timeline, uint32_t time);
+
+/* The serial number of the leader of that time's cluster. */
+uint32_t ct_sim_cluster_at(const ct_sim_timeline *timeline, uint32_t time);
 
 /* Whether streams and events make an earlier episode end before the one that is running. */
 bool ct_sim_has_ended(const ct_sim_timeline *timeline, const ct_sim_episode *episode);

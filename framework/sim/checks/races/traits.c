@@ -66,6 +66,8 @@ static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
         const ct_sim_distance reach = partial_reach_of(kernel, each);
         traits.partial_reach = reach > traits.partial_reach ? reach : traits.partial_reach;
         const bool is_wide = each->site.scope == CT_SIM_DEVICE_SCOPE;
+        traits.has_dependency |= each->kind == CT_SIM_ASYNC && (each->detail == CT_SIM_TRIGGER ||
+                                                                each->detail == CT_SIM_AWAIT_GRID);
         has_barrier |= each->kind == CT_SIM_BARRIER;
         stores_flag |= is_wide && each->kind == CT_SIM_STORE;
         polls |= is_wide && each->kind == CT_SIM_LOAD && each->site.is_poll;
@@ -109,7 +111,8 @@ static void find_targets(struct ct_sim_races *races, const ct_sim_grid *grid)
         const uint64_t pointer = pointer_with(grid, &footprint->high_words.items[index]);
         if (!pointer)
             continue;
-        const ct_sim_allocation *target = *CT_SIM_ADD(races->targets) = ct_sim_allocation_near(pointer);
+        const ct_sim_allocation *target = *CT_SIM_ADD(races->targets) =
+            ct_sim_allocation_near(pointer);
         races->knows_targets = target != NULL;
     }
 }
@@ -123,9 +126,14 @@ void ct_sim_begin_traits(struct ct_sim_races *races, const ct_sim_grid *grid)
         *number = races->kernels.count;
     }
     races->traits = races->kernels.items[*number - 1];
-    /* Kernels that touch no memory have no site, and share an entry. */
-    if (!races->timeline.episode->nearby_site)
+    /* Kernels that touch no memory have no site, and share an entry. A block's barriers do not part
+     * the accesses of its cluster. */
+    if (!races->timeline.episode->nearby_site || grid->cluster_size > 1)
         races->traits.phases = NULL;
+    /* A cluster's barrier, or a trigger, orders some blocks and leaves others out. */
+    if (grid->cluster_size > 1 ||
+        (races->traits.has_dependency && !races->timeline.episode->is_awaited))
+        races->traits.partial_reach = CT_SIM_SAME_LAUNCH;
     find_targets(races, grid);
 }
 

@@ -7,8 +7,8 @@ static bool are_morally_strong(const ct_sim_conflict *conflict)
     const ct_sim_visit *visit = conflict->visit;
     return visit->order &&
            !ct_sim_is_in(conflict->earlier_class, ct_sim_rivals_of(visit->class, true)) &&
-           ct_sim_serial_at(&visit->races->timeline, ct_sim_time_of(conflict->earlier)) ==
-               visit->order->serial;
+           ct_sim_cluster_at(&visit->races->timeline, ct_sim_time_of(conflict->earlier)) ==
+               visit->order->cluster_serial;
 }
 
 static const char *value_of(const ct_sim_access *access, unsigned lane, uint64_t offset)
@@ -57,6 +57,8 @@ static bool is_read_over(const ct_sim_conflict *conflict)
     const ct_sim_visit *visit = conflict->visit;
     if (!visit->access || !ct_sim_is_in(conflict->earlier_class, CT_SIM_READS))
         return false;
+    if (ct_sim_precedes_trigger(&visit->races->timeline, conflict->earlier, conflict->offset))
+        return true;
     ct_sim_viewpoint later = {&visit->races->timeline, visit->order, visit->warp * CT_SIM_WARP,
                               CT_SIM_BY_PAST};
     const bool follows_exchange = visit->access->step.instruction->site.follows_exchange;

@@ -20,8 +20,9 @@ static void name_thread(ct_text *text, const ct_sim_episode *episode, uint32_t s
 
 static uint32_t serial_of(const ct_sim_visit *visit, ct_sim_record record)
 {
-    return visit->allocation ? ct_sim_serial_at(&visit->races->timeline, ct_sim_time_of(record))
-                             : visit->order->serial;
+    return visit->spans_blocks && ct_sim_time_of(record) != CT_SIM_NEVER
+               ? ct_sim_serial_at(&visit->races->timeline, ct_sim_time_of(record))
+               : visit->order->serial;
 }
 
 static const char *action_of(ct_sim_class class, const ct_sim_site *site)
@@ -96,6 +97,8 @@ static const char *remedy_within_launch(const ct_sim_conflict *conflict)
     if (visit->races->was_sequence_ended && !is_one_block)
         return "A store to a flag ended its release sequence. A thread that passes a flag on must "
                "acquire\n  and release, or use an atomic update.";
+    if (!is_one_block && !visit->allocation)
+        return "There is no cluster barrier between these.";
     if (!is_one_block)
         return "Nothing orders these blocks. Make both accesses atomic, use two launches, or pass "
                "an atomic flag\n  with a __threadfence() before it is set and after it is seen.";
@@ -105,10 +108,17 @@ static const char *remedy_within_launch(const ct_sim_conflict *conflict)
            "no memory.";
 }
 
-static const char *remedy_across(const ct_sim_conflict *conflict)
+const char *ct_sim_remedy_across(const ct_sim_timeline *timeline, uint32_t time)
 {
-    const ct_sim_timeline *timeline = &conflict->visit->races->timeline;
-    const char *earlier = ct_sim_episode_at(timeline, ct_sim_time_of(conflict->earlier))->remedy;
+    const ct_sim_episode *episode = ct_sim_episode_at(timeline, time);
+    if (episode->stream == timeline->episode->stream)
+        return episode->start == timeline->episode->prerequisite_start
+                   ? "The second launch may start early, and has not passed griddepcontrol.wait. "
+                     "Call\n  cudaGridDependencySynchronize() before this access."
+                   : "The second launch may start early, as the kernel between them triggers it "
+                     "before its own\n  griddepcontrol.wait. Wait before this access, or trigger "
+                     "later.";
+    const char *earlier = episode->remedy;
     const char *remedy = earlier ? earlier : timeline->episode->remedy;
     return remedy ? remedy
                   : "Nothing orders these streams. Use one stream, or make one wait with "
@@ -121,7 +131,12 @@ void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict)
     const bool is_across = check == CT_SIM_CHECK_STREAMS;
     ct_text text = {0};
     if (is_across)
-        ct_text_printf(&text, "race between streams, on ");
+        ct_text_printf(
+            &text, "race between %s, on ",
+            ct_sim_episode_at(&visit->races->timeline, ct_sim_time_of(conflict->earlier))->stream ==
+                    visit->races->timeline.episode->stream
+                ? "launches"
+                : "streams");
     else
         ct_text_printf(&text, "race in `%s`, on ", visit->races->timeline.episode->name);
     if (visit->allocation)
@@ -131,8 +146,10 @@ void ct_sim_report_race(ct_sim_check check, const ct_sim_conflict *conflict)
                            conflict->bytes);
     describe(&text, conflict, conflict->earlier, conflict->earlier_class, is_across);
     describe(&text, conflict, conflict->later, visit->class, is_across);
-    ct_text_printf(&text, "\n  %s",
-                   is_across ? remedy_across(conflict) : remedy_within_launch(conflict));
+    ct_text_printf(
+        &text, "\n  %s",
+        is_across ? ct_sim_remedy_across(&visit->races->timeline, ct_sim_time_of(conflict->earlier))
+                  : remedy_within_launch(conflict));
     if (!is_across && ct_sim_is_in(conflict->earlier_class, CT_SIM_VOLATILE_CLASSES) &&
         ct_sim_is_in(visit->class, CT_SIM_VOLATILE_CLASSES))
         ct_text_printf(&text, "\n  `volatile` does not order threads.");

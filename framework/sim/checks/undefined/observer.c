@@ -374,7 +374,7 @@ static void on_access(void *state, const ct_sim_access *access)
     const bool is_undefined = brings_undefined(warp, access);
     ct_sim_marks *marks =
         access->space == CT_SIM_SHARED
-            ? block->shared
+            ? check->blocks.items[(access->peer ? access->peer : access->step.block)->slot]->shared
             : ct_sim_marks_of(check, access->allocation,
                               is_undefined || may_have_replaced_poison(check, access));
     if (!marks && !warp->followed_count)
@@ -405,6 +405,8 @@ ct_sim_observer ct_sim_undefined_observer(ct_sim_undefined *check)
                                                .move_row = on_move_row,
                                                .renew_rows = on_renew_rows,
                                                .exchange = on_exchange,
+                                               .begin_async = ct_sim_follow_multiply,
+                                               .end_async = ct_sim_follow_transfer,
                                                .access = on_access,
                                                .access_stack = on_access_stack};
     return (ct_sim_observer){&callbacks, check};

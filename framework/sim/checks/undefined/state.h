@@ -125,4 +125,8 @@ void ct_sim_end_choices(const ct_sim_undefined *check, const ct_sim_step *step, 
 void ct_sim_check_operand(const ct_sim_undefined *check, const ct_sim_step *step, uint32_t row,
                           const char *what);
 
+/* asynchronous.c: the callbacks `begin_async` and `end_async`. */
+void ct_sim_follow_multiply(void *state, const ct_sim_async *async);
+void ct_sim_follow_transfer(void *state, const ct_sim_async *async, bool completes_phase);
+
 #endif

@@ -43,6 +43,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     const ct_sim_kernel_facts *facts = ct_sim_facts_of(function->kernel);
     const ct_runtime_resources *resources = ct_runtime_resources_of(function);
     TRY(resources->status);
+    const unsigned *cluster = facts->cluster[0] ? facts->cluster : function->cluster;
     *attributes = (struct cudaFuncAttributes){
         .sharedSizeBytes = facts->static_shared_bytes,
         .constSizeBytes = facts->constant_bytes,
@@ -52,7 +53,12 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
         .ptxVersion = facts->architecture,
         .binaryVersion = ct_runtime_gpu()->architecture,
         .maxDynamicSharedSizeBytes = (int)ct_runtime_dynamic_shared_limit(function),
-        .preferredShmemCarveout = function->carveout};
+        .preferredShmemCarveout = function->carveout,
+        .clusterDimMustBeSet = facts->needs_cluster,
+        .requiredClusterWidth = (int)cluster[0],
+        .requiredClusterHeight = (int)cluster[1],
+        .requiredClusterDepth = (int)cluster[2],
+        .nonPortableClusterSizeAllowed = function->allows_large_clusters};
     return cudaSuccess;
 }
 
@@ -67,7 +73,15 @@ cudaError_t cudaFuncSetAttribute(const void *handle, enum cudaFuncAttribute attr
         return ct_cudart_error(ct_runtime_set_carveout(function, value));
     REQUIRE(attribute >= cudaFuncAttributeClusterDimMustBeSet && attribute < cudaFuncAttributeMax,
             cudaErrorInvalidValue);
-    return ct_cudart_lacks("clusters");
+    const unsigned axis = (unsigned)attribute - cudaFuncAttributeRequiredClusterWidth;
+    if (axis < 3) {
+        REQUIRE(value >= 0, cudaErrorInvalidValue);
+        REQUIRE(!ct_sim_facts_of(function->kernel)->cluster[0], cudaErrorNotPermitted);
+        function->cluster[axis] = (unsigned)value;
+    }
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
+        function->allows_large_clusters = value;
+    return attribute == cudaFuncAttributeClusterDimMustBeSet ? cudaErrorInvalidValue : cudaSuccess;
 }
 
 static cudaError_t check_function(const void *handle)

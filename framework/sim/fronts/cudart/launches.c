@@ -60,11 +60,12 @@ cudaError_t cudaLaunchCooperativeKernel(const void *handle, dim3 grid, dim3 bloc
     return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(stream), &request));
 }
 
-static cudaError_t check_cluster(unsigned x, unsigned y, unsigned z)
+static cudaError_t set_cluster(ct_sim_launch *launch, unsigned x, unsigned y, unsigned z)
 {
     /* All zeros asks for no cluster. */
     REQUIRE(!x == !y && !x == !z, cudaErrorInvalidClusterSize);
-    return x > 1 || y > 1 || z > 1 ? ct_cudart_lacks("clusters") : cudaSuccess;
+    memcpy(launch->cluster, (unsigned[]){x, y, z}, sizeof launch->cluster);
+    return cudaSuccess;
 }
 
 static cudaError_t apply(const cudaLaunchAttribute *attribute, ct_runtime_request *request)
@@ -75,7 +76,8 @@ static cudaError_t apply(const cudaLaunchAttribute *attribute, ct_runtime_reques
         request->launch.is_cooperative = value->cooperative;
         return cudaSuccess;
     case cudaLaunchAttributeClusterDimension:
-        return check_cluster(value->clusterDim.x, value->clusterDim.y, value->clusterDim.z);
+        return set_cluster(&request->launch, value->clusterDim.x, value->clusterDim.y,
+                           value->clusterDim.z);
     case cudaLaunchAttributeProgrammaticStreamSerialization:
         request->may_start_early = value->programmaticStreamSerializationAllowed;
         return cudaSuccess;

@@ -401,8 +401,8 @@ static void draw_launch(generator *self, unsigned statement_count)
 static void draw_place(generator *self, program *made, size_t index)
 {
     work *now = &made->works[index];
-    now->place = (ct_sim_work){"a copy",   draw(self, 3),    index + 1, now->after,
-                               MOST_WORKS, happens(self, 1), NULL,      NULL};
+    now->place = (ct_sim_work){"a copy",   draw(self, 3), index + 1,
+                               now->after, MOST_WORKS,    .is_awaited = happens(self, 1)};
     now->follows_settling = index == 0 || draw(self, 16) == 0;
     for (size_t earlier = 0; earlier < index; ++earlier) {
         const work *other = &made->works[earlier];

@@ -1,0 +1,124 @@
+/* The bytes that a launch's asynchronous operations use. No barrier orders those, only a wait, so
+ * they are kept apart from the threads' own accesses. */
+#include "sim/checks/races/asynchronous.h"
+
+typedef struct {
+    __uint128_t bytes;
+    size_t access;
+} mark;
+
+typedef CT_SIM_LIST(mark) mark_list;
+
+struct ct_sim_marked_line {
+    /* By ct_sim_access_kind. */
+    mark_list kinds[CT_SIM_UPDATE + 1];
+    /* In shared memory, the serial number of the block that they are of. */
+    uint32_t serial;
+};
+
+static struct ct_sim_marked_line *line_of(const ct_sim_marker *marker, uint64_t number)
+{
+    ct_sim_async_races *async = marker->races->async;
+    const ct_sim_key key = {.first = marker->allocation ? 2 * marker->allocation->number + 1
+                                                        : 2 * (uint64_t)marker->block->slot,
+                            .second = number};
+    uint64_t position = ct_sim_table_get(&async->line_numbers, key);
+    if (!position && !marker->access)
+        return NULL;
+    if (!position) {
+        *CT_SIM_ADD(async->lines) = ct_reallocate(NULL, sizeof(struct ct_sim_marked_line));
+        position = *ct_sim_table_at(&async->line_numbers, key) = async->lines.count;
+        *async->lines.items[position - 1] = (struct ct_sim_marked_line){0};
+    }
+    struct ct_sim_marked_line *line = async->lines.items[position - 1];
+    const uint32_t serial =
+        marker->allocation ? 0 : marker->races->slots.items[marker->block->slot]->serial;
+    for (int kind = 0; line->serial != serial && kind <= CT_SIM_UPDATE; ++kind)
+        line->kinds[kind].count = 0;
+    line->serial = serial;
+    return line;
+}
+
+static unsigned first_byte(__uint128_t bytes)
+{
+    return (uint64_t)bytes ? (unsigned)__builtin_ctzll((uint64_t)bytes)
+                           : 64 + (unsigned)__builtin_ctzll((uint64_t)(bytes >> 64));
+}
+
+static void check(const ct_sim_marker *marker, const mark_list *list, uint64_t line,
+                  __uint128_t bytes)
+{
+    for (size_t index = 0; index < list->count; ++index) {
+        const mark *old = &list->items[index];
+        const ct_sim_async_access *earlier = &marker->races->async->accesses.items[old->access - 1];
+        if (!(old->bytes & bytes) ||
+            ct_sim_is_covered(&marker->viewpoint, earlier->key, earlier->time))
+            continue;
+        const uint64_t offset = line * CT_SIM_LINE_BYTES + first_byte(old->bytes & bytes);
+        ct_sim_report_async_race(marker->races,
+                                 &(ct_sim_async_race){CT_SIM_UNFINISHED, marker->allocation,
+                                                      marker->block, offset, earlier->party,
+                                                      marker->party});
+    }
+}
+
+/* Whether all that follows the new access follows an old one too. A write has been compared with
+ * each; and whoever waits for a wgmma may be in another warp, with another past. */
+static bool stands_for(const ct_sim_marker *marker, const mark *old)
+{
+    const ct_sim_async_access *accesses = marker->races->async->accesses.items;
+    const ct_sim_async_access *new = &accesses[marker->access - 1],
+                              *earlier = &accesses[old->access - 1];
+    if (marker->party.kind == CT_SIM_WRITE || old->access == marker->access)
+        return true;
+    if (new->time != CT_SIM_NEVER)
+        return new->key == earlier->key &&new->time >= earlier->time;
+    return ct_sim_is_covered(&marker->viewpoint, earlier->key, earlier->time);
+}
+
+static void forget(const ct_sim_marker *marker, mark_list *list, __uint128_t bytes)
+{
+    /* Many blocks may read one line, and none stands for another. */
+    enum { MOST_LOOKED_AT = 16 };
+    const size_t first = marker->party.kind == CT_SIM_WRITE || list->count < MOST_LOOKED_AT
+                             ? 0
+                             : list->count - MOST_LOOKED_AT;
+    for (size_t index = list->count; index-- > first;) {
+        mark *old = &list->items[index];
+        if (old->bytes & bytes && stands_for(marker, old))
+            old->bytes &= ~bytes;
+        if (!old->bytes)
+            *old = list->items[--list->count];
+    }
+}
+
+void ct_sim_visit_marks(const ct_sim_marker *marker, uint64_t number, __uint128_t bytes)
+{
+    struct ct_sim_marked_line *line = line_of(marker, number);
+    const ct_sim_access_kind own = marker->party.kind;
+    for (ct_sim_access_kind kind = CT_SIM_READ; line && kind <= CT_SIM_UPDATE; ++kind) {
+        /* Reductions go with each other, but not with a thread's own atomics. */
+        if (kind != own || own == CT_SIM_WRITE || (own == CT_SIM_UPDATE && !marker->access))
+            check(marker, &line->kinds[kind], number, bytes);
+        if (marker->access && (kind == own || own == CT_SIM_WRITE))
+            forget(marker, &line->kinds[kind], bytes);
+    }
+    if (!line || !marker->access)
+        return;
+    mark_list *list = &line->kinds[own];
+    if (list->count && list->items[list->count - 1].access == marker->access)
+        list->items[list->count - 1].bytes |= bytes;
+    else
+        *CT_SIM_ADD(*list) = (mark){bytes, marker->access};
+}
+
+void ct_sim_free_marks(ct_sim_async_races *async)
+{
+    for (size_t index = 0; index < async->lines.count; ++index) {
+        for (int kind = 0; kind <= CT_SIM_UPDATE; ++kind)
+            free(async->lines.items[index]->kinds[kind].items);
+        free(async->lines.items[index]);
+    }
+    free(async->lines.items);
+    ct_sim_table_free(&async->line_numbers);
+}

@@ -1,0 +1,206 @@
+/* What a wgmma computes. It rounds as matrices.c says of mma, but for 8-bit floats, where it keeps
+ * only 13 bits below the largest exponent and in an f32 result. A kernel makes millions of these
+ * sums, so a whole row of them is made at once. */
+#include "sim/asynchronous.h"
+#include "sim/instructions/number.h"
+#include "sim/instructions/variant.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ROWS = CT_SIM_TILE_ROWS,
+    COLUMNS = CT_SIM_TILE_COLUMNS,
+    DEPTH = CT_SIM_TILE_DEPTH,
+    KEPT_BITS = 25,
+    FP8_KEPT_BITS = 13,
+    LEAST_EXPONENT = -133,
+    EXPONENT_OF_ZERO = -1000,
+    /* A product with this exponent is infinite or NaN, even if its other factor is zero. */
+    EXPONENT_OF_UNBOUNDED = 4000
+};
+
+typedef const uint8_t (*factor_list)[DEPTH];
+
+#ifdef __x86_64__
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+#define INLINE static inline __attribute__((always_inline))
+
+/* Each is digits * 2^(exponent - the format's fraction bits). A sign is 0 or ~0. */
+typedef struct {
+    uint32_t digits[ROWS + COLUMNS], signs[ROWS + COLUMNS];
+    int32_t exponents[ROWS + COLUMNS];
+} numbers;
+
+static const ct_sim_element *type_named(const char *name)
+{
+    return ct_sim_find_element(name, strlen(name));
+}
+
+INLINE uint32_t factor_at(const uint8_t line[DEPTH], uint32_t k, int bits)
+{
+    uint32_t word;
+    memcpy(&word, line + (size_t)(k * (uint32_t)bits / 32 * 4), sizeof word);
+    /* A tf32 is the top 19 bits of its word. */
+    return bits == 32 ? word >> 13 : word >> k * (uint32_t)bits % 32 & ((1U << bits) - 1);
+}
+
+INLINE void split(const ct_sim_format *given, const uint32_t *restrict bits, uint32_t first,
+                  uint32_t end, numbers *restrict into)
+{
+    const ct_sim_format format = *given;
+    const uint32_t sign = (uint32_t)ct_sim_sign_bit(&format), one = 1U << format.fraction_bits;
+    const uint32_t infinity = (uint32_t)ct_sim_infinity(&format);
+    const int32_t bias = (1 << (format.exponent_bits - 1)) - 1;
+    for (size_t at = first; at < end; ++at) {
+        const uint32_t magnitude = bits[at] & (sign - 1);
+        const int32_t field = (int32_t)(magnitude >> format.fraction_bits);
+        into->signs[at] = bits[at] & sign ? UINT32_MAX : 0;
+        into->digits[at] = (magnitude & (one - 1)) | (field ? one : 0);
+        into->exponents[at] = magnitude >= infinity ? EXPONENT_OF_UNBOUNDED
+                              : magnitude           ? (field ? field : 1) - bias
+                                                    : EXPONENT_OF_ZERO;
+    }
+}
+
+INLINE uint32_t shifted(uint32_t digits, int32_t distance)
+{
+    return digits >> (distance < 31 ? distance : 31);
+}
+
+typedef struct {
+    const ct_sim_multiply_form *form;
+    const ct_sim_element *a, *b, *sum;
+    factor_list factors;
+    uint32_t depth;
+    int kept_bits;
+    numbers by_k[DEPTH];
+} product;
+
+static double value_of(const ct_sim_element *type, uint32_t bits)
+{
+    return ct_sim_to_double(ct_sim_decode(type->format, bits));
+}
+
+static uint32_t unbounded_sum(const product *self, size_t row, size_t column, uint32_t old)
+{
+    double sum = value_of(self->sum, old);
+    for (uint32_t k = 0; k < self->depth; ++k)
+        sum += (self->form->is_negated ? -1 : 1) *
+               value_of(self->a, factor_at(self->factors[row], k, self->a->bits)) *
+               value_of(self->b, factor_at(self->factors[ROWS + column], k, self->b->bits));
+    return (uint32_t)ct_sim_encode(self->sum->format, ct_sim_from_double(sum), CT_SIM_NEAREST);
+}
+
+/* No zero is negative, and what is too large is infinite however it is rounded. */
+INLINE uint32_t rounded(const product *self, int64_t digits, int32_t exponent)
+{
+    const uint64_t scale_bits = (uint64_t)(exponent + 1023) << 52;
+    double value;
+    memcpy(&value, &scale_bits, sizeof value);
+    value *= (double)digits;
+    const bool is_single = self->sum->bits == 32;
+    if (is_single && fabs(value) >= 0x1p-126) {
+        uint64_t wide;
+        memcpy(&wide, &value, sizeof wide);
+        wide &= UINT64_MAX << (52 - (self->kept_bits < 23 ? self->kept_bits : 23));
+        memcpy(&value, &wide, sizeof value);
+        const float narrow = (float)value;
+        uint32_t bits;
+        memcpy(&bits, &narrow, sizeof bits);
+        return bits;
+    }
+    const uint64_t bits = digits ? ct_sim_encode(self->sum->format, ct_sim_from_double(value),
+                                                 is_single ? CT_SIM_TOWARD_ZERO : CT_SIM_NEAREST)
+                                 : 0;
+    return ct_sim_magnitude(self->sum->format, bits) ? (uint32_t)bits : 0;
+}
+
+VECTORISED static void add_row(const product *self, size_t row, uint32_t sums[restrict COLUMNS])
+{
+    const size_t columns = self->form->columns;
+    const int32_t dropped = KEPT_BITS - self->kept_bits;
+    const int point = self->a->format->fraction_bits + self->b->format->fraction_bits;
+    const int sum_shift = KEPT_BITS - self->sum->format->fraction_bits;
+    numbers old;
+    int32_t tops[COLUMNS];
+    uint32_t gains[COLUMNS], losses[COLUMNS];
+    split(self->sum->format, sums, 0, (uint32_t)columns, &old);
+    for (size_t at = 0; at < columns; ++at)
+        tops[at] = old.exponents[at] > LEAST_EXPONENT ? old.exponents[at] : LEAST_EXPONENT;
+    for (const numbers *k = self->by_k; k < self->by_k + self->depth; ++k) {
+        for (size_t at = 0; at < columns; ++at) {
+            const int32_t exponent = k->exponents[row] + k->exponents[ROWS + at];
+            tops[at] = exponent > tops[at] ? exponent : tops[at];
+        }
+    }
+    for (size_t at = 0; at < columns; ++at) {
+        const uint32_t term =
+            shifted(old.digits[at] << sum_shift, tops[at] - old.exponents[at] + dropped);
+        gains[at] = term & ~old.signs[at];
+        losses[at] = term & old.signs[at];
+    }
+    for (const numbers *k = self->by_k; k < self->by_k + self->depth; ++k) {
+        const uint32_t digits = k->digits[row] << (KEPT_BITS - point);
+        const uint32_t sign = k->signs[row] ^ -(uint32_t)self->form->is_negated;
+        const int32_t exponent = k->exponents[row] - dropped;
+        for (size_t at = 0; at < columns; ++at) {
+            const uint32_t term = shifted(digits * k->digits[ROWS + at],
+                                          tops[at] - exponent - k->exponents[ROWS + at]);
+            gains[at] += term & ~(sign ^ k->signs[ROWS + at]);
+            losses[at] += term & (sign ^ k->signs[ROWS + at]);
+        }
+    }
+    for (size_t at = 0; at < columns; ++at)
+        sums[at] = tops[at] >= EXPONENT_OF_UNBOUNDED + EXPONENT_OF_ZERO
+                       ? unbounded_sum(self, row, at, sums[at])
+                       : rounded(self, (int64_t)gains[at] - losses[at], tops[at] - self->kept_bits);
+}
+
+VECTORISED static void split_factors(product *self)
+{
+    const uint32_t end = ROWS + self->form->columns;
+    for (uint32_t k = 0; k < self->depth; ++k) {
+        uint32_t bits[ROWS + COLUMNS];
+        for (uint32_t line = 0; line < end; ++line)
+            bits[line] = factor_at(self->factors[line], k, self->a->bits);
+        split(self->a->format, bits, 0, ROWS, &self->by_k[k]);
+        split(self->b->format, bits, ROWS, end, &self->by_k[k]);
+    }
+}
+
+static uint32_t integer_sum(const product *self, const uint8_t *a, const uint8_t *b, uint32_t old)
+{
+    int64_t sum = (int32_t)old;
+    for (int k = 0; k < DEPTH; ++k)
+        sum += self->a->bits == 1 ? __builtin_popcount(a[k] & b[k])
+                                  : (self->a->kind == 's' ? (int8_t)a[k] : a[k]) *
+                                        (self->b->kind == 's' ? (int8_t)b[k] : b[k]);
+    if (self->form->saturates)
+        sum = sum < INT32_MIN ? INT32_MIN : sum > INT32_MAX ? INT32_MAX : sum;
+    return (uint32_t)sum;
+}
+
+void ct_sim_multiply_tile(const ct_sim_multiply_form *form, factor_list factors,
+                          uint32_t sums[ROWS][COLUMNS])
+{
+    product self;
+    self.form = form;
+    self.a = type_named(form->types[0]);
+    self.b = type_named(form->types[1]);
+    self.sum = type_named(form->sum_type);
+    self.factors = factors;
+    self.depth = 8 * DEPTH / (uint32_t)self.a->bits;
+    self.kept_bits = self.a->bits == 8 ? FP8_KEPT_BITS : KEPT_BITS;
+    if (self.sum->format)
+        split_factors(&self);
+    for (size_t row = 0; row < ROWS; ++row) {
+        if (self.sum->format)
+            add_row(&self, row, sums[row]);
+        for (size_t at = 0; !self.sum->format && at < form->columns; ++at)
+            sums[row][at] = integer_sum(&self, factors[row], factors[ROWS + at], sums[row][at]);
+    }
+}
