@@ -76,7 +76,8 @@ typedef struct {
     /* The parameter's, such as "out". */
     const char *name;
     const void *device;
-    size_t bytes, element_size;
+    size_t bytes;
+    const struct ct_type *type;
     /* The launch may not write to it. */
     bool is_input;
 } ct_launch_buffer;

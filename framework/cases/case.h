@@ -79,6 +79,7 @@ typedef struct {
     void (*check)(void);
     void (*use_bound)(ct_site_ site, const char *subject, double share);
     void (*excuse_races)(size_t count);
+    void (*leave_traffic_unchecked)(void);
     void (*time)(const ct_timing *timing);
     /* Follows a failure or a skip, and does not return. */
     void (*leave)(void);

@@ -15,6 +15,8 @@ typedef struct {
     uint64_t schedule_turn;
     /* How many of each the scope has started. */
     uint64_t draws, loops, buffers, launches;
+    /* How many kernels those launches ran. */
+    uint64_t kernels;
 } ct_scope;
 
 typedef struct {

@@ -146,6 +146,12 @@ void ct_count_excused_races(size_t count)
         ct_current.sink->excuse_races(count);
 }
 
+void ct_leave_traffic_unchecked(void)
+{
+    if (ct_current.sink)
+        ct_current.sink->leave_traffic_unchecked();
+}
+
 void ct_report_timing(const ct_timing *timing)
 {
     if (ct_current.sink)

@@ -45,6 +45,9 @@ void ct_report_share(ct_site_ site, const char *subject, double share);
 /* Adds to the case's count of races that were found and that the test had excused. */
 void ct_count_excused_races(size_t count);
 
+/* Says that this backend cannot check an assertion on traffic. */
+void ct_leave_traffic_unchecked(void);
+
 /* Keeps the time of one launch, with the values of the loops around it. */
 void ct_report_timing(const ct_timing *timing);
 

@@ -14,6 +14,7 @@ framework_sources += files(
   'references.c',
   'single.c',
   'sum_bounds.c',
+  'traffic.c',
   'undefined.c',
   'unwritten.c',
 )

@@ -114,7 +114,7 @@ static void list_buffers(ct_launch_state *launch)
         const char *end = ct_storage_address(storage, storage->is_scattered ? storage->buffer.count
                                                                             : audit->end_given);
         buffers[index] = (ct_launch_buffer){audit->name, begin, (size_t)(end - begin),
-                                            storage->buffer.type->size, !audit->may_change};
+                                            storage->buffer.type, !audit->may_change};
     }
     launch->request.buffers = buffers;
     launch->request.buffer_count = launch->audit_count;

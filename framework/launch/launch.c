@@ -1,5 +1,6 @@
 #include "launch/launch.h"
 
+#include "backends/inspect.h"
 #include "backends/trials.h"
 #include "backends/watch.h"
 #include "cases/current.h"
@@ -83,28 +84,45 @@ static void choose_schedule(ct_launch_state *launch, int repetition)
         ct_launch_name_schedule(launch);
 }
 
+/* Iterations that have ended do not count, so --at leaves a kernel's number as it was. */
+static uint64_t kernels_before(void)
+{
+    uint64_t count = 0;
+    for (const ct_scope *scope = ct_current.scopes; scope <= ct_current_scope(); ++scope)
+        count += scope->kernels;
+    return count;
+}
+
 /* Whether the launch ran without a fault. It returns from no fault but the expected one. */
 static bool run_backend(ct_launch_state *launch)
 {
     ct_fault fault = {0}, later_fault = {0};
+    ct_inspect_take_suspect();
+    ct_inspect_set_launch_count(kernels_before());
     ct_launch_begin_activity(launch);
     const bool started = ct_backend_launch(&launch->request, &fault);
     for (size_t index = 0; started && index < launch->audit_count; ++index)
         ct_audit_collect(&launch->audits[index]);
     const bool finished = ct_backend_finish(&later_fault);
     ct_launch_end_activity();
+    ct_current_scope()->kernels += ct_inspect_launch_count() - kernels_before();
     const size_t excused = ct_watch_take_excused();
     if (excused)
         ct_count_excused_races(excused);
 
-    const ct_fault *const faults[] = {started ? NULL : &fault, finished ? NULL : &later_fault};
+    const ct_fault *faults[] = {started ? NULL : &fault, finished ? NULL : &later_fault};
+    ct_fault assertion = {0};
+    if (!ct_launch_check_assertions(launch, faults[0] ? faults[0] : faults[1], &assertion)) {
+        faults[0] = &assertion;
+        faults[1] = NULL;
+    }
     for (size_t index = 0; index < 2; ++index) {
         const ct_fault *each = faults[index];
         if (each && (each->is_skip || !each->error || !launch->expected_error ||
                      strcmp(each->error, launch->expected_error) != 0))
             ct_launch_fail(launch, each);
     }
-    return started && finished;
+    return !faults[0] && !faults[1];
 }
 
 static void judge_buffers(ct_launch_state *launch)

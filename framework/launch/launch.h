@@ -29,6 +29,13 @@ void ct_launch_admit(ct_launch_state *launch);
  * memory that the case owns. */
 void ct_launch_place(ct_launch_state *launch);
 
+/* assertion.c */
+
+/* After ct_backend_finish. False, with a fault, if a ct_assert failed. That takes the place of
+ * `other`, the launch's own fault, which may be NULL. */
+bool ct_launch_check_assertions(const ct_launch_state *launch, const ct_fault *other,
+                                ct_fault *fault);
+
 /* messages.c */
 
 /* Around the backend's work, so that the runner can say what went wrong if the process dies. */

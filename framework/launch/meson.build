@@ -1,5 +1,6 @@
 framework_sources += files(
   'arguments.c',
+  'assertion.c',
   'audit.c',
   'launch.c',
   'messages.c',

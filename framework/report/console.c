@@ -1,6 +1,7 @@
 #include "report/console.h"
 
 #include "report/escape.h"
+#include "report/inspection.h"
 #include "report/timings.h"
 
 #include <inttypes.h>
@@ -81,6 +82,7 @@ static void write_failure(FILE *file, const ct_result *result)
     ct_write_clipped(file, "  ", ct_text_string(&details->brief), MESSAGE_HEAD, MESSAGE_TAIL);
     ct_write_clipped(file, "  | ", ct_text_string(&details->output), OUTPUT_HEAD, OUTPUT_TAIL);
     ct_write_lines(file, "  replay: ", ct_text_string(&details->replay));
+    ct_write_lines(file, "  trace: ", ct_text_string(&details->trace_replay));
     ct_write_lines(file, "  ", ct_text_string(&details->shrunk));
     ct_write_lines(file, "  ", ct_text_string(&details->later_replays));
     fputc('\n', file);
@@ -97,6 +99,7 @@ static void write_closing_lines(FILE *file, const ct_results *results)
     if (results->excused_races)
         fprintf(file, "%zu %s excused\n", results->excused_races,
                 results->excused_races == 1 ? "finding was" : "findings were");
+    ct_write_unchecked_traffic(file, results);
     fprintf(file, "seed %" PRIu64 ", %s backend, %s", results->seed, results->backend,
             *results->device ? results->device : "no device opened");
     if (results->shard_count)
@@ -111,6 +114,7 @@ void ct_console_finish(const ct_console *console, const ct_results *results)
     FILE *file = console->file;
     clear_progress(console);
     ct_write_timing_tables(file, results);
+    ct_write_inspections(file, results);
     size_t chosen[CT_FAILURES_IN_FULL];
     size_t count = ct_choose_failures(results, chosen);
     for (size_t i = 0; i < count; ++i)

@@ -1,5 +1,6 @@
 /* The JSON result, as docs/results.md describes it. */
 #include "report/escape.h"
+#include "report/inspection.h"
 #include "report/results.h"
 #include "report/timings.h"
 
@@ -79,6 +80,7 @@ static void write_case(FILE *file, const ct_result *result)
     write_excused_races(file, result->excused_races);
     ct_write_timings_json(file, details);
     write_bounds(file, details);
+    ct_write_inspection_json(file, result);
     write_member(file, "message", ct_text_string(&message));
     write_member(file, "replay", ct_text_string(&details->replay));
     fputs("\"notes\": [", file);

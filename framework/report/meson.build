@@ -2,6 +2,7 @@ framework_sources += files(
   'console.c',
   'coverage.c',
   'escape.c',
+  'inspection.c',
   'json.c',
   'json_reader.c',
   'results.c',

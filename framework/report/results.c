@@ -27,6 +27,10 @@ static void free_details(ct_details *details)
     ct_text_free(&details->shrunk);
     ct_text_free(&details->later_replays);
     ct_text_free(&details->notes);
+    ct_text_free(&details->trace_replay);
+    ct_text_free(&details->trace);
+    free(details->traffic.kernels);
+    free(details->traffic.lines);
     free(details->timings);
     free(details->bounds);
     free(details);

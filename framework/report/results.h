@@ -5,6 +5,7 @@
 #include "support/bound_share.h"
 #include "support/text.h"
 #include "support/timing.h"
+#include "support/traffic.h"
 
 #include <stdio.h>
 
@@ -37,6 +38,10 @@ typedef struct {
     size_t timing_count;
     ct_bound_share *bounds;
     size_t bound_count;
+    /* The replay command with --trace for the thread that the failure names. */
+    ct_text trace_replay;
+    ct_text trace;
+    ct_traffic traffic;
 } ct_details;
 
 typedef struct {
@@ -46,6 +51,7 @@ typedef struct {
     ct_verdict verdict;
     double seconds;
     size_t excused_races;
+    bool has_unchecked_traffic;
     /* NULL until ct_result_edit is called. */
     ct_details *details;
 } ct_result;

@@ -1,6 +1,7 @@
 # Lowest first: a folder includes and calls only those before it.
 framework_sources += files(
   'records/catalog.c',
+  'records/inspection.c',
   'records/output.c',
   'records/record.c',
 )

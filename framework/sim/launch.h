@@ -2,6 +2,7 @@
 #ifndef CT_SIM_LAUNCH_H
 #define CT_SIM_LAUNCH_H
 
+#include "sim/suspect.h"
 #include "support/settings.h"
 
 /* The limits that only the assembler can tell. */
@@ -41,6 +42,10 @@ typedef struct {
     void (*note_line)(const char *file, int line);
     /* With NULL, there are no limits and no host. */
     const ct_sim_surroundings *surroundings;
+    /* From 1, as `--trace launch=N` counts. */
+    uint64_t number;
+    /* Hears of the threads that reports name; may be NULL. */
+    ct_sim_suspect *suspect;
 } ct_sim_launch;
 
 /* A launch, copy or fill, and its place in the order that streams and events give. */

@@ -8,6 +8,7 @@ sim_sources = files(
   'problem.c',
   'ptxas.c',
   'source.c',
+  'suspect.c',
   'table.c',
 )
 configure_file(
@@ -17,6 +18,7 @@ configure_file(
 # A program may link this library alone.
 sim_sources += files('../support/bounce.c', '../support/frees.c')
 sim_sources += files('../support/host_memory.c', '../support/settings.c', '../support/text.c')
+sim_sources += files('../support/trace_choice.c', '../support/traffic.c')
 # For parts that need flags of their own.
 sim_libraries = []
 sim_args = [

@@ -169,9 +169,9 @@ void ct_sim_name_place(ct_text *text, const ct_sim_place *place)
                    place->line);
 }
 
-static void quote_line(ct_text *text, const char *lead, const ct_sim_place *place)
+void ct_sim_quote_line(ct_text *text, const char *lead, const ct_sim_place *place)
 {
-    ct_text_printf(text, "\n    %s", lead);
+    ct_text_printf(text, "%s", lead);
     ct_sim_name_place(text, place);
     FILE *file = place->file && !place->is_near ? fopen(place->file, "re") : NULL;
     if (!file)
@@ -217,7 +217,7 @@ static void list_guesses(ct_text *text, const ct_sim_place *call)
     int budget = 10000;
     collect_guesses(call, true, guesses, &count, &budget);
     if (count == 1 && budget > 0) {
-        quote_line(text, "from ", guesses[0]);
+        ct_sim_quote_line(text, "\n    from ", guesses[0]);
         return;
     }
     for (size_t index = 0; index < count && index < MOST_GUESSES; ++index) {
@@ -230,11 +230,11 @@ static void list_guesses(ct_text *text, const ct_sim_place *call)
 
 void ct_sim_quote_place(ct_text *text, const ct_sim_place *place)
 {
-    quote_line(text, "", place);
+    ct_sim_quote_line(text, "\n    ", place);
     for (int shown = 0; place->caller; place = place->caller) {
         const ct_sim_place *call = place->caller;
         if (!ct_sim_is_library(call->file) && (shown++ < MOST_CALLS_SHOWN || !call->caller))
-            quote_line(text, "from ", call);
+            ct_sim_quote_line(text, "\n    from ", call);
         if (place->caller_may_be_twin) {
             list_guesses(text, call);
             return;

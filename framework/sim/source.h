@@ -44,6 +44,9 @@ const ct_sim_place *ct_sim_users_place(const ct_sim_place *place);
 /* Appends "scan.cu:12". */
 void ct_sim_name_place(ct_text *text, const ct_sim_place *place);
 
+/* Appends `lead`, the place and its line of source. */
+void ct_sim_quote_line(ct_text *text, const char *lead, const ct_sim_place *place);
+
 /* Appends a few lines, each after a newline and an indent: the place with its source quoted, and
  * the calls that were inlined to reach it. */
 void ct_sim_quote_place(ct_text *text, const ct_sim_place *place);

@@ -3,6 +3,8 @@
 #ifndef CT_SUPPORT_SETTINGS_H
 #define CT_SUPPORT_SETTINGS_H
 
+#include "support/trace_choice.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -57,6 +59,8 @@ typedef struct {
     /* The absolute path that --coverage gave; "" for no coverage. */
     char coverage_path[4096];
     bool covers_libraries;
+    bool counts_traffic;
+    ct_trace_choice trace;
     /* Where executors append each case's counts, for the runner to sum. */
     char coverage_spool[64];
     /* The `pattern` of the running case's ct_trial. */

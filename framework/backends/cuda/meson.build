@@ -1,6 +1,9 @@
 framework_sources += files(
+  '../assertion.c',
   '../untried.c',
+  '../uninspected.c',
   '../unwatched.c',
+  'assertion.c',
   'backend.c',
   'driver.c',
   'leftovers.c',

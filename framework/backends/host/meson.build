@@ -1,8 +1,11 @@
 framework_sources += files(
+  '../assertion.c',
   '../native_bulk.c',
+  '../uninspected.c',
   '../untimed.c',
   '../untried.c',
   '../unwatched.c',
+  'assertion.c',
   'backend.c',
   'blocks.c',
   'faults.c',

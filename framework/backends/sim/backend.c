@@ -3,7 +3,10 @@
 
 #include "backends/sim/architecture.h"
 #include "backends/sim/faults.h"
+#include "backends/sim/lanes.h"
 #include "sim/source.h"
+
+#include <cuterion/types.h>
 
 #include <sched.h>
 #include <stdlib.h>
@@ -85,7 +88,9 @@ static void set_limits(const ct_launch_request *request)
         ct_sim_extent *extent = &ct_sim_allocation_near((uintptr_t)buffer->device)->extent;
         *extent = (ct_sim_extent){.address = (uintptr_t)buffer->device,
                                   .bytes = buffer->bytes,
-                                  .element_size = buffer->element_size,
+                                  .element_size = buffer->type->size,
+                                  .element_type = buffer->type,
+                                  .print = ct_sim_print_lanes,
                                   .is_read_only = buffer->is_input};
         snprintf(extent->name, sizeof extent->name, "`%s`", buffer->name);
         limited[limited_count++] = buffer->device;

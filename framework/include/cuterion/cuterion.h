@@ -17,6 +17,7 @@
 #include <cuterion/order.h>
 #include <cuterion/shape.h>
 #include <cuterion/test.h>
+#include <cuterion/traffic.h>
 #include <cuterion/type_list.h>
 #include <cuterion/version.h>
 

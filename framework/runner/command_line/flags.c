@@ -256,6 +256,12 @@ static const char *parse_coverage(ct_options *options, const char *value)
                : "a file's path, under 4096 bytes";
 }
 
+static const char *parse_trace(ct_options *options, const char *value)
+{
+    (void)options;
+    return ct_parse_trace_choice(value, &ct_run_settings.trace);
+}
+
 #define MEMBER(name) .member = offsetof(ct_options, name)
 
 const ct_flag ct_flags[] = {
@@ -334,6 +340,11 @@ const ct_flag ct_flags[] = {
     {"--help", NULL, "this text", .letter = "-h", MEMBER(help)},
     {"--bench", NULL, "time each launch of the cases that pass", .heading = "Timing (on a GPU)",
      MEMBER(bench), .is_replayed = true},
+    {"--trace", "block=B,thread=T",
+     "print that thread's steps; B and T may be X:Y:Z, and ,launch=N or ,from=STEP may follow",
+     .heading = "Inspecting kernels (on the sim backend)", .parse = parse_trace},
+    {"--traffic", NULL, "print each line's memory traffic, and each kernel's registers and spills",
+     MEMBER(traffic)},
     {"--coverage", "FILE", "write the kernels' line and branch counts in lcov's format",
      .heading = "Coverage (on the sim backend)", .parse = parse_coverage},
     {"--coverage-libraries", NULL, "count library headers too, such as CUB",

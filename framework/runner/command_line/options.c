@@ -161,6 +161,9 @@ static const char *find_conflict(const ct_options *options)
     bool covers = ct_run_settings.coverage_path[0];
     if ((covers || options->coverage_libraries) && strcmp(ct_backend_name(), "sim") != 0)
         return "--coverage and --coverage-libraries need the sim backend";
+    const bool inspects = options->traffic || ct_run_settings.trace.block.axis_count;
+    if (inspects && strcmp(ct_backend_name(), "sim") != 0)
+        return "--trace and --traffic need the sim backend";
     if (options->coverage_libraries && !covers)
         return "--coverage-libraries goes with --coverage FILE";
     for (int i = 0; i < CT_FORMAT_COUNT; ++i) {
@@ -202,6 +205,7 @@ bool ct_options_parse(ct_options *options, int argc, char **argv, ct_text *error
     if (options->harness)
         learn_of_project(options);
     ct_run_settings.bench = options->bench;
+    ct_run_settings.counts_traffic = options->traffic;
     ct_run_settings.no_fork = options->no_fork;
     ct_run_settings.covers_libraries = options->coverage_libraries;
     if (!options->has_timeout)

@@ -17,7 +17,7 @@ typedef struct {
     /* The shell words that start this program, from CUTERION_COMMAND or else `executable`. */
     ct_text command;
     bool help, version, list, harness, verbose, quiet, fail_fast, isolate, no_fork;
-    bool strict, allow_skips, bench, coverage_libraries;
+    bool strict, allow_skips, bench, coverage_libraries, traffic;
     /* Under --harness, what the build knows of the whole project: all its tags, or NULL, and
      * whether this is its only test. */
     const char *project_tags;

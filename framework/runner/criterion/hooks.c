@@ -91,6 +91,16 @@ static void report_excused_races(size_t count)
     pthread_mutex_unlock(&record_lock);
 }
 
+static void report_unchecked_traffic(void)
+{
+    pthread_mutex_lock(&record_lock);
+    if (current.record && !current.record->has_unchecked_traffic) {
+        current.record->has_unchecked_traffic = true;
+        ct_record_note(current.record, "traffic was not checked: that needs the sim backend");
+    }
+    pthread_mutex_unlock(&record_lock);
+}
+
 static void report_timing(const ct_timing *timing)
 {
     pthread_mutex_lock(&record_lock);
@@ -112,6 +122,7 @@ const ct_sink ct_step_sink = {.fail = report_failure,
                               .check = ct_hook_check,
                               .use_bound = report_bound,
                               .excuse_races = report_excused_races,
+                              .leave_traffic_unchecked = report_unchecked_traffic,
                               .time = report_timing,
                               .leave = leave_step};
 

@@ -1,6 +1,7 @@
 #include "runner/executors/execute.h"
 
 #include "backends/backend.h"
+#include "backends/inspect.h"
 #include "backends/trials.h"
 #include "buffers/pool.h"
 #include "cases/doubts.h"
@@ -68,6 +69,7 @@ static void run_once(const ct_entry *entry, ct_record *record)
     pid_t self = getpid();
     ct_case_begin(entry->name, entry->site, &record->request.pins, &record->position,
                   &ct_step_sink);
+    ct_inspect_begin_run(!record->is_running_again && !record->request.is_trial);
     if (record->is_timed)
         ct_case_time_launches();
     ct_criterion_run(entry, record, run_body);
@@ -204,6 +206,7 @@ void ct_execute(const ct_entry *entry, ct_record *record)
     ct_sections_forget();
     record->outcome = ct_backend_end_trial(record->request.entry);
     ct_run_settings.schedule = schedule;
+    ct_inspection_fill(&record->inspection, &record->inspection_sizes);
     judge_process(entry, record);
     record->architecture = ct_backend_device()->architecture;
     fflush(stdout);

@@ -69,6 +69,10 @@ static void fail(ct_result *result, const ct_entry *entry, const ct_record *reco
         ct_text_printf(&details->brief, "%s", details->message.data);
     ct_replay_command(&details->replay, options, entry->name, &record->first.iteration,
                       record->first.schedule);
+    if (record->suspect[0]) {
+        ct_text_printf(&details->trace_replay, "%s", details->replay.data);
+        ct_replay_add_flag(&details->trace_replay, "--trace", record->suspect);
+    }
     for (size_t i = 0; i < record->later_section_count; ++i) {
         const ct_failure_place *place = &record->later_sections[i];
         ct_text_printf(&details->later_replays, "%ssection %s failed too: ", i ? "\n" : "",
@@ -135,6 +139,8 @@ void ct_judge(ct_result *result, const ct_entry *entry, const ct_record *record,
         if (record->timing_count)
             keep_timings(result, record);
     }
+    result->has_unchecked_traffic = record->has_unchecked_traffic;
+    ct_inspection_keep(&record->inspection, record->inspection_sizes, result);
     if (record->bound_count)
         keep_bounds(result, record);
     if (record->notes_length)

@@ -1,5 +1,6 @@
 #include "runner/records/record.h"
 
+#include "backends/inspect.h"
 #include "support/hash.h"
 
 #include <math.h>
@@ -96,6 +97,8 @@ static void count_failure(ct_record *record, uint64_t identity)
 
 void ct_record_fail(ct_record *record, ct_site_ site, const char *message)
 {
+    if (!record->failure_count)
+        snprintf(record->suspect, sizeof record->suspect, "%s", ct_inspect_take_suspect());
     count_failure(record,
                   ct_hash_string(ct_hash(record->was_misused, (uint64_t)site.line), site.file));
     size_t used = strnlen(record->failures, sizeof record->failures);
@@ -262,6 +265,7 @@ void ct_record_seal(ct_record *record)
 {
     record->reason[sizeof record->reason - 1] = '\0';
     record->death[sizeof record->death - 1] = '\0';
+    record->suspect[sizeof record->suspect - 1] = '\0';
     record->failures[sizeof record->failures - 1] = '\0';
     record->output[sizeof record->output - 1] = '\0';
     record->first_length = strnlen(record->failures, record->first_length);

@@ -5,6 +5,7 @@
 
 #include "cases/case.h"
 #include "runner/records/catalog.h"
+#include "runner/records/inspection.h"
 #include "support/bound_share.h"
 #include "support/mutant.h"
 
@@ -71,6 +72,10 @@ typedef struct {
     /* Where the first failure was, and how much of `failures` it takes. */
     ct_failure_place first;
     size_t first_length;
+    /* What --trace takes for the thread that it names, or "". */
+    char suspect[80];
+    bool has_unchecked_traffic;
+    ct_inspection_sizes inspection_sizes;
     size_t notes_length, notes_dropped;
     size_t timing_count, bound_count, later_section_count;
 
@@ -86,6 +91,7 @@ typedef struct {
     ct_failure_place later_sections[CT_MAX_FAILURES_KEPT];
     ct_bound_share bounds[CT_MAX_BOUNDS];
     ct_timed_launch timings[CT_MAX_TIMINGS];
+    ct_inspection inspection;
 } ct_record;
 
 /* Seconds on a clock that all processes share. */

@@ -15,6 +15,9 @@ ct_sim_checks *ct_sim_make_checks(void)
 
 void ct_sim_free_checks(ct_sim_checks *checks)
 {
+    for (int tally = 0; tally < CT_SIM_TALLY_COUNT; ++tally)
+        ct_sim_reset_tally(&checks->traffic.tallies[tally]);
+    ct_text_free(&checks->trace.text);
     ct_sim_free_coverage(checks->coverage);
     ct_sim_free_sync(checks->sync);
     ct_sim_free_undefined(checks->undefined);
@@ -38,4 +41,8 @@ void ct_sim_add_observers(ct_sim_checks *checks, ct_sim_observer_list *observers
         *CT_SIM_ADD(*observers) = ct_sim_sync_observer(checks->sync);
     if (settings->counts_coverage)
         *CT_SIM_ADD(*observers) = ct_sim_coverage_observer(checks->coverage);
+    if (ct_sim_counts_traffic(&checks->traffic))
+        *CT_SIM_ADD(*observers) = ct_sim_traffic_observer(&checks->traffic);
+    if (ct_sim_is_tracing(&checks->trace))
+        *CT_SIM_ADD(*observers) = ct_sim_trace_observer(&checks->trace);
 }

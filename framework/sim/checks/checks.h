@@ -6,6 +6,8 @@
 #include "sim/checks/pipelines.h"
 #include "sim/checks/races/races.h"
 #include "sim/checks/sync.h"
+#include "sim/checks/trace/trace.h"
+#include "sim/checks/traffic/traffic.h"
 #include "sim/checks/undefined/undefined.h"
 
 typedef struct {
@@ -15,6 +17,11 @@ typedef struct {
     ct_sim_sync *sync;
     ct_sim_coverage *coverage;
     ct_sim_pipelines *pipelines;
+    ct_sim_traffic traffic;
+    ct_sim_trace trace;
+    /* The `number` of the latest launch. */
+    uint64_t launch_count;
+    ct_sim_suspect suspect;
 } ct_sim_checks;
 
 ct_sim_checks *ct_sim_make_checks(void);

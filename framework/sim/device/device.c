@@ -103,10 +103,13 @@ static ct_sim_setup present_setup(bool has_pipelines)
 
 bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_problem *problem)
 {
+    ct_sim_launch numbered = *launch;
+    numbered.number = ++ct_sim_device_checks()->launch_count;
+    numbered.suspect = &ct_sim_device_checks()->suspect;
     const ct_sim_setup setup = present_setup(kernel->facts.has_pipelines);
     if (mutation.trial.kind != CT_TRIAL_NONE)
-        return ct_sim_execute_in_trial(&mutation, kernel, launch, setup, problem);
-    return ct_sim_execute(kernel, launch, &setup, problem);
+        return ct_sim_execute_in_trial(&mutation, kernel, &numbered, setup, problem);
+    return ct_sim_execute(kernel, &numbered, &setup, problem);
 }
 
 static void announce_transfer(const void *address, size_t bytes, bool is_write)

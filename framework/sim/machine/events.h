@@ -265,7 +265,7 @@ typedef struct {
 void ct_sim_name_thread(ct_text *text, const unsigned grid[3], const unsigned block[3],
                         uint64_t block_number, uint32_t thread);
 
-/* The same for the first of a step's threads. */
+/* The same for the first of a step's threads, which may become the launch's suspect. */
 void ct_sim_name_step(ct_text *text, const ct_sim_step *step);
 
 /* Appends where an access was, and how large that buffer, variable or array is. */

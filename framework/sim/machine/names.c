@@ -55,8 +55,9 @@ void ct_sim_name_shared(ct_text *text, const ct_sim_kernel *kernel, uint64_t off
 void ct_sim_name_step(ct_text *text, const ct_sim_step *step)
 {
     const ct_sim_launch *launch = step->block->grid->launch;
-    ct_sim_name_thread(text, launch->grid, launch->block, step->block->number,
-                       step->warp * CT_SIM_WARP + (uint32_t)__builtin_ctz(step->threads));
+    const uint32_t thread = step->warp * CT_SIM_WARP + (uint32_t)__builtin_ctz(step->threads);
+    ct_sim_name_thread(text, launch->grid, launch->block, step->block->number, thread);
+    ct_sim_note_suspect(launch->suspect, launch->number, step->block->number, thread);
 }
 
 void ct_sim_name_stray(ct_text *text, const ct_sim_stray *stray)

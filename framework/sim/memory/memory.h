@@ -6,8 +6,8 @@
 #ifndef CT_SIM_MEMORY_MEMORY_H
 #define CT_SIM_MEMORY_MEMORY_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "support/text.h"
+
 #include <stdint.h>
 
 typedef enum {
@@ -21,6 +21,11 @@ typedef enum {
     CT_SIM_REGISTERED
 } ct_sim_memory_kind;
 
+/* Appends the values in some bytes of a buffer, which start at `offset`. False, with nothing
+ * appended, if they hold no whole value. */
+typedef bool ct_sim_value_printer(ct_text *text, const void *element_type, size_t offset,
+                                  const void *bytes, size_t count);
+
 /* The part of an allocation that kernels may use, and what a report calls it. */
 typedef struct {
     /* Such as "`out`"; "" for none. */
@@ -30,6 +35,9 @@ typedef struct {
     /* 0 if it is not known. */
     size_t element_size;
     bool is_read_only;
+    /* A framework's own description of an element, and how a trace prints one; or NULL. */
+    const void *element_type;
+    ct_sim_value_printer *print;
 } ct_sim_extent;
 
 /* The start of something that an observer keeps for as long as an allocation lives. */

@@ -33,6 +33,7 @@ sim_libraries += static_library(
     'staging.c',
     'streams.c',
     'surroundings.c',
+    'traffic.c',
     'transfers.c',
     'waits.c',
   ),

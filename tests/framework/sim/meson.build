@@ -45,6 +45,7 @@ foreach name, words : {
   'debug': ['checks/language.cu', '-G', '-w'],
   'fast': ['checks/language.cu', '--use_fast_math'],
   'runtime': ['runtime/kernels.cu'],
+  'traffic': ['traffic/patterns.cu'],
   'asynchrony': ['runtime/asynchrony.cu', '-Xcompiler=-g1'],
   'limits': ['runtime/limits.cu', '-Xcompiler=-g1'],
   'limits-capped': ['runtime/limits.cu', '-maxrregcount=64'],
@@ -126,6 +127,13 @@ test('sim_races', races, args: ['1', '100000', '20'], suite: 'sim', timeout: 600
 script_tests += {
   'sim_planted_races': {'script': files('races/test_planted.py'), 'depends': races, 'suite': ['sim']},
 }
+test(
+  'sim_traffic',
+  executable('sim-traffic', 'traffic/compare.c', sim_objects['traffic'], kwargs: on_sim),
+  args: files('traffic/h100.txt'),
+  protocol: 'tap',
+  suite: 'sim',
+)
 test(
   'sim_observers',
   executable('sim-observers', 'observers.c', dependencies: [sim_dep, criterion_dep]),

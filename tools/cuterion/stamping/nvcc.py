@@ -28,6 +28,9 @@ from .parts import Parts
 # A section of machine code, or an entry of PTX.
 _KERNEL_NAME = re.compile(rb"(?:\.text\.|\.entry )(_ZL?(\d+))?(\w+)")
 
+# The variable of a unit that includes device_assert.h.
+_ASSERTION_RECORD = "ct_failed_assertion_"
+
 # The flags of a C compiler that also mean something to nvcc's own host compiler.
 _FOR_HOST_COMPILER = re.compile(r"-(pthread|fopenmp|f(no-)?(un)?signed-char)")
 
@@ -258,9 +261,10 @@ def _run(command: list[str], source: str = "") -> None:
 
 def _embedding(image: Path, kernels: dict[str, str]) -> str | None:
     """None if the image does not show each kernel's mangled name, as for one in a namespace."""
+    content = image.read_bytes()
     mangled = {
         rest[: int(length or len(rest))].decode(): (prefix + rest).decode()
-        for prefix, length, rest in set(_KERNEL_NAME.findall(image.read_bytes()))
+        for prefix, length, rest in set(_KERNEL_NAME.findall(content))
     }
     if not set(kernels.values()) <= mangled.keys():
         return None
@@ -275,8 +279,10 @@ def _embedding(image: Path, kernels: dict[str, str]) -> str | None:
         'extern __attribute__((visibility("hidden"))) const char ct_image_[];',
         "static ct_module_ module = {ct_image_};",
     ]
+    common = ".module = &module"
+    if _ASSERTION_RECORD.encode() in content:
+        lines.append(f'static const char assertion[] = "{_ASSERTION_RECORD}";')
+        common += ", .assertion = assertion"
     for symbol, name in kernels.items():
-        lines.append(
-            f'const ct_instance_ {symbol} = {{.module = &module, .name = "{mangled[name]}"}};'
-        )
+        lines.append(f'const ct_instance_ {symbol} = {{{common}, .name = "{mangled[name]}"}};')
     return "\n".join([*lines, ""])

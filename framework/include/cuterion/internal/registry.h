@@ -20,6 +20,9 @@ typedef struct ct_instance_ {
     void (*enter)(void **arguments);
     /* CT_FUNCTION: returns a cudaError_t. */
     int (*call)(void *stream, void **arguments);
+    /* Where a failed ct_assert leaves its record, if the unit has any under nvcc: the variable's
+     * address in host code, or with a `module` its name. */
+    const void *assertion;
     /* The host backend's view of the instance's __shared__ variables. */
     char *shared_begin, *shared_end;
     /* Likewise, those in the headers that its unit includes. */
@@ -30,6 +33,9 @@ typedef struct ct_instance_ {
     ct_module_ *module;
     const char *name;
 } ct_instance_;
+
+/* device_assert.h replaces it. */
+#define CT_ASSERTION_RECORD_ NULL
 
 typedef void ct_body_(const void *axes);
 

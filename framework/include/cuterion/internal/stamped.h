@@ -141,10 +141,12 @@ template <class A> struct ct_same_<A, A> {
     enum { value = true };
 };
 #define CT_HAS_TYPE_(function, ...) (ct_same_<decltype(&function), __VA_ARGS__>::value)
-#define CT_EXPORT_KERNEL_(name, call) \
-    extern "C" const ct_instance_ ct_instance_##name = {(const void *)name};
-#define CT_EXPORT_FUNCTION_(name) \
-    extern "C" const ct_instance_ ct_instance_##name = {NULL, NULL, ct_adapt_##name};
+#define CT_EXPORT_KERNEL_(name, call)                                                   \
+    extern "C" const ct_instance_ ct_instance_##name = {(const void *)name, NULL, NULL, \
+                                                        CT_ASSERTION_RECORD_};
+#define CT_EXPORT_FUNCTION_(name)                                                    \
+    extern "C" const ct_instance_ ct_instance_##name = {NULL, NULL, ct_adapt_##name, \
+                                                        CT_ASSERTION_RECORD_};
 #else
 #define CT_HAS_TYPE_(function, ...) __builtin_types_compatible_p(__typeof__(&function), __VA_ARGS__)
 #define CT_INSTANCE_MEMORY_ CT_INSTANCE_SHARED_, .kernel_count = CT_KERNEL_COUNT_

@@ -187,6 +187,8 @@ void ct_sim_begin_kernel_episode(ct_sim_timeline *timeline, const ct_sim_grid *g
     const ct_sim_kernel *kernel = grid->kernel;
     ct_sim_episode *episode = begin_episode(timeline, kernel->routines.items[0].name);
     episode->is_kernel = true;
+    episode->launch_number = grid->launch->number;
+    episode->suspect = grid->launch->suspect;
     memcpy(episode->grid, grid->launch->grid, sizeof episode->grid);
     memcpy(episode->block, grid->launch->block, sizeof episode->block);
     memcpy(episode->cluster, grid->cluster, sizeof episode->cluster);

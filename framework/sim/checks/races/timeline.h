@@ -22,6 +22,8 @@ typedef struct {
     uint32_t stream, start;
     uint64_t number;
     unsigned grid[3], block[3], cluster[3];
+    uint64_t launch_number;
+    ct_sim_suspect *suspect;
     /* Each block of each launch has a serial number, from 1. This is block 0's. */
     uint32_t first_serial;
     /* Any site of the kernel. A record has room only for a site's low bits. */

@@ -16,6 +16,8 @@ static void name_thread(ct_text *text, const ct_sim_episode *episode, uint32_t s
                         uint32_t thread)
 {
     ct_sim_name_thread(text, episode->grid, episode->block, serial - episode->first_serial, thread);
+    ct_sim_note_suspect(episode->suspect, episode->launch_number, serial - episode->first_serial,
+                        thread);
 }
 
 static uint32_t serial_of(const ct_sim_visit *visit, ct_sim_record record)

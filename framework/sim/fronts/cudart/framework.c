@@ -13,6 +13,15 @@ const void *ct_sim_function_in(const void *image, const char *name)
     return ct_runtime_function_named(module, name)->handle;
 }
 
+void *ct_sim_variable_in(const void *image, const void *symbol)
+{
+    LOCK();
+    ct_sim_allocation *allocation;
+    if (image && ct_runtime_find_symbol(symbol, &allocation))
+        ct_runtime_add_variable(ct_runtime_module_from(image), (void *)symbol, symbol, false);
+    return ct_runtime_find_symbol(symbol, &allocation) ? NULL : allocation->storage;
+}
+
 cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, void **arguments,
                                    size_t shared_bytes, cudaStream_t stream)
 {

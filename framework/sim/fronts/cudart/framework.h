@@ -13,6 +13,10 @@
 /* Stands for a kernel's address, where the kernel has an image and no host code. */
 const void *ct_sim_function_in(const void *image, const char *name);
 
+/* Where the host finds a variable's bytes, unseen by the checks; or NULL. With an image, `symbol`
+ * is the variable's name, at an address that no other image's has. */
+void *ct_sim_variable_in(const void *image, const void *symbol);
+
 /* Launches with as much shared memory as a kernel can ask for, whether or not it has asked. */
 cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, void **arguments,
                                    size_t shared_bytes, cudaStream_t stream);
