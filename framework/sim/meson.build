@@ -3,6 +3,7 @@ sim_sources = files(
   'call_site.c',
   'device/device.c',
   'kernel.c',
+  'memory/filled.c',
   'memory/guards.c',
   'memory/memory.c',
   'problem.c',

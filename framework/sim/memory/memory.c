@@ -1,5 +1,6 @@
 #include "sim/memory/memory.h"
 
+#include "sim/memory/filled.h"
 #include "sim/table.h"
 #include "support/bounce.h"
 #include "support/host_memory.h"
@@ -84,7 +85,9 @@ static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t 
     return allocation;
 }
 
-enum { PAGE_BYTES = 4096, LEAST_FOR_HUGE_PAGES = 4 << 20 };
+enum { PAGE_BYTES = 4096, LEAST_FOR_HUGE_PAGES = 4 << 20, LARGE_BYTES = 256 << 20 };
+/* A byte's atomic is done on its word, which may pass the end. */
+enum { SPARE_BYTES = 16 };
 
 static bool has_own_pages(ct_sim_memory_kind kind)
 {
@@ -97,10 +100,13 @@ static size_t with_space(size_t bytes)
     return bytes + 2 * (size_t)NEAR_BYTES;
 }
 
+static bool is_filled_lazily(ct_sim_memory_kind kind, size_t bytes)
+{
+    return kind < CT_SIM_MANAGED && bytes > LARGE_BYTES;
+}
+
 static void *take_storage(ct_sim_memory_kind kind, size_t bytes)
 {
-    /* A byte's atomic is done on its word, which may pass the end. */
-    enum { SPARE_BYTES = 16 };
     void *storage = NULL;
     if (!has_own_pages(kind))
         return posix_memalign(&storage, ALIGNMENT, bytes + SPARE_BYTES) == 0 ? storage : NULL;
@@ -109,11 +115,13 @@ static void *take_storage(ct_sim_memory_kind kind, size_t bytes)
     return storage == MAP_FAILED ? NULL : storage;
 }
 
-ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
+static void *take_poisoned(ct_sim_memory_kind kind, size_t bytes)
 {
-    if (bytes >= SLOT_MIDDLE || (bytes > 64 << 20 && bytes > ct_host_memory_available()))
-        return NULL;
-    void *storage = take_storage(kind, bytes);
+    if (is_filled_lazily(kind, bytes))
+        return ct_sim_map_filled(POISON, bytes + SPARE_BYTES);
+    void *storage = bytes > LARGE_BYTES && bytes > ct_host_memory_available()
+                        ? NULL
+                        : take_storage(kind, bytes);
     if (!storage)
         return NULL;
     /* Fewer faults to poison it, and fewer misses to use it. */
@@ -124,12 +132,29 @@ ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
     memset(storage, POISON, bytes);
     for (size_t word = 0; kind >= CT_SIM_MANAGED && word < bytes / 4; ++word)
         ((uint32_t *)storage)[word] = CT_SIM_HOST_POISON;
+    return storage;
+}
+
+/* Of memory that the host cannot use. */
+static void give_back(ct_sim_memory_kind kind, void *storage, size_t bytes)
+{
+    if (is_filled_lazily(kind, bytes))
+        ct_sim_unmap_filled(storage, bytes + SPARE_BYTES);
+    else
+        free(storage);
+}
+
+ct_sim_allocation *ct_sim_allocate(ct_sim_memory_kind kind, size_t bytes)
+{
+    void *storage = bytes < SLOT_MIDDLE ? take_poisoned(kind, bytes) : NULL;
+    if (!storage)
+        return NULL;
     pthread_mutex_lock(&lock);
     const bool has_slot = has_own_pages(kind) || slot_count < SLOT_COUNT || spare_slots.count;
     ct_sim_allocation *allocation = has_slot ? record(kind, storage, bytes) : NULL;
     pthread_mutex_unlock(&lock);
     if (!allocation)
-        free(storage);
+        give_back(kind, storage, bytes);
     return allocation;
 }
 
@@ -239,7 +264,7 @@ void ct_sim_free(ct_sim_allocation *allocation)
         (void)mmap(allocation->storage, with_space(allocation->bytes), PROT_NONE,
                    MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     else
-        free(allocation->storage);
+        give_back(allocation->kind, allocation->storage, allocation->bytes);
     allocation->storage = NULL;
 
     ct_sim_allocation **oldest = &freed[freed_count++ % FREED_KEPT];
