@@ -3,6 +3,7 @@
  * PTX does not say how a tensor core rounds. This is Hopper's way: it lines up a block of exact
  * products and the running sum on the largest exponent among them, drops what lies over 25 bits
  * below that, adds, and rounds an f32 toward zero or an f16 to nearest. */
+#include "sim/asynchronous.h"
 #include "sim/instructions/floats.h"
 #include "sim/instructions/fragments.h"
 
@@ -181,6 +182,31 @@ static uint64_t float_sum(const ct_sim_variant *variant, operand_types types, co
     return converted(types.d, f32, block_sum(wide, a, b, variant->k, converted(f32, types.c, c)));
 }
 
+/* The commonest forms are what a wgmma makes a row at a time. False for any other. */
+static bool multiply_as_tile(const ct_sim_variant *variant, operand_types types, const uint64_t *a,
+                             const uint64_t *b, uint64_t *sums)
+{
+    const int m = variant->m, n = variant->n, k = variant->k;
+    if (types.a->bits != 16 || types.c != types.d || m != CT_SIM_TILE_ROWS ||
+        2 * k > CT_SIM_TILE_DEPTH)
+        return false;
+    uint16_t factors[CT_SIM_TILE_ROWS + CT_SIM_WARP][CT_SIM_TILE_DEPTH / 2] = {0};
+    uint32_t tile[CT_SIM_TILE_ROWS][CT_SIM_TILE_COLUMNS];
+    for (int line = 0; line < m + n; line++)
+        for (int i = 0; i < k; i++)
+            factors[line][i] = (uint16_t)(line < m ? a[line * k + i] : b[(line - m) * k + i]);
+    for (int row = 0; row < m; row++)
+        for (int column = 0; column < n; column++)
+            tile[row][column] = (uint32_t)sums[row * n + column];
+    const ct_sim_multiply_form form = {
+        {types.a->name, types.b->name}, types.d->name, .columns = (uint32_t)n};
+    ct_sim_multiply_tile(&form, (const uint8_t(*)[CT_SIM_TILE_DEPTH])factors, tile);
+    for (int row = 0; row < m; row++)
+        for (int column = 0; column < n; column++)
+            sums[row * n + column] = tile[row][column];
+    return true;
+}
+
 static void multiply_matrices(ct_sim_row *file, const uint32_t *rows, uint32_t detail,
                               uint32_t threads)
 {
@@ -193,7 +219,8 @@ static void multiply_matrices(ct_sim_row *file, const uint32_t *rows, uint32_t d
     sources = gather(file, sources, 'b', variant, types.b->bits, b);
     gather(file, sources, 'c', variant, types.c->bits, sums);
 
-    for (int i = 0; i < variant->m * variant->n; i++) {
+    const bool is_done = multiply_as_tile(variant, types, a, b, sums);
+    for (int i = 0; !is_done && i < variant->m * variant->n; i++) {
         const uint64_t *row = a + i / variant->n * variant->k;
         const uint64_t *column = b + i % variant->n * variant->k;
         sums[i] = !types.d->format      ? integer_sum(variant, types, row, column, sums[i])
