@@ -130,8 +130,8 @@ class Bench:
         )
 
     def simulator(self) -> None:
-        self.ninja("bench/sim-speed")
-        simulator.measure(self.build / "bench/sim-speed", self.options.repeat)
+        self.ninja("bench/sim-speed", "bench/plain-speed")
+        simulator.measure(self.build / "bench", self.options.repeat)
 
     def runs(self) -> None:
         together = f"block-scan-{self.subject}"

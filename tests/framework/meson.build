@@ -1,5 +1,5 @@
 # For the tests that install this build, or read its objects.
-every_library = has_sim ? [libcuterion_sim] : []
+every_library = has_sim ? [libcuterion_sim, libcuterion_cuda] : []
 foreach name, offer : backends
   every_library += offer['libraries']
 endforeach
