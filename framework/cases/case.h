@@ -28,7 +28,7 @@ typedef struct {
     /* In a pin: a loop that cannot take the value runs in full, where otherwise it would not run.
      */
     bool is_optional;
-    /* In a pin: a size may be larger than any that its loop lists. */
+    /* In a pin: a size may lie outside those that its loop lists. */
     bool may_exceed;
 } ct_loop_value;
 

@@ -86,7 +86,7 @@ static bool resolve(const loop *self, const ct_loop_value *pin, int64_t *value)
     }
     *value = pin->value;
     if (pin->may_exceed && self->is_size)
-        return *value >= self->least;
+        return true;
     return !self->words && !pin->word[0] && accepts(self, *value);
 }
 

@@ -35,9 +35,9 @@ static inline const char *ct_mutator_name(ct_mutator mutator)
     return names[mutator];
 }
 
-/* One change to one statement of the source, in every copy that the compiler made of it. */
+/* One change to one line of the source, in every copy that the compiler made of it. */
 typedef struct {
-    /* A hash of the file, the line, the column, the mutator and the variety. */
+    /* A hash of the file, the line, the mutator and the variety. */
     uint64_t id;
     char file[1024];
     /* Both count from 1, and the end is just past the statement. */

@@ -5,6 +5,8 @@
 #include "report/console.h"
 #include "runner/executors/crew.h"
 
+#include <string.h>
+
 /* Survivors come first, in the order in which they are shown. */
 typedef enum {
     CT_FATE_ACCEPTED,
@@ -32,7 +34,7 @@ typedef struct {
 
 typedef struct {
     ct_mutant mutant;
-    /* FILE:LINE:COLUMN:KIND, with the file's whole path. */
+    /* FILE:LINE:KIND, with the file's whole path. */
     ct_text name;
     ct_fate fate;
     /* The furthest that any case got, and the subjects that got so far, the likeliest first. */
@@ -100,6 +102,12 @@ uint64_t ct_hang_limit(uint64_t instructions);
 static inline bool ct_has_survived(const ct_candidate *candidate)
 {
     return candidate->fate < CT_FATE_KILLED;
+}
+
+/* The end of its name, such as "edge.2". */
+static inline const char *ct_kind_of(const ct_candidate *candidate)
+{
+    return strrchr(candidate->name.data, ':') + 1;
 }
 
 static inline const char *ct_subject_name(const ct_campaign *campaign, const ct_subject *subject)

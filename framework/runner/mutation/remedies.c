@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* A run at a larger size is given up after this many. */
-enum { MOST_INSTRUCTIONS = 10000000 };
+enum { MOST_INSTRUCTIONS = 4000000 };
 
 static const struct {
     int64_t size;
@@ -83,8 +83,7 @@ static bool plan_try(const search *self, ct_candidate *candidate, ct_job *job)
     job->size = job->subject->sizes.values[loop];
     job->size.value = sizes[self->try / CT_MAX_LOOPS].size;
     job->size.may_exceed = true;
-    return job->size.name[0] && job->size.value >= job->size.least &&
-           !control_of(self, job->subject)->is_exhausted[loop];
+    return job->size.name[0] && !control_of(self, job->subject)->is_exhausted[loop];
 }
 
 static void finish_control(void *context, const ct_job *job, const ct_record *record)

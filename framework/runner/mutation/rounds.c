@@ -29,16 +29,14 @@ static double control_share(const ct_subject *subject, const ct_bound_share *bou
     return 0;
 }
 
-/* The check that came nearest to failing, of those whose worst error the mutant has changed; if it
- * has changed none, of them all. */
+/* The check that came nearest to failing, of those whose worst error the mutant has changed. */
 static ct_bound_share nearest_bound(const ct_subject *subject, const ct_record *record)
 {
     ct_bound_share nearest = {.share = -1};
-    for (int any = 0; any <= 1 && !nearest.line; ++any)
-        for (const ct_bound_share *each = record->bounds;
-             each < record->bounds + record->bound_count; ++each)
-            if (each->share > nearest.share && (any || each->share != control_share(subject, each)))
-                nearest = *each;
+    for (const ct_bound_share *each = record->bounds; each < record->bounds + record->bound_count;
+         ++each)
+        if (each->share > nearest.share && each->share != control_share(subject, each))
+            nearest = *each;
     return nearest;
 }
 
@@ -115,7 +113,7 @@ static void plan_round(ct_campaign *campaign, size_t width, ct_jobs *controls, c
              ++rank) {
             ct_subject *subject = candidate->subjects[rank];
             if (!subject->has_control)
-                ct_add_job(controls, (ct_job){subject, {.kind = CT_TRIAL_CONTROL}});
+                ct_add_job(controls, (ct_job){subject, .trial.kind = CT_TRIAL_CONTROL});
             subject->has_control = true;
             ct_add_job(trials, (ct_job){subject,
                                         {CT_TRIAL_MUTANT, .mutant = candidate->mutant.id},

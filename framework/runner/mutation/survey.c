@@ -81,7 +81,7 @@ static void add_candidate(ct_campaign *campaign, const ct_mutant *mutant)
     ct_candidate *added = &campaign->candidates[at];
     memmove(added + 1, added, (campaign->count++ - at) * sizeof *added);
     *added = (ct_candidate){.mutant = *mutant};
-    ct_text_printf(&added->name, "%s:%d:%d:%s%s%s", mutant->file, mutant->line, mutant->column,
+    ct_text_printf(&added->name, "%s:%d:%s%s%s", mutant->file, mutant->line,
                    ct_mutator_name(mutant->mutator), mutant->variety[0] ? "." : "",
                    mutant->variety);
 }

@@ -58,20 +58,24 @@ static void explain_acceptance(ct_text *text, const ct_campaign *campaign,
         add_percent(text, candidate->control_share);
         ct_text_printf(text, " with no mutant,");
     } else {
-        ct_text_printf(text, "no check noticed the change");
+        ct_text_printf(text, "the change did not show in any check");
     }
     ct_text_printf(text, " in %s\n", ct_subject_name(campaign, candidate->witness));
 }
 
 static const char *hint_for(const ct_candidate *candidate)
 {
+    /* No bound could tell these two apart. */
+    if (candidate->fate == CT_FATE_ACCEPTED && candidate->bound.line &&
+        candidate->bound.share < 2 * candidate->control_share)
+        return "that is near the kernel's own error, so it needs a harder input or a wider type\n";
     if (candidate->fate != CT_FATE_SAME)
         return "";
     switch (candidate->mutant.mutator) {
     case CT_MUTATOR_WIDTH:
         return "it needs a product past 2^31, as CT_PAST_LIMITS gives on a GPU\n";
     case CT_MUTATOR_EDGE:
-        return "the two sides were never equal\n";
+        return "it needs a case in which the two sides are equal\n";
     case CT_MUTATOR_BARRIER:
     case CT_MUTATOR_FENCE:
     case CT_MUTATOR_WAIT:
@@ -123,7 +127,7 @@ static void write_mutant(FILE *file, const ct_campaign *campaign, const ct_candi
     const ct_mutant *mutant = &candidate->mutant;
     ct_text text = {0};
     ct_text_printf(&text, "%s:%d: %s [%s]", base_name(mutant->file, mutant->file), mutant->line,
-                   mutant->change, ct_mutator_name(mutant->mutator));
+                   mutant->change, ct_kind_of(candidate));
     ct_write_lines(file, "  ", text.data);
     ct_write_lines(file, "    | ", mutant->quote);
     ct_text_clear(&text);

@@ -36,7 +36,7 @@ static bool has_constant(const ct_sim_edit *edit)
 static bool is_written(const ct_sim_edit *edit)
 {
     const ct_sim_statement *statement = edit->statement;
-    if (edit->passage->is_loop || statement->opcode->type.kind == 'p' ||
+    if ((edit->passage->is_loop && !is_float(edit)) || statement->opcode->type.kind == 'p' ||
         !(ct_sim_edit_has_sources(edit, 2) || ct_sim_edit_has_sources(edit, 3)) ||
         ct_sim_has_modifier(statement->opcode, "cc") ||
         ct_sim_has_modifier(statement->opcode, "hi"))
@@ -82,13 +82,14 @@ static const swap *const swaps[] = {
     &(const swap){"remainder", "% %=", "", "rem", "div", "`%` becomes `/`"},
     &(const swap){"min", "", "min", "min", "max", "the minimum becomes a maximum"},
     &(const swap){"max", "", "max", "max", "min", "the maximum becomes a minimum"},
-    &(const swap){"min", "< <= > >=", "", "min", "max", "the minimum becomes a maximum"},
-    &(const swap){"max", "< <= > >=", "", "max", "min", "the maximum becomes a minimum"},
+    &(const swap){"min", "?", "", "min", "max", "the minimum becomes a maximum"},
+    &(const swap){"max", "?", "", "max", "min", "the maximum becomes a minimum"},
     &(const swap){"and", "& &=", "", "and", "or", "`&` becomes `|`"},
     &(const swap){"or", "| |=", "", "or", "and", "`|` becomes `&`"},
     &(const swap){"xor", "^ ^=", "", "xor", "or", "`^` becomes `|`"},
     &(const swap){"left", "<< <<=", "", "shl", "shr", "`<<` becomes `>>`"},
     &(const swap){"right", ">> >>=", "", "shr", "shl", "`>>` becomes `<<`"},
+    NULL,
 };
 
 static const ct_sim_opcode *swapped_opcode(const ct_sim_edit *edit, const char *stem)
@@ -98,11 +99,11 @@ static const ct_sim_opcode *swapped_opcode(const ct_sim_edit *edit, const char *
     return ct_sim_typed_opcode(edit, strcmp(stem, "mul") == 0 && !is_float(edit) ? "mul.lo" : stem);
 }
 
-/* The compiler writes `x - 1` as a sum. */
+/* The compiler writes `x - 1` and `x - 3 * y` as sums. */
 static bool adds_a_negative(const ct_sim_edit *edit)
 {
     const ct_sim_term *constant =
-        ct_sim_has_stem(edit->statement, "add") ? constant_at(edit, 2) : NULL;
+        ct_sim_has_stem(edit->statement, "add mad fma") ? constant_at(edit, 2) : NULL;
     if (!constant)
         return false;
     const int bits = constant->number.float_bits ? constant->number.float_bits : 64;
@@ -116,11 +117,37 @@ static bool is_scaling(const ct_sim_edit *edit)
            (constant_at(edit, 2) || ct_sim_has_modifier(edit->statement->opcode, "wide"));
 }
 
+static const ct_sim_statement *source_of(const ct_sim_edit *edit, const ct_sim_statement *statement,
+                                         size_t operand, const char *stem)
+{
+    const ct_sim_statement *set =
+        statement ? ct_sim_definition_of(edit->flow, ct_sim_lone_term(statement, operand)) : NULL;
+    return set && ct_sim_has_stem(set, stem) ? set : NULL;
+}
+
+/* A signed `/` or `%` by a constant becomes shifts, and a sum that corrects for the sign. */
+static bool corrects_a_quotient(const ct_sim_edit *edit)
+{
+    const ct_sim_statement *statement = edit->statement;
+    if (is_float(edit) || !ct_sim_has_stem(statement, "add"))
+        return false;
+    for (size_t operand = 1; operand <= 2; ++operand) {
+        const ct_sim_statement *shift = source_of(edit, statement, operand, "shr");
+        const ct_sim_term *places = shift ? ct_sim_lone_term(shift, 2) : NULL;
+        if (places && shift->opcode->type.kind == 'u' &&
+            (source_of(edit, shift, 1, "shr") ||
+             places->number.bits + 1 == shift->opcode->type.bits))
+            return true;
+    }
+    return false;
+}
+
 static bool swap_operator(ct_sim_edit *edit)
 {
-    if (!ct_sim_edit_has_sources(edit, 2) || !is_written(edit) || is_scaling(edit))
+    if (!ct_sim_edit_has_sources(edit, 2) || !is_written(edit) || is_scaling(edit) ||
+        corrects_a_quotient(edit))
         return false;
-    for (size_t index = 0; index < sizeof swaps / sizeof *swaps; ++index) {
+    for (size_t index = 0; swaps[index]; ++index) {
         if (!ct_sim_has_stem(edit->statement, swaps[index]->from))
             continue;
         const swap *shown = adds_a_negative(edit) ? &minus : swaps[index];
@@ -143,13 +170,14 @@ static bool is_fused(const ct_sim_edit *edit, const swap *each)
 
 static bool swap_fused_sum(ct_sim_edit *edit)
 {
-    if (!is_fused(edit, &plus))
+    const swap *shown = adds_a_negative(edit) ? &minus : &plus;
+    if (!is_fused(edit, shown))
         return false;
     const ct_sim_term negative = CT_SIM_ADD_COMPUTATION(
         edit, ct_sim_typed_opcode(edit, "neg"),
         ct_sim_new_register(edit, ct_sim_edit_term(edit, 0).type), ct_sim_edit_term(edit, 1));
     ct_sim_copy_with(edit, 1, negative);
-    return describe_swap(edit, &plus);
+    return describe_swap(edit, shown);
 }
 
 static bool swap_fused_product(ct_sim_edit *edit)
@@ -189,13 +217,13 @@ static ct_sim_numeral changed_numeral(ct_sim_numeral number)
     return number;
 }
 
-static bool change_constant(ct_sim_edit *edit)
+static bool change_constant_in(ct_sim_edit *edit, size_t first, size_t last)
 {
     if (!ct_sim_has_stem(edit->statement, "add sub mul mad fma div rem min max and or xor") ||
         !is_written(edit) || edit->is_inlined ||
         ct_sim_has_modifier(edit->statement->opcode, "wide"))
         return false;
-    for (size_t operand = 1; operand < edit->statement->operand_count; ++operand) {
+    for (size_t operand = first; operand <= last; ++operand) {
         const ct_sim_term *constant = constant_at(edit, operand);
         const ct_sim_sign *literal =
             constant ? find_literal(edit->passage, constant->number) : NULL;
@@ -211,6 +239,16 @@ static bool change_constant(ct_sim_edit *edit)
                                     is_float(edit) ? "doubled" : "one more");
     }
     return false;
+}
+
+static bool change_constant(ct_sim_edit *edit)
+{
+    return change_constant_in(edit, 1, 2);
+}
+
+static bool change_fused_constant(ct_sim_edit *edit)
+{
+    return change_constant_in(edit, 3, 3);
 }
 
 /* A float keeps its range, so that only its digits are at fault. */
@@ -279,6 +317,7 @@ const ct_sim_fault ct_sim_arithmetic_faults[] = {
     {CT_MUTATOR_OPERATOR, swap_fused_sum, .only_computes = true},
     {CT_MUTATOR_OPERATOR, swap_fused_product, .only_computes = true},
     {CT_MUTATOR_CONSTANT, change_constant, .only_computes = true},
+    {CT_MUTATOR_CONSTANT, change_fused_constant, .only_computes = true},
     {CT_MUTATOR_PRECISION, lose_precision, .only_computes = true},
     {CT_MUTATOR_WIDTH, cut_width, .only_computes = true},
     {0},

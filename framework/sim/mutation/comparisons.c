@@ -81,9 +81,18 @@ static bool change_edge(ct_sim_edit *edit)
                                 *sign->word.text, is_strict(sign->word) ? "=" : "");
 }
 
+/* After `if (lane == 0)`, the other threads would often do the same thing just as well. */
+static bool elects_a_thread(const ct_sim_edit *edit)
+{
+    const ct_sim_statement *test = edit->statement;
+    return !ct_sim_is_ordering(test) && ct_sim_find_sign(edit->passage, "== !=", 0) &&
+           (ct_sim_is_thread_index(edit->flow, ct_sim_lone_term(test, 1)) ||
+            ct_sim_is_thread_index(edit->flow, ct_sim_lone_term(test, 2)));
+}
+
 static bool reverse_sense(ct_sim_edit *edit)
 {
-    if (!ct_sim_is_comparison(edit->statement) || !is_in_condition(edit))
+    if (!ct_sim_is_comparison(edit->statement) || !is_in_condition(edit) || elects_a_thread(edit))
         return false;
     const ct_sim_passage *passage = edit->passage;
     const size_t count = ct_sim_count_signs(passage, COMPARISONS);

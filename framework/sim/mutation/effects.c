@@ -17,7 +17,7 @@ static bool is_asked_for(const ct_sim_edit *edit, const char *names)
 static bool is_access(const ct_sim_edit *edit, const char *stem)
 {
     return ct_sim_has_stem(edit->statement, stem) && edit->statement->operand_count >= 2 &&
-           edit->statement->opcode->space <= CT_SIM_SHARED && !edit->passage->is_loop;
+           edit->statement->opcode->space <= CT_SIM_SHARED;
 }
 
 static bool is_written_store(const ct_sim_edit *edit)

@@ -4,8 +4,19 @@
 
 #define MARK "NOMUTATE"
 
+/* A name is a kind, such as `edge`, or one variety of it, such as `edge.2`. */
+static bool names(ct_sim_word name, const ct_mutant *mutant)
+{
+    char full[2 * sizeof mutant->variety];
+    snprintf(full, sizeof full, "%s.%s", ct_mutator_name(mutant->mutator), mutant->variety);
+    return ct_sim_is(name, full) || ct_sim_is(name, ct_mutator_name(mutant->mutator));
+}
+
 static bool is_mutator(ct_sim_word name)
 {
+    const char *dot = memchr(name.text, '.', name.length);
+    if (dot)
+        name.length = (size_t)(dot - name.text);
     for (ct_mutator each = 0; each < CT_MUTATOR_COUNT; ++each)
         if (ct_sim_is(name, ct_mutator_name(each)))
             return true;
@@ -33,7 +44,7 @@ static void read_excuse(const char *at, int line, ct_mutant *mutant)
         at += 1 + strspn(at + 1, " ");
         const ct_sim_word name = {at, strcspn(at, " ,)\r\n")};
         at += name.length + strspn(at + name.length, " ");
-        is_named |= ct_sim_is(name, ct_mutator_name(mutant->mutator));
+        is_named |= names(name, mutant);
         if (!is_mutator(name) && !unknown.length)
             ct_text_printf(&unknown, "'%.*s'", name.length < 32 ? (int)name.length : 32, name.text);
     }

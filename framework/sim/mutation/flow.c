@@ -42,6 +42,24 @@ const ct_sim_term *ct_sim_constant_of(const ct_sim_routine_flow *flow, const ct_
     return term && term->kind == CT_SIM_TERM_NUMBER ? term : NULL;
 }
 
+bool ct_sim_is_thread_index(const ct_sim_routine_flow *flow, const ct_sim_term *term)
+{
+    if (is_register(term))
+        return flow->registers[term->row].is_thread_index;
+    return term && term->kind == CT_SIM_TERM_OTHER_NAME &&
+           ct_sim_is_among(term->name, "%tid %laneid");
+}
+
+static void follow_thread_index(ct_sim_routine_flow *flow, const ct_sim_statement *statement)
+{
+    const ct_sim_term *result = ct_sim_result_of(statement);
+    if (!result || !ct_sim_has_stem(statement, "mov cvt add sub mad and or rem"))
+        return;
+    for (size_t operand = 1; operand < statement->operand_count; ++operand)
+        flow->registers[result->row].is_thread_index |=
+            ct_sim_is_thread_index(flow, ct_sim_lone_term(statement, operand));
+}
+
 bool ct_sim_is_comparison(const ct_sim_statement *statement)
 {
     return ct_sim_has_stem(statement, "setp") && statement->operand_count == 3 &&
@@ -164,6 +182,7 @@ ct_sim_routine_flow ct_sim_trace_flow(const ct_sim_statement *statements, const 
             use->passage = use->place ? ct_sim_passage_at(use->place) : NULL;
         }
         note_definitions(&flow, &statements[at]);
+        follow_thread_index(&flow, &statements[at]);
         if (use->passage && ct_sim_is_comparison(&statements[at]))
             use->comparison = number_comparison(&comparisons, use->place, &statements[at]);
         if (use->passage && ct_sim_is_ordering(&statements[at]))

@@ -13,6 +13,8 @@ typedef struct {
     bool is_address;
     /* It is what its statement of the source computes, and no step on the way to that. */
     bool is_final;
+    /* It is a thread's or a lane's number, or a sum or a part of one. */
+    bool is_thread_index;
     /* A predicate that chooses between the two values that it compares. */
     bool picks_extreme;
 } ct_sim_register_use;
@@ -48,6 +50,7 @@ const ct_sim_statement *ct_sim_definition_of(const ct_sim_routine_flow *flow,
 /* The number that a term is, or that it is a copy of; or NULL. */
 const ct_sim_term *ct_sim_constant_of(const ct_sim_routine_flow *flow, const ct_sim_term *term);
 
+bool ct_sim_is_thread_index(const ct_sim_routine_flow *flow, const ct_sim_term *term);
 bool ct_sim_is_same_register(const ct_sim_term *one, const ct_sim_term *other);
 
 /* Whether the opcode's stem is in a list such as "add sub". */

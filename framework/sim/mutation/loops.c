@@ -93,6 +93,14 @@ static bool is_in_head(const ct_sim_edit *edit)
     return edit->passage->is_loop && !edit->is_inlined;
 }
 
+/* The compiler gives a loop another form in each instantiation. All three faults below make one
+ * mutant, so that it is in them all. */
+static bool describe(ct_sim_edit *edit)
+{
+    return ct_sim_describe_edit(edit, "", "the loop ends %s",
+                                ct_sim_calls(edit->passage, "for") ? "a step early" : "too soon");
+}
+
 /* All the code of an unrolled loop's head sees the new bound, so that its parts agree. */
 static bool move_bound(ct_sim_edit *edit)
 {
@@ -109,7 +117,7 @@ static bool move_bound(ct_sim_edit *edit)
         ct_sim_new_register(edit, self.bound->type), *self.bound, ct_sim_number_term(self.inwards));
     ct_sim_copy_with(
         edit, ct_sim_is_same_register(ct_sim_lone_term(statement, 1), self.bound) ? 1 : 2, moved);
-    return ct_sim_describe_edit(edit, "bound", "the loop stops one short of its bound");
+    return describe(edit);
 }
 
 /* The statement in the loop that steps one of a test's operands, or NULL. */
@@ -142,7 +150,7 @@ static bool skip_last_step(ct_sim_edit *edit)
                                *counter, *step->operands[2].terms);
     ct_sim_copy_with(edit, ct_sim_is_same_register(ct_sim_lone_term(test, 1), counter) ? 1 : 2,
                      ahead);
-    return ct_sim_describe_edit(edit, "early", "the loop ends one step early, if it has several");
+    return describe(edit);
 }
 
 /* For a loop with no counter, such as a wait. */
@@ -152,8 +160,7 @@ static bool stop_repeating(ct_sim_edit *edit)
         find_loop(edit).is_unrolled)
         return false;
     const ct_sim_statement *test = test_of(edit->flow, edit->statement);
-    return !(test && step_of(edit->flow, test)) &&
-           ct_sim_describe_edit(edit, "once", "the loop never repeats");
+    return !(test && step_of(edit->flow, test)) && describe(edit);
 }
 
 const ct_sim_fault ct_sim_loop_faults[] = {

@@ -117,29 +117,16 @@ static const char *end_of(const char *start)
     return at;
 }
 
-/* Columns count in the preprocessor's output. They are exact only for a line's first statement, so
- * any other is found as the one that starts nearest. NULL for the step of a `for`, which unrolling
- * leaves in some copies only. */
-static const char *find_start(const char *line, int column)
+/* Takes in each statement that starts on the line, and gives the end of the last. */
+static const char *take_statements(ct_sim_passage *passage, const char *first)
 {
-    const char *first = line + strspn(line, " \t"), *end = line + strcspn(line, "\r\n");
-    const char *wanted = line + column - 1, *best = first;
-    if (wanted <= first)
-        return first;
-    bool is_step = false;
-    for (const char *start = first; start < end; start = skip_spaces(end_of(start))) {
-        if (best == first || labs(start - wanted) < labs(best - wanted)) {
-            best = start;
-            is_step = false;
-        }
-        const char *step =
-            starts_with(start, "for") ? memrchr(start, ';', (size_t)(end_of(start) - start)) : NULL;
-        if (step && (best == first || labs(step + 2 - wanted) < labs(best - wanted))) {
-            best = step + 2;
-            is_step = true;
-        }
+    const char *line_end = first + strcspn(first, "\r\n"), *end = first;
+    for (const char *start = first; start < line_end; start = skip_spaces(end)) {
+        passage->is_loop |= starts_with(start, "for while do");
+        passage->is_if |= starts_with(start, "if");
+        end = end_of(start);
     }
-    return is_step ? NULL : best;
+    return end;
 }
 
 static bool is_constant(ct_sim_word word)
@@ -219,27 +206,24 @@ static void find_signs(ct_sim_passage *passage)
     }
 }
 
-static ct_sim_passage *make_passage(const source_file *source, const ct_sim_place *place,
-                                    const char *start)
+static ct_sim_passage *make_passage(const source_file *source, const ct_sim_place *place)
 {
-    const size_t *lines = source->lines.items;
-    const size_t begin = (size_t)(start - source->code),
-                 end = (size_t)(end_of(start) - source->code);
+    const size_t *lines = source->lines.items, line = lines[place->line - 1];
+    const size_t begin = line + strspn(source->code + line, " \t");
+    ct_sim_passage *passage = ct_sim_zeros(sizeof *passage);
+    *passage = (ct_sim_passage){.file = place->file,
+                                .line = place->line,
+                                .column = (int)(begin - line) + 1,
+                                .written = source->written + line,
+                                .above = place->line > 1 ? source->written + lines[place->line - 2]
+                                                         : NULL};
+    const size_t end = (size_t)(take_statements(passage, source->code + begin) - source->code);
     size_t last = (size_t)place->line - 1;
     while (last + 1 < source->lines.count && lines[last + 1] < end)
         ++last;
-    ct_sim_passage *passage = ct_sim_zeros(sizeof *passage);
-    *passage =
-        (ct_sim_passage){.file = place->file,
-                         .line = place->line,
-                         .column = (int)(begin - lines[place->line - 1]) + 1,
-                         .end_line = (int)last + 1,
-                         .end_column = (int)(end - lines[last]) + 1,
-                         .code = memcpy(ct_sim_zeros(end - begin + 1), start, end - begin),
-                         .written = source->written + lines[place->line - 1],
-                         .above = place->line > 1 ? source->written + lines[place->line - 2] : NULL,
-                         .is_loop = starts_with(start, "for while do"),
-                         .is_if = starts_with(start, "if")};
+    passage->end_line = (int)last + 1;
+    passage->end_column = (int)(end - lines[last]) + 1;
+    passage->code = memcpy(ct_sim_zeros(end - begin + 1), source->code + begin, end - begin);
     find_signs(passage);
     return passage;
 }
@@ -253,13 +237,10 @@ const ct_sim_passage *ct_sim_passage_at(const ct_sim_place *place)
     const source_file *source = source_of(place->file);
     if ((size_t)place->line > source->lines.count)
         return NULL;
-    const char *start =
-        find_start(source->code + source->lines.items[place->line - 1], place->column);
-    if (!start)
-        return NULL;
-    uint64_t *known = ct_sim_table_at(&passages, (ct_sim_key){.first = (uintptr_t)start});
+    uint64_t *known = ct_sim_table_at(
+        &passages, (ct_sim_key){.first = (uintptr_t)source, .second = (uint64_t)place->line});
     if (!*known)
-        *known = (uintptr_t)make_passage(source, place, start);
+        *known = (uintptr_t)make_passage(source, place);
     return (const ct_sim_passage *)(uintptr_t)*known;
 }
 

@@ -1,9 +1,8 @@
-/* The statement of the source that a place stands for.
+/* The source that a place stands for: the statements that start on its line.
  *
- * nvcc gives one place to all of a statement's instructions, and to many that are its own, such as
- * those that unroll a loop. So an instruction is mutated only if the statement's text has what
- * would lead to it. The text is searched and never interpreted: what it means is in the
- * instructions. */
+ * nvcc gives one place to all of their instructions, and to many that are its own, such as those
+ * that unroll a loop. So an instruction is mutated only if the text has what would lead to it. The
+ * text is searched and never interpreted: what it means is in the instructions. */
 #ifndef CT_SIM_MUTATION_PASSAGE_H
 #define CT_SIM_MUTATION_PASSAGE_H
 
@@ -24,7 +23,7 @@ typedef struct {
 typedef struct {
     const char *file;
     int line, column, end_line, end_column;
-    /* With spaces in place of comments. Of `if`, `for` and `while`, only the head. */
+    /* With spaces in place of comments. */
     char *code;
     /* From the start of its first line to the end of the file, as it was written. */
     const char *written;
@@ -35,8 +34,7 @@ typedef struct {
     size_t sign_count;
 } ct_sim_passage;
 
-/* NULL if the file cannot be read, or the place is no statement's. It lasts for ever, and places in
- * one statement give one pointer. */
+/* NULL if the file cannot be read, or the place is no statement's. It lasts for ever. */
 const ct_sim_passage *ct_sim_passage_at(const ct_sim_place *place);
 
 /* Whether a word is in a list such as "+ += ++". */

@@ -44,8 +44,7 @@ static uint64_t id_of(const ct_sim_edit *edit, ct_mutator mutator)
 {
     const ct_sim_passage *passage = edit->passage;
     const uint64_t line = ct_hash(ct_hash_string(0, passage->file), (uint64_t)passage->line);
-    return ct_hash_string(ct_hash(ct_hash(line, (uint64_t)passage->column), mutator),
-                          edit->variety);
+    return ct_hash_string(ct_hash(line, mutator), edit->variety);
 }
 
 static uint32_t position_of(ct_sim_mutants *mutants, const ct_sim_edit *edit, ct_mutator mutator)
