@@ -38,6 +38,16 @@ def results(cases, /, **fields):
     }
 
 
+def mutant(line, status, **fields):
+    place = {"start": {"line": line, "column": 1}, "end": {"line": line, "column": 2}}
+    usual = {"id": f"k.cu:{line}", "mutatorName": "edge", "description": "`<` becomes `<=`"}
+    return {**usual, "status": status, "location": place, **fields}
+
+
+def mutation_report(mutants, source="a\nb\nc\nd\n"):
+    return {"schemaVersion": "2", "files": {"k.cu": {"source": source, "mutants": mutants}}}
+
+
 def shards(cases, count):
     return [
         results(cases[index::count], shard={"index": index, "count": count}, selected=len(cases))

@@ -4,7 +4,7 @@ import itertools
 import unittest
 
 from browser import CHROMIUM, Browser
-from result_files import ReportTest, case, results, shards, timing
+from result_files import ReportTest, case, mutant, mutation_report, results, shards, timing
 
 MARKUP = "</script><!--<script><img src=x onerror=\"document.title='ran'\">&lt; ]]> $data é\x01"
 
@@ -84,6 +84,29 @@ class Page(ReportTest):
             self.assert_texts("#coverage summary code", [str(source), "/gone.inl"])
             self.assert_texts("#coverage small", ["3 of 4 lines and 1 of 2 branches ran"])
             self.assertIn("cannot be read", self.browser.each("#coverage p")[0])
+
+    def test_survivors_are_marked_on_the_source_unless_another_report_kills_them(self):
+        accepted = {
+            "survival": "accepted",
+            "statusReason": f"{MARKUP}\nreplay: ./t --mutate k.cu:2",
+        }
+        one = [mutant(1, "Survived"), mutant(2, "NoCoverage"), mutant(3, "NoCoverage")]
+        other = [mutant(1, "Killed"), mutant(2, "Survived", **accepted), mutant(4, "Ignored")]
+        source = f"a\r\nb\r\nc\r\n{MARKUP}\r\n"
+        self.show(mutation_report(one, source), mutation_report(other, source))
+        marks = "[node.className, ...[...node.cells].slice(1).map((c) => c.firstChild?.data ?? '')]"
+        self.assertEqual(
+            self.browser.each("#mutants tr", marks),
+            [
+                ["", "1 killed", "", "a"],
+                ["missed", "", "1 survived", "b"],
+                ["partial", "", "1 survived", "c"],
+                ["", "", "", MARKUP],
+            ],
+        )
+        self.assert_texts("#mutants small", ["1 of 3 mutants killed"])
+        self.assert_texts(".mutant[open] pre", [MARKUP])
+        self.assert_texts(".mutant code", ["./t --mutate k.cu:2"])
 
     def test_the_page_loads_nothing_else(self):
         self.show(results(CASES))

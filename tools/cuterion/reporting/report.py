@@ -1,4 +1,4 @@
-"""`cuterion report`: turns result and coverage files into one self-contained HTML page."""
+"""`cuterion report`: turns results, coverage and mutants into one self-contained HTML page."""
 
 from __future__ import annotations
 
@@ -10,23 +10,40 @@ import sys
 from collections import Counter
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
-from . import report_coverage, report_timings
+from . import report_coverage, report_mutants, report_timings
 from .report_coverage import Counts
-from .report_results import VERDICTS, ResultError, Results, find_problems, read
+from .report_mutants import Source
+from .report_results import VERDICTS, ResultError, Results, find_problems, read_json, results_in
 
 _ASSETS = Path(__file__).with_name("report_assets")
 _CHANGES = ("slower", "faster", "same", "missing")
-_SCRIPTS = ("elements.js", "grid.js", "coverage.js", "timings.js", "page.js")
+_SCRIPTS = (
+    "elements.js",
+    "grid.js",
+    "sources.js",
+    "coverage.js",
+    "mutants.js",
+    "timings.js",
+    "page.js",
+)
+
+
+class Inputs(NamedTuple):
+    files: list[Results]
+    # Each is by source, and None if no file is of its kind.
+    coverage: dict[str, Counts] | None
+    mutants: dict[str, Source] | None
 
 
 def main(argv: list[str]) -> int:
     options = _parse_arguments(argv)
     try:
-        files, coverage = _read_all(options.results)
+        files, coverage, mutants = inputs = _read_all(options.results)
         problems = find_problems(files)
         baseline = _read_baseline(options.baseline, files) if options.baseline else None
-        page = _page(files, problems, coverage or {}, baseline)
+        page = _page(inputs, problems, baseline)
         options.output.write_text(page, encoding="utf-8")
     except ResultError as error:
         print(error, file=sys.stderr)
@@ -38,6 +55,7 @@ def main(argv: list[str]) -> int:
         print(problem, file=sys.stderr)
     summary = [_totals(files), *_remarks(files)] if files else []
     summary += [] if coverage is None else [report_coverage.totals(coverage)]
+    summary += [] if mutants is None else [report_mutants.totals(mutants)]
     changes = report_timings.compare(baseline, files) if baseline else []
     counts = Counter(change.verdict for change in changes)
     for change in changes:
@@ -51,7 +69,7 @@ def main(argv: list[str]) -> int:
 
 
 def _read_baseline(path: Path, files: list[Results]) -> Results:
-    baseline = read(path)
+    baseline = results_in(path, read_json(path))
     if not any(case.timings for case in baseline.cases):
         raise ResultError(f"{path}: it has no timings; run the tests with --bench")
     for results in files:
@@ -61,30 +79,35 @@ def _read_baseline(path: Path, files: list[Results]) -> Results:
     return baseline
 
 
-def _read_all(paths: list[Path]) -> tuple[list[Results], dict[str, Counts] | None]:
-    """The coverage is None if no file holds any. One that is given twice counts once."""
+def _read_all(paths: list[Path]) -> Inputs:
+    """A coverage file that is given twice counts once."""
     files = []
+    mutants: dict[str, Source] | None = None
     coverage: dict[str, Counts] = {}
     summed = set()
     for path in paths:
-        if not report_coverage.is_coverage(path):
-            files.append(read(path))
-        elif path.resolve() not in summed:
+        if report_coverage.is_coverage(path):
+            if path.resolve() not in summed:
+                report_coverage.add_file(path, coverage)
             summed.add(path.resolve())
-            report_coverage.add_file(path, coverage)
-    return files, coverage if summed else None
+        elif report_mutants.is_report(document := read_json(path)):
+            mutants = mutants or {}
+            report_mutants.add_report(path, document, mutants)
+        else:
+            files.append(results_in(path, document))
+    return Inputs(files, coverage if summed else None, mutants)
 
 
 def _parse_arguments(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="cuterion report",
-        description="Turn result files, shards and coverage files into one HTML page.",
+        description="Turn results, coverage and mutation reports into one HTML page.",
         epilog="Exit status: 0 if the results are whole, whatever their verdicts; 1 if a shard is "
         "missing, repeated or mismatched or a run stopped early (the page is still written); "
         "2 if a file cannot be read or written.",
     )
     parser.add_argument(
-        "results", nargs="+", type=Path, metavar="FILE", help="a result file, or a coverage file"
+        "results", nargs="+", type=Path, metavar="FILE", help="a result, coverage or mutation file"
     )
     parser.add_argument(
         "-o",
@@ -129,9 +152,8 @@ def _remarks(files: list[Results]) -> list[str]:
     return remarks
 
 
-def _page(
-    files: list[Results], problems: list[str], coverage: dict[str, Counts], baseline: Results | None
-) -> str:
+def _page(inputs: Inputs, problems: list[str], baseline: Results | None) -> str:
+    files, coverage, mutants = inputs.files, inputs.coverage or {}, inputs.mutants or {}
     script = "".join(_asset(name) for name in _SCRIPTS)
     content = {
         **_page_data(files, problems),
@@ -139,6 +161,8 @@ def _page(
         "coverage": report_coverage.page_data(coverage),
         "timings": report_timings.page_data(files, baseline),
         "coverageTotals": report_coverage.totals(coverage),
+        "mutants": report_mutants.page_data(mutants),
+        "mutantTotals": report_mutants.totals(mutants),
     }
     data = json.dumps(content, separators=(",", ":"))
     return Template(_asset("page.html")).substitute(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .report_results import ResultError
+from .report_sources import read_source
 
 _RECORD = re.compile(r"[A-Z]+:|#|end_of_record$|$")
 _LINE = re.compile(r"DA:([0-9]{1,9}),([0-9]{1,20})(,.*)?")
@@ -71,7 +72,7 @@ def _source_data(path: str, counts: Counts) -> dict[str, object]:
     for (line, _), count in counts.branches.items():
         branches.setdefault(line, []).append(count)
     counted = counts.lines.keys() | branches.keys()
-    texts, remark = _read_source(path)
+    texts, remark = read_source(path)
     if not remark and max(counted, default=0) > len(texts):
         remark = "The source is shorter than its counts, so it has changed since the run."
     rows = [
@@ -85,12 +86,3 @@ def _source_data(path: str, counts: Counts) -> dict[str, object]:
         for line in sorted({*range(1, len(texts) + 1), *counted})
     ]
     return {"path": path, "remark": remark, "rows": rows}
-
-
-def _read_source(path: str) -> tuple[list[str], str]:
-    """Its lines, or why there are none."""
-    try:
-        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    except (OSError, ValueError) as error:
-        return [], f"The source cannot be read: {getattr(error, 'strerror', error)}."
-    return text.removesuffix("\n").split("\n"), ""

@@ -68,15 +68,18 @@ class Results(NamedTuple):
     cases: list[Case]
 
 
-def read(path: Path) -> Results:
+def read_json(path: Path) -> Any:
     try:
-        document = json.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
+        return json.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
     except OSError as error:
         raise ResultError(f"{path}: cannot read it: {error.strerror}") from None
     except json.JSONDecodeError as error:
         raise ResultError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
     except RecursionError:
         raise ResultError(f"{path}: not a Cuterion result file") from None
+
+
+def results_in(path: Path, document: Any) -> Results:
     try:
         return _results(path, document)
     except ValueError as error:

@@ -118,10 +118,10 @@ function drawHeader() {
   const counts = countVerdicts(allCases);
   const [className, textContent] = outcome(counts);
   Object.assign(byId("outcome"), { className, textContent });
-  document.title = `${data.runs.length ? textContent : "Coverage"} · ${document.title}`;
+  document.title = `${data.runs.length ? textContent : data.coverage.length ? "Coverage" : "Kernels"} · ${document.title}`;
   byId("facts").append(...["executable", "backend", "device", "seed"].map(fact));
   byId("remarks").textContent = data.remarks.join("; ");
-  // A page of coverage alone has no cases to count or to filter.
+  // A page of sources alone has no cases to count or to filter.
   for (const part of document.querySelectorAll("#outcome, #facts, #totals, nav")) {
     if (!data.runs.length) part.style.display = "none";
   }
@@ -140,7 +140,8 @@ function drawHeader() {
 
 drawHeader();
 drawCases();
-drawSection("coverage", "Kernel coverage", data.coverage, sourceList, data.coverageTotals);
+drawSection("mutants", "Mutants", data.mutants, mutantList, data.mutantTotals);
+drawSection("coverage", "Kernel coverage", data.coverage, coverageList, data.coverageTotals);
 drawSection("timings", "Time against size", data.timings, plotList, "both on log scales");
 drawSection("runs", "Result files", data.runs, runTable);
 byId("search").oninput = drawCases;
