@@ -25,3 +25,12 @@ CT_TEST(argmax, finds_the_first_maximum, "[example][library]", CT_RUNS(argmax),
         ct_check(index, reference(values));
     }
 }
+
+/* A random maximum is seldom in a thread's last step. */
+CT_TEST(argmax, reads_to_the_end, "[example][library]", CT_RUNS(argmax), CT_AXIS(T, uint32_t))
+{
+    ct_buffer *values = ct_counting(p->T, 40000, UINT32_MAX);
+    ct_buffer *index = ct_alloc(CT_TYPE(int), 1);
+    ct_launch(argmax, ct_via(CT_ROUTE_DEFAULT_STREAM), CT_SCRATCH(4), values, values->count, index);
+    ct_check(index, reference(values));
+}

@@ -24,16 +24,20 @@ static void check_layernorm(ct_buffer *in, ct_buffer *expected, double absolute)
 {
     ct_buffer *out = ct_shape(ct_alloc(in->type, in->count), in->shape[0], in->shape[1]);
     ct_launch(layernorm, ct_grid(in->shape[0], 32), in, out, in->shape[1]);
-    /* One rounding to bfloat16, after a float's errors in the mean. */
-    ct_check(out, expected, .ulps = 1, .absolute = absolute);
+    /* One rounding to T, after a float's errors in the mean and in the scale. */
+    ct_check(out, expected, .ulps = 1, .relative = 1e-5, .absolute = absolute);
 }
 
-CT_TEST(layernorm, normalises, "[example]", CT_RUNS(layernorm), CT_AXIS(T, ct_bfloat16))
+CT_TEST(layernorm, normalises, "[example]", CT_RUNS(layernorm), CT_AXIS(T, ct_bfloat16, float))
 {
-    CT_SECTION(golden)
-        check_layernorm(ct_from_npy(p->T, "in.npy"), ct_from_npy(CT_TYPE(float), "out.npy"), 1e-5);
+    if (p->T == CT_TYPE(ct_bfloat16)) {
+        CT_SECTION(golden) {
+            ct_buffer *in = ct_from_npy(p->T, "in.npy");
+            check_layernorm(in, ct_from_npy(CT_TYPE(float), "out.npy"), 1e-5);
+        }
+    }
     CT_SECTION(patterns)
-        CT_FOR_SIZES(columns, 2, CT_AROUND(32), 1000)
+        CT_FOR_SIZES(columns, 1, 2, CT_AROUND(32), 1000)
             CT_FOR_PATTERNS(pattern, CT_PATTERN_SUBNORMAL) {
                 /* The kernel squares its inputs in a float, and does not promise more. */
                 if (pattern == CT_PATTERN_HUGE)

@@ -9,6 +9,7 @@ static __device__ float CT(warp_sum)(float value)
 
 __global__ void CT(layernorm)(const T *in, T *out, int columns)
 {
+    /* NOMUTATE(width): it takes 2^31 items, which is too many for an example. */
     in += (size_t)blockIdx.x * columns;
     out += (size_t)blockIdx.x * columns;
     const float first = ct_cast(float, T, in[0]);

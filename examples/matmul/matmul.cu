@@ -26,14 +26,14 @@ __global__ void CT(matmul)(const ct_half *a, int lda, const ct_half *b, int ldb,
     for (int done = 0; done < k; done += 16) {
         CT(stage)(left, a + top * lda + done, lda, m - top, k - done);
         CT(stage)(right, b + done * ldb + start, ldb, k - done, n - start);
-        __syncwarp();
+        __syncwarp(); // NOMUTATE(barrier): on the simulator, wmma's accesses order the warp
         wmma::load_matrix_sync(from_left, &left[0][0], 16);
         wmma::load_matrix_sync(from_right, &right[0][0], 16);
         wmma::mma_sync(sums, from_left, from_right, sums);
-        __syncwarp();
+        __syncwarp(); // NOMUTATE(barrier): on the simulator, wmma's accesses order the warp
     }
     wmma::store_matrix_sync(&result[0][0], sums, 16, wmma::mem_row_major);
-    __syncwarp();
+    __syncwarp(); // NOMUTATE(barrier): on the simulator, wmma's accesses order the warp
     for (int i = (int)threadIdx.x; i < 16 * 16; i += 32)
         if (top + i / 16 < m && start + i % 16 < n)
             c[(top + i / 16) * ldc + start + i % 16] = result[i / 16][i % 16];

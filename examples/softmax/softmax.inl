@@ -20,6 +20,7 @@ static __device__ float CT(reduce)(float value, bool is_sum)
 
 __global__ void CT(softmax)(const T *in, T *out, int columns)
 {
+    /* NOMUTATE(width): it takes 2^31 items, which is too many for an example. */
     in += (size_t)blockIdx.x * columns;
     out += (size_t)blockIdx.x * columns;
 

@@ -143,6 +143,7 @@ DEVICE_INLINE CT(totals) CT(scan_totals)(CT(storage) *storage, SCAN_TYPE total)
     storage->totals[thread] = total;
     __syncthreads(); /* The totals are in. */
     if (thread < RAKERS)
+        /* NOMUTATE(operator.minus): one item too many lands in `aggregate`, as its right value. */
         CT(rake)(storage, thread, min(SEGMENT, THREADS - thread * SEGMENT));
     __syncthreads(); /* They are scanned. */
 

@@ -37,6 +37,7 @@ static __global__ void __launch_bounds__(THREADS)
         (void)total; /* Only some forms read it. */
 
         for (int i = 0; i < ITEMS; ++i)
+            /* NOMUTATE(edge): no check can read an item that is undefined. */
             if (first + i > 0 || !FIRST_IS_UNDEFINED(FORM, MODE, OP))
                 out[first + i] = items[i];
         if (HAS_AGGREGATE(FORM) && thread == reader)

@@ -10,6 +10,7 @@
 static __global__ void CT(predict)(const T *in, const OUT *out, size_t count, ACC start,
                                    OUT *expected)
 {
+    /* NOMUTATE(width): no grid has 2^31 threads here. */
     const size_t stride = (size_t)gridDim.x * blockDim.x;
     for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
         ACC total = i == 0 ? start : ct_cast(ACC, OUT, out[i - 1]);
