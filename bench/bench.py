@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import inner_loop
+import mutation
 import simulator
 from measure import Command, Cost, median, row, run, total
 
@@ -31,6 +32,7 @@ PARTS = {
     "bulk": ("cuda",),
     "inner_loop": ("cuda", "sim"),
     "simulator": ("sim",),
+    "mutation": ("sim",),
     "first_run": ("host",),
 }
 
@@ -132,6 +134,10 @@ class Bench:
     def simulator(self) -> None:
         self.ninja("bench/sim-speed", "bench/plain-speed")
         simulator.measure(self.build / "bench", self.options.repeat)
+
+    def mutation(self) -> None:
+        self.ninja(*mutation.PROGRAMS)
+        mutation.measure(self.build, self.options.repeat)
 
     def runs(self) -> None:
         together = f"block-scan-{self.subject}"

@@ -23,5 +23,6 @@ foreach area : [
   subdir(area)
 endforeach
 if has_sim
+  subdir('mutation')
   subdir('sim')
 endif
