@@ -139,7 +139,7 @@ static const ct_sim_statement *step_of(const ct_sim_routine_flow *flow,
 static bool skip_last_step(ct_sim_edit *edit)
 {
     const ct_sim_statement *test = edit->statement;
-    if (!is_in_head(edit) || !ct_sim_is_ordering(test) || test_of(edit->flow, test + 1) != test)
+    if (!is_in_head(edit) || !ct_sim_is_ordering(test) || !test_of(edit->flow, test + 1))
         return false;
     const ct_sim_statement *step = step_of(edit->flow, test);
     if (!step || find_loop(edit).is_unrolled)
