@@ -1,32 +1,50 @@
 #include "sim/call_site.h"
 
+#include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* The first object is the executable. */
-static int subtract_load_address(struct dl_phdr_info *object, size_t size, void *address)
+typedef struct {
+    uintptr_t address;
+    /* Empty for the executable. */
+    const char *file;
+} site;
+
+/* Makes the address one within the file that holds it. */
+static int find_file(struct dl_phdr_info *object, size_t size, void *found)
 {
     (void)size;
-    *(uintptr_t *)address -= object->dlpi_addr;
-    return 1;
+    site *site = found;
+    const uintptr_t within = site->address - object->dlpi_addr;
+    for (int index = 0; index < object->dlpi_phnum; ++index) {
+        const ElfW(Phdr) *part = &object->dlpi_phdr[index];
+        if (part->p_type == PT_LOAD && within - part->p_vaddr < part->p_memsz) {
+            site->address = within;
+            site->file = object->dlpi_name;
+            return 1;
+        }
+    }
+    return 0;
 }
 
 void ct_sim_append_call_site(ct_text *text, const void *return_address)
 {
     if (!return_address)
         return;
-    uintptr_t address = (uintptr_t)return_address - 1;
-    dl_iterate_phdr(subtract_load_address, &address);
-    char line[4096];
-    snprintf(line, sizeof line, "addr2line -i -e /proc/%d/exe %#zx 2>/dev/null", (int)getpid(),
-             (size_t)address);
-    FILE *lines = popen(line, "r"); /* NOLINT(cert-env33-c): the command holds only numbers. */
-    if (!lines)
+    site site = {.address = (uintptr_t)return_address - 1};
+    if (!dl_iterate_phdr(find_file, &site))
         return;
-    while (fgets(line, sizeof line, lines)) {
+    const int file = open(*site.file ? site.file : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    char line[4096];
+    snprintf(line, sizeof line, "addr2line -i -e /proc/%d/fd/%d %#zx 2>/dev/null", (int)getpid(),
+             file, (size_t)site.address);
+    FILE *lines = popen(line, "r"); /* NOLINT(cert-env33-c): the command holds only numbers. */
+    while (lines && fgets(line, sizeof line, lines)) {
         char *colon = strrchr(line, ':');
         const long number = colon ? strtol(colon + 1, NULL, 10) : 0;
         /* Inline wrappers of the toolkit and the system, and nvcc's stubs are not the user's code.
@@ -38,7 +56,9 @@ void ct_sim_append_call_site(ct_text *text, const void *return_address)
             break;
         }
     }
-    pclose(lines);
+    if (lines)
+        pclose(lines);
+    close(file);
 }
 
 void ct_sim_explain_free(ct_text *text, const char *call, const void *return_address)

@@ -25,4 +25,5 @@ endforeach
 if has_sim
   subdir('mutation')
   subdir('sim')
+  subdir('simulating')
 endif

@@ -91,10 +91,14 @@ install_test_tools() {
     local tool missing=() absent=()
     python3 -c 'import numpy' 2>/dev/null || (require_python_packages numpy) ||
         say "cannot install NumPy; the tests that need it will be skipped"
+    python3 -c 'import pytest' 2>/dev/null || (require_python_packages pytest) ||
+        say "cannot install pytest; the test that needs it will be skipped"
     for tool in g++ clang cmake git chromium gdb; do
         have "$tool" || missing+=("$tool")
     done
     have genhtml || missing+=(lcov)
+    [[ -d /usr/include/gtest ]] || missing+=(libgtest-dev)
+    [[ -d /usr/include/catch2 ]] || missing+=(catch2)
     ((${#missing[@]})) || return 0
     if can_use_apt && apt_get update --error-on=any -o Acquire::Retries=0 2>/dev/null; then
         say "installing with apt-get, for some of the tests: ${missing[*]}"

@@ -67,9 +67,12 @@ static void save_variables_of(unit *owner, const char *elf)
     }
 }
 
-/* A fatbin starts with 8 bytes of identification and the size of the rest. */
+/* A fatbin starts with 8 bytes of identification and the size of the rest. The image may also be
+ * the text of a .ptx file, which has no ELF. */
 static const char *first_elf(const char *fatbin)
 {
+    if (strncmp(fatbin, "\x50\xed\x55\xba", 4) != 0)
+        return NULL;
     uint64_t size;
     memcpy(&size, fatbin + 8, sizeof size);
     return memmem(fatbin + 16, size, ELFMAG, SELFMAG);

@@ -59,13 +59,35 @@ static ct_sim_word options_of(const char *start, const entry_header *entry)
                            "names nvcc by its full path, give that -arch=sm_80"                  \
     }
 
+/* Text may end within four bytes, and strncmp stops there. */
+static bool starts_with(const void *image, uint32_t magic)
+{
+    return strncmp(image, (const char *)&magic, sizeof magic) == 0;
+}
+
+static ct_runtime_ptx copy_of(const char *text, size_t length)
+{
+    char *copy = memcpy(ct_runtime_new(length + 1), text, length);
+    /* A cubin ends each line with a zero. */
+    for (char *zero = copy; (zero = memchr(zero, 0, length - (size_t)(zero - copy)));)
+        *zero = '\n';
+    const char *target = strstr(copy, ".target");
+    target = target ? strstr(target, "sm_") : NULL;
+    if (target)
+        return (ct_runtime_ptx){copy, length, (int)strtol(target + strlen("sm_"), NULL, 10),
+                                NULL, {0},    NULL};
+    free(copy);
+    return (ct_runtime_ptx){.why_none = "the image is no PTX, cubin or fat binary"};
+}
+
 ct_runtime_ptx ct_image_ptx(const void *image)
 {
-    image_header header = {0};
-    if (image)
-        memcpy(&header, image, sizeof header);
-    if (header.magic != IMAGE_MAGIC)
+    if (!image)
         return NONE("the device code is not in a fat binary that can be read");
+    if (!starts_with(image, IMAGE_MAGIC))
+        return copy_of(image, strlen(image));
+    image_header header;
+    memcpy(&header, image, sizeof header);
     ct_runtime_ptx best = NONE("the device code holds no PTX, only a GPU's machine code");
     const char *at = (const char *)image + header.header_bytes;
     for (uint64_t left = header.entry_bytes; left > 0;) {
@@ -114,21 +136,6 @@ ct_runtime_ptx ct_image_linked_ptx(const void *const *images)
     return linked;
 }
 
-static ct_runtime_ptx copy_of(const char *text, size_t length)
-{
-    char *copy = memcpy(ct_runtime_new(length + 1), text, length);
-    /* A cubin ends each line with a zero. */
-    for (char *zero = copy; (zero = memchr(zero, 0, length - (size_t)(zero - copy)));)
-        *zero = '\n';
-    const char *target = strstr(copy, ".target");
-    target = target ? strstr(target, "sm_") : NULL;
-    if (target)
-        return (ct_runtime_ptx){copy, length, (int)strtol(target + strlen("sm_"), NULL, 10),
-                                NULL, {0},    NULL};
-    free(copy);
-    return (ct_runtime_ptx){.why_none = "the image is no PTX, cubin or fat binary"};
-}
-
 static Elf64_Shdr section_of(const char *cubin, const Elf64_Ehdr *header, size_t index)
 {
     Elf64_Shdr section;
@@ -154,15 +161,12 @@ static ct_runtime_ptx copy_from_cubin(const char *cubin)
 
 ct_runtime_ptx ct_image_copy_ptx(const void *image)
 {
-    /* Text may end within four bytes, and strncmp stops there. */
     if (strncmp(image, ELFMAG, SELFMAG) == 0)
         return copy_from_cubin(image);
-    if (strncmp(image, (const char *)&(uint32_t){WRAPPER_MAGIC}, sizeof(uint32_t)) == 0)
+    if (starts_with(image, WRAPPER_MAGIC))
         image = ((const image_wrapper *)image)->image;
-    if (strncmp(image, (const char *)&(uint32_t){IMAGE_MAGIC}, sizeof(uint32_t)) != 0)
-        return copy_of(image, strlen(image));
     const ct_runtime_ptx ptx = ct_image_ptx(image);
-    if (!ptx.text)
+    if (!ptx.text || !starts_with(image, IMAGE_MAGIC))
         return ptx;
     ct_runtime_ptx copy = copy_of(ptx.text, ptx.length);
     copy.options = (ct_sim_word){

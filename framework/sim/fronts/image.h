@@ -4,7 +4,7 @@
 
 #include "sim/runtime/modules.h"
 
-/* The PTX of a fat binary that suits the simulator best, or why it has none. */
+/* The PTX of a fat binary that suits the simulator best, or why it has none. Text is copied. */
 ct_runtime_ptx ct_image_ptx(const void *image);
 
 /* The same for units that were compiled with -rdc. The list of fat binaries ends with NULL. */

@@ -1,5 +1,7 @@
 """A library's own kernels, launchers, structs and enums; and kernels that must not compile."""
 
+import re
+
 import harness
 from workplace import FILES, TEST, Workplace, needs_nvcc
 
@@ -22,6 +24,13 @@ template <class T> void insist_and_stray(T *out) { insist(out); fill<<<1, 1>>>(o
 template <class T> void refuse(T *) { throw std::runtime_error("not today"); }
 }
 int main() { missing_from_the_link(); }
+"""
+PTX = """// .entry eight()
+.version 8.0
+.target sm_80
+.address_size 64
+.visible .entry seven(.param .u64 .ptr .global .align 1 out)
+{ .reg .b64 %a; ld.param.u64 %a, [out]; st.u32 [%a], 7; ret; }
 """
 OWN_TYPES = """#include <cuterion/cuterion.h>
 CT_CUDA_STRUCT(pair, lib::pair, int32_t key; float value;);
@@ -51,6 +60,17 @@ class Existing(Workplace):
         result = self.check(existing("CT_KERNEL", "lib::fill<T>"), 0, "2 passed")
         self.assertEqual(result.stderr, "")
         self.expect(1, "lib.cu is CUDA C.., which needs")
+
+    def test_a_kernel_of_another_compiler(self):
+        self.write({"fill.ptx": PTX})
+        test = TEST.replace('"fill.inl"', 'CT_EXISTING("fill.ptx", seven)')
+        test = re.sub(r"CT_AXIS\(T, [^)]*\)", "CT_AXIS(T, int32_t)", test)
+        self.check(test, 0, "1 passed")
+        self.write({"fill.ptx": PTX.replace(", 7;", ", 8;")})
+        self.check(test, 1, "1 failed")
+        self.check(test.replace("seven", "sevn"), 1, "no .entry named sevn; did you mean seven")
+        self.check(test.replace("T *out)", "T *out, int n)"), 1, "has 1 parameters, not 2")
+        self.check(test.replace("T *out)", "T out)"), 1, "parameter 1 of seven has 8 bytes")
 
     def test_another_signature_does_not_compile(self):
         test = existing("CT_KERNEL", "lib::fill<T>").replace("T *out)", "const T *out)")

@@ -206,7 +206,14 @@ class Declarations:
                 raise BuildError(site, "CT_EXISTING needs a file, and the name of what is in it")
             file, path = self._template(site, literal), Path(f"{self._scratch}.{name}.cu")
             types = [parameter.type for parameter in parameters]
-            text = existing.template(site, name, is_function, ", ".join(symbol), types)
+            if file.suffix == ".ptx":
+                module = existing.Module(site, self.sources.source(file).path, self._scratch)
+                text, file = (
+                    module.template(name, is_function, ", ".join(symbol), types),
+                    module.path,
+                )
+            else:
+                text = existing.template(site, name, is_function, ", ".join(symbol), types)
             c_text.write_if_changed(path, text)
             self.entries[name] = Entry(
                 site, name, name, {}, is_function, path.resolve(), parameters, file

@@ -70,13 +70,17 @@ CUresult cuGetErrorString(CUresult error, const char **text)
     return CUDA_SUCCESS;
 }
 
-/* Only NVIDIA's own runtime asks for these tables, which no document describes. */
+/* NVIDIA's own runtime cannot start without these tables, which no document describes. */
 CUresult cuGetExportTable(const void **table, const CUuuid *id)
 {
     (void)table, (void)id;
     ENTER_ANY_TIME();
     Dl_info caller = {.dli_fname = "the program"};
     dladdr(__builtin_return_address(0), &caller);
+    /* These ask too, and do without: the compilers for a cache, and cuRAND for the host. */
+    if (strstr(caller.dli_fname, "libnvrtc") || strstr(caller.dli_fname, "libnvJitLink") ||
+        strstr(caller.dli_fname, "libnvvm") || strstr(caller.dli_fname, "libcurand"))
+        return CUDA_ERROR_NOT_FOUND;
     ct_sim_problem problem = {0};
     ct_sim_fail(&problem, CT_SIM_LACKS,
                 "%s has NVIDIA's own CUDA runtime linked in, which needs a GPU. If it is yours to "

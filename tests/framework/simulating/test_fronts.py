@@ -1,0 +1,74 @@
+"""The driver API, cuBLAS and cuRAND answer as an H200 did, and NVRTC's output runs.
+
+To record again, compile each program as for a GPU, and save what it prints.
+"""
+
+import re
+import unittest
+
+import harness
+from simulating import HERE, PROJECT, compile_c, need_header, sim, succeed
+
+COMPILING = r"""#include <cuda.h>
+#include <nvrtc.h>
+int main(int count, char **words)
+{
+    static char cubin[1 << 16];
+    nvrtcProgram program; CUcontext context; CUmodule module; CUfunction kernel; CUdeviceptr out;
+    nvrtcCreateProgram(&program,
+                       "extern \"C\" __global__ void k(int *out) {\n*out = threadIdx.x; }",
+                       "made.cu", 0, 0, 0);
+    nvrtcCompileProgram(program, 1, (const char *[]){"--gpu-architecture=sm_80"});
+    nvrtcGetCUBIN(program, cubin);
+    cuInit(0); cuDevicePrimaryCtxRetain(&context, 0); cuCtxSetCurrent(context);
+    count > 1 ? cuModuleLoad(&module, words[1]) : cuModuleLoadData(&module, cubin);
+    cuModuleGetFunction(&kernel, module, "k");
+    cuMemAlloc(&out, 4);
+    cuLaunchKernel(kernel, 1, 1, 1, 64, 1, 1, 0, 0, (void *[]){&out}, 0);
+}
+"""
+
+
+def recorded(name):
+    """Less cuBLAS's own complaints."""
+    return re.sub(r"(?m)^ \*\* .*\n", "", (HERE / name).read_text())
+
+
+class Fronts(unittest.TestCase):
+    maxDiff = None
+
+    def test_the_drivers_answers(self):
+        answers = sim(compile_c(HERE / "driver_answers.c", "-lcuda", "-lcudart")).stdout
+        known = recorded("driver_answers.txt")
+        if "cuFuncGetParamInfo" not in answers:
+            known = re.sub(r"(?m)^(cuFuncGetParamInfo|offset).*\n", "", known)
+        self.assertEqual(answers, known)
+
+    def test_the_libraries_answer_and_are_checked(self):
+        need_header("cublas_v2.h")
+        program = compile_c(HERE / "library_answers.c", "-lcublas", "-lcurand", "-lcudart")
+        self.assertEqual(succeed(program).stdout, recorded("library_answers.txt"))
+        call = r"cublasSgemm_v2 at \S+library_answers.c:\d+"
+        for mistake, status, report in (
+            ("stream", 1, rf"race between streams(.|\n)*{call} on stream 1"),
+            ("undefined", 1, f"{call} reads undefined values from A"),
+            ("bounds", 1, f"{call} needs 12 bytes of C"),
+            ("random", 1, "curandGenerate at .* writes 16384 bytes"),
+            ("lacking", 77, "lacks cuBLAS beyond GEMM and GEMV, for cublasSscal"),
+        ):
+            with self.subTest(mistake):
+                result = sim(program, mistake)
+                self.assertEqual(result.returncode, status)
+                self.assertRegex(result.stderr, report)
+
+    def test_cubins_of_nvrtc_and_of_nvcc(self):
+        need_header("nvrtc.h")
+        (PROJECT / "compiling.c").write_text(COMPILING)
+        program = compile_c(PROJECT / "compiling.c", "-lcuda", "-lnvrtc")
+        self.assertRegex(sim(program).stderr, r"race in `k`(.|\n)*made.cu:2")
+        (PROJECT / "k.cu").write_text('extern "C" __global__ void k(int *o) { *o = threadIdx.x; }')
+        succeed("nvcc", "-cubin", "k.cu")
+        self.assertIn("race in `k`", sim(program, "k.cubin").stderr)
+        nvcc = harness.settled()["sim_nvcc"].split("\t")[0]
+        harness.run(nvcc, "-cubin", "k.cu", cwd=PROJECT)
+        self.assertIn("holds only a GPU's machine code", sim(program, "k.cubin").stderr)
