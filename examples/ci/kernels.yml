@@ -19,6 +19,11 @@ jobs:
           meson install -C ~/build
       - name: Test
         run: ~/.local/bin/cuterion run tests/*.c --json=results.json --coverage kernels.info
+      - name: Run the project's own tests
+        run: |
+          ~/.local/bin/cuterion sim cmake -B build
+          ~/.local/bin/cuterion sim cmake --build build
+          ~/.local/bin/cuterion sim ctest --test-dir build --output-on-failure
       - name: Report
         if: always()
         run: ~/.local/bin/cuterion report -o report.html results.json kernels.info

@@ -27,7 +27,7 @@ FEATURES = {
     r"Cluster": "the occupancy of clusters",
 }
 # The header declares older forms of the driver's calls only with the last of these.
-VIEWS = ([], ["-DCUDA_API_PER_THREAD_DEFAULT_STREAM"], ["-D__CUDA_API_VERSION_INTERNAL"])
+VIEWS = ("", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM", "-D__CUDA_API_VERSION_INTERNAL")
 
 
 class Call(NamedTuple):
@@ -50,7 +50,7 @@ def preprocessed(compiler: list[str], header: str) -> str:
     """The header under each view that changes it."""
     count = {"cuda_runtime_api.h": 2, "cudaTypedefs.h": 3}.get(header, 1)
     command = [*compiler, "-DCUDA_ENABLE_DEPRECATED", "-E", "-P", "-xc", "-"]
-    return "".join(run(command + view, f"#include <{header}>\n") for view in VIEWS[:count])
+    return "".join(run(command + view.split(), f"#include <{header}>\n") for view in VIEWS[:count])
 
 
 def declared(text: str) -> dict[str, Call]:

@@ -1,5 +1,6 @@
-"""Any CUDA program runs with no GPU, given the flags of the package cuterion-sim."""
+"""Any CUDA program runs with no GPU, under the installed command or with the package's flags."""
 
+import os
 import shlex
 import unittest
 from pathlib import Path
@@ -22,3 +23,9 @@ class Package(unittest.TestCase):
             with self.subTest(linker[0]):
                 succeed(*linker, "squares.o", *ask("--libs"), "-o", "squares", cwd=SCRATCH)
                 self.assertEqual(succeed(SCRATCH / "squares"), "0 1 4 9\n")
+
+    def test_the_command_works_from_any_folder(self):
+        options = {"cwd": SCRATCH, "env": {**os.environ, "CUTERION_CACHE": str(SCRATCH / "cache")}}
+        sim = [prefix() / "bin/cuterion", "sim"]
+        succeed(*sim, "nvcc", "-arch=sm_80", Path(__file__).with_name("squares.cu"), **options)
+        self.assertEqual(succeed(*sim, "./a.out", **options), "0 1 4 9\n")

@@ -70,7 +70,8 @@ class Existing(Workplace):
         self.check(test, 1, "1 failed")
         self.check(test.replace("seven", "sevn"), 1, "no .entry named sevn; did you mean seven")
         self.check(test.replace("T *out)", "T *out, int n)"), 1, "has 1 parameters, not 2")
-        self.check(test.replace("T *out)", "T out)"), 1, "parameter 1 of seven has 8 bytes")
+        self.write({"fill.ptx": PTX.replace(".u64 .ptr .global .align 1 out", ".b8 out[12]")})
+        self.check(test, 1, "parameter 1 of seven has 12 bytes")
 
     def test_another_signature_does_not_compile(self):
         test = existing("CT_KERNEL", "lib::fill<T>").replace("T *out)", "const T *out)")

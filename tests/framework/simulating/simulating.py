@@ -33,10 +33,14 @@ def need(program):
         raise unittest.SkipTest(f"{program} is not installed")
 
 
-def need_header(name):
+def has_header(name):
     source = PROJECT / "probe.cpp"
     source.write_text(f"#if !__has_include(<{name}>)\n#error\n#endif\n")
-    if harness.run("g++", "-E", f"-I{harness.settled()['cuda_include']}", source).returncode:
+    return not harness.run("g++", "-E", f"-I{harness.settled()['cuda_include']}", source).returncode
+
+
+def need_header(name):
+    if not has_header(name):
         raise unittest.SkipTest(f"{name} is not installed")
 
 

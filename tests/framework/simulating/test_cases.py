@@ -5,7 +5,7 @@ import sys
 import unittest
 
 import harness
-from simulating import PROJECT, need_header, sim, succeed
+from simulating import PROJECT, has_header, need_header, sim, succeed
 
 LINK = ["-L.", "-lkernels", "-Wl,-rpath,$ORIGIN"]
 
@@ -26,8 +26,10 @@ class Cases(unittest.TestCase):
         self.assertRegex(result.stdout, r"kernels.cu:\d+: Failure\nrace in")
 
     def test_catch2(self):
-        need_header("catch2/catch_reporter_tap.hpp")
-        succeed("g++", "catch.cpp", *LINK, "-o", "catch")
+        # Until version 3 it was one header.
+        is_library = has_header("catch2/catch_session.hpp")
+        need_header("catch2/catch_session.hpp" if is_library else "catch2/catch.hpp")
+        succeed("g++", "catch.cpp", *LINK, *["-lCatch2"] * is_library, "-o", "catch")
         result = sim("./catch")
         self.assertRegex(result.stdout, r"\nracy\n(.|\n)*kernels.cu:\d+: FAILED:")
         self.assertIn("test cases: 2 | 1 passed | 1 failed", result.stdout)

@@ -42,7 +42,7 @@ def rewrite(arguments: list[str], architecture: str, no_compression: str) -> lis
     # A cubin keeps its PTX for the sake of line information.
     code = "sm" if {"-cubin", "--cubin"} & set(kept) else "compute"
     added = [f"-gencode=arch=compute_{chosen},code={code}_{chosen}", no_compression]
-    # Reports name the host's lines too. A -g of the build's own comes later, and wins.
+    # Reports name the host's lines too.
     added += [] if {"-g", "--debug"} & set(kept) else ["-Xcompiler=-g1"]
     return [*added, *["-lineinfo"] * _HAS_LINES.isdisjoint(kept), *kept]
 

@@ -56,6 +56,15 @@ def _write_script(path: Path, tools: str, module: str, *arguments: object) -> No
     path.chmod(0o755)
 
 
+def _write_plugin(folder: Path, tools: str) -> None:
+    """As an installed package. PYTEST_PLUGINS would break a script that sets its own PYTHONPATH."""
+    (folder / f"{_PLUGIN}.py").write_text(_PLUGIN_TEXT.format(tools=tools))
+    package = folder / f"{_PLUGIN}-1.dist-info"
+    package.mkdir()
+    (package / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {_PLUGIN}\nVersion: 1\n")
+    (package / "entry_points.txt").write_text(f"[pytest11]\ncuterion = {_PLUGIN}\n")
+
+
 def _fill(root: Path, command: list[str], library: Path, tools: str) -> None:
     real = Path(command[0])
     for name in ("bin", "cuterion/linkers", "cuterion/libraries", "cuterion/python"):
@@ -77,7 +86,7 @@ def _fill(root: Path, command: list[str], library: Path, tools: str) -> None:
     for name in _LINKERS:
         _write_script(root / "cuterion/linkers" / name, tools, "linker", str(library), names)
     (root / "cuterion/linkers/.cuterion").touch()
-    (root / f"cuterion/python/{_PLUGIN}.py").write_text(_PLUGIN_TEXT.format(tools=tools))
+    _write_plugin(root / "cuterion/python", tools)
 
 
 def _folder(installation: Installation) -> Path:
@@ -116,8 +125,9 @@ def environment(installation: Installation) -> dict[str, str]:
         "COMPILER_PATH": joined("COMPILER_PATH", ":", root / "cuterion/linkers"),
         "LD_LIBRARY_PATH": joined("LD_LIBRARY_PATH", ":", root / "cuterion/libraries"),
         "PYTHONPATH": joined("PYTHONPATH", ":", root / "cuterion/python"),
-        "PYTEST_PLUGINS": joined("PYTEST_PLUGINS", ",", _PLUGIN),
         "NVCC_APPEND_FLAGS": joined("NVCC_APPEND_FLAGS", " ", after=" ".join(flags)),
+        # A program that finds NVIDIA's driver all the same must find no GPU through it.
+        "CUDA_VISIBLE_DEVICES": "-1",
         "CUDACXX": str(root / "bin/nvcc"),
         "CUDA_HOME": str(root),
         "CUDA_PATH": str(root),

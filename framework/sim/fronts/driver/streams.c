@@ -1,6 +1,9 @@
 /* Streams, events, and graphs that are captured from them. */
 #include "sim/fronts/driver/call.h"
 
+/* Early toolkits have no green contexts. */
+struct CUgreenCtx_st;
+
 CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, struct CUgreenCtx_st **green)
 {
     ENTER_ON(stream);
