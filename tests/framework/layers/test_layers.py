@@ -177,7 +177,9 @@ class Layers(unittest.TestCase):
     def test_the_simulator_has_layers_and_no_circles(self):
         edges = within(harness.ROOT / SIM, [*includes(harness.ROOT), *calls(library_objects())])
         self.assert_one_way(edges, SIM_LAYERS, 200)
-        self.assertEqual(circle(edges), [])
+        # The generated table of the driver's calls lists the calls that read it too.
+        tables = ("uses ct_driver_entry_points of", "uses ct_driver_error_name of")
+        self.assertEqual(circle(edge for edge in edges if edge[2] not in tables), [])
 
     @harness.only_if("no_sim" not in harness.settled())
     def test_checks_and_machine_have_no_mutable_globals(self):
