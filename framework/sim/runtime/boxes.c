@@ -33,7 +33,7 @@ static ct_sim_status check_heap(const void *address)
     if (!holder || !holder->is_on_heap)
         return CT_SIM_FINE;
     return ct_runtime_refuse(CT_SIM_BAD_VALUE,
-                             "only kernels can use memory from a kernel's malloc. "
+                             "the host cannot copy memory from a kernel's malloc. "
                              "Let one copy it to memory from the host's allocator.");
 }
 
@@ -73,7 +73,6 @@ ct_sim_status ct_runtime_check_fill(const ct_runtime_fill *fill, bool checks_add
     const unsigned size = fill->element_bytes;
     REQUIRE((size == 1 || size == 2 || size == 4) && (uintptr_t)fill->to % size == 0,
             CT_SIM_BAD_VALUE);
-    TRY(check_heap(fill->to));
     size_t row, bytes;
     REQUIRE(!__builtin_mul_overflow(fill->width, size, &row) &&
                 (fill->height == 1 || row <= fill->pitch) &&

@@ -107,7 +107,7 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
     *attributes = (struct cudaPointerAttributes){.device = cudaInvalidDeviceId};
     if (!ct_sim_is_device_address((uintptr_t)address))
         attributes->hostPointer = (void *)address;
-    if (!holder)
+    if (!holder || holder->is_on_heap)
         return cudaSuccess;
     attributes->type = is_locked(holder)                ? cudaMemoryTypeHost
                        : holder->kind == CT_SIM_MANAGED ? cudaMemoryTypeManaged

@@ -122,7 +122,7 @@ FAULTY(heap) // null pointer[\s\S]*heap full[\s\S]*malloc\(bytes\)[\s\S]*cudaLim
     cudaDeviceSynchronize();
 }
 
-FAULTY(heap_in_a_copy) // only kernels can use
+FAULTY(heap_in_a_copy) // the host cannot copy
 {
     int **pieces = (int **)zeros(MANAGED), value;
     allocate<<<1, 1>>>(pieces, 4, false);
