@@ -38,6 +38,6 @@ void ct_sim_guard(const ct_sim_allocation *allocation, uint64_t start, uint64_t 
 bool ct_sim_renew_guards(void);
 
 /* Lifts every guard. The touches hold until the next guard. */
-size_t ct_sim_lift_guards(const ct_sim_touch **touches);
+size_t ct_sim_lift_guards(const ct_sim_touch **found);
 
 #endif

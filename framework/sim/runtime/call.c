@@ -18,7 +18,7 @@ int ct_runtime_enter(const char *name, const void *return_address)
         pthread_mutex_lock(&mutex);
         ct_runtime_thread.call = (ct_runtime_call){name, return_address};
         ct_runtime_thread.frame = __builtin_frame_address(0);
-        ++ct_runtime_state.call_count;
+        ct_runtime_state.call_count += !ct_runtime_thread.is_own;
         if (ct_runtime_state.after_lock && !ct_runtime_thread.is_hidden)
             ct_runtime_state.after_lock();
     }

@@ -39,8 +39,9 @@ typedef struct {
     /* Until that call returns, the default stream is the thread's own. */
     bool has_own_default;
     bool is_in_host_function, is_exiting;
-    /* It is the runtime's own, and its calls do not run `after_lock` and `before_unlock`. */
-    bool is_hidden;
+    /* It is the runtime's own, whose calls are not counted; they do not run `after_lock` and
+     * `before_unlock` while it is hidden. */
+    bool is_own, is_hidden;
     ct_runtime_capture_mode capture_mode;
 } ct_runtime_thread_state;
 
@@ -67,7 +68,7 @@ typedef struct {
     /* The host shares memory or a function with the device, so it may wait for work with no call.
      */
     bool host_can_watch;
-    /* How many calls have begun, on all threads. */
+    /* How many calls have begun, on the program's threads. */
     uint64_t call_count;
     /* Threads that cannot go on before the work that is running has ended, and our own idle one. */
     size_t blocked_threads;

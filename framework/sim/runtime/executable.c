@@ -197,14 +197,6 @@ static bool can_resize(ct_runtime_size old, ct_runtime_size new)
            (old.width == new.width || (old.height == 1 && old.depth == 1));
 }
 
-static ct_runtime_size size_of(const ct_runtime_operation *transfer)
-{
-    const ct_runtime_fill *fill = &transfer->fill;
-    return transfer->kind == CT_RUNTIME_COPY
-               ? transfer->copy.size
-               : (ct_runtime_size){fill->width * fill->element_bytes, fill->height, 1};
-}
-
 static ct_runtime_change compare_operations(const ct_runtime_operation *old,
                                             const ct_runtime_operation *new)
 {
@@ -213,8 +205,9 @@ static ct_runtime_change compare_operations(const ct_runtime_operation *old,
     if (old->kind == CT_RUNTIME_KERNEL && old->launch.is_cooperative != new->launch.is_cooperative)
         return CT_RUNTIME_OTHER_ATTRIBUTES;
     const bool is_transfer = old->kind == CT_RUNTIME_COPY || old->kind == CT_RUNTIME_FILL;
-    return is_transfer && !can_resize(size_of(old), size_of(new)) ? CT_RUNTIME_OTHER_SHAPE
-                                                                  : CT_RUNTIME_SAME;
+    return is_transfer && !can_resize(ct_runtime_size_of(old), ct_runtime_size_of(new))
+               ? CT_RUNTIME_OTHER_SHAPE
+               : CT_RUNTIME_SAME;
 }
 
 /* Nodes are paired by the order in which they were added. */

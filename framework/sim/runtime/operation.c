@@ -122,6 +122,37 @@ bool ct_runtime_has_effect(const ct_runtime_operation *operation)
            operation->kind == CT_RUNTIME_FILL || operation->kind == CT_RUNTIME_ROUTINE;
 }
 
+ct_runtime_size ct_runtime_size_of(const ct_runtime_operation *operation)
+{
+    const ct_runtime_fill *fill = &operation->fill;
+    if (operation->kind == CT_RUNTIME_FILL)
+        return (ct_runtime_size){fill->width * fill->element_bytes, fill->height, 1};
+    return operation->kind == CT_RUNTIME_COPY ? operation->copy.size : (ct_runtime_size){0};
+}
+
+bool ct_runtime_polls(const ct_runtime_operation *operation)
+{
+    const ct_sim_kernel *kernel =
+        operation->kind == CT_RUNTIME_KERNEL ? operation->function->kernel : NULL;
+    for (size_t at = 0; kernel && at < kernel->code.count; ++at)
+        if (kernel->code.items[at].may_wait && kernel->code.items[at].kind == CT_SIM_LOAD)
+            return true;
+    return false;
+}
+
+bool ct_runtime_could_set_flag(const ct_runtime_operation *operation)
+{
+    const ct_runtime_size size = ct_runtime_size_of(operation);
+    if (!size.width || size.width > CT_RUNTIME_FLAG_BYTES || size.height != 1 || size.depth != 1)
+        return false;
+    if (operation->kind == CT_RUNTIME_FILL)
+        return operation->fill.value != 0;
+    const ct_runtime_copy *copy = &operation->copy;
+    if (operation->is_staged)
+        return memcmp(copy->from.base, &(uint64_t){0}, size.width) != 0;
+    return !ct_sim_is_device_address((uintptr_t)copy->from.base);
+}
+
 bool ct_runtime_touches_memory(const ct_runtime_operation *operation)
 {
     return ct_runtime_has_effect(operation) || operation->kind == CT_RUNTIME_ALLOCATE ||

@@ -37,6 +37,9 @@ typedef struct ct_runtime_routine {
     uint64_t arguments[24];
 } ct_runtime_routine;
 
+/* A copy or a fill of no more than this may be setting a flag. */
+enum { CT_RUNTIME_FLAG_BYTES = 8 };
+
 /* Whoever is passed one by value must release it. */
 typedef struct {
     ct_runtime_kind kind;
@@ -83,6 +86,14 @@ void ct_runtime_release_operation(ct_runtime_operation *operation);
 
 /* Whether it is a launch, a routine, a copy or a fill. */
 bool ct_runtime_has_effect(const ct_runtime_operation *operation);
+
+/* Of a copy or a fill; empty for any other. */
+ct_runtime_size ct_runtime_size_of(const ct_runtime_operation *operation);
+
+/* Whether it is a launch that may wait on a load; and a transfer that could end such a wait. One of
+ * zeros is taken to prepare a flag, and not to set it. */
+bool ct_runtime_polls(const ct_runtime_operation *operation);
+bool ct_runtime_could_set_flag(const ct_runtime_operation *operation);
 
 /* Whether it has an effect, allocates or frees. */
 bool ct_runtime_touches_memory(const ct_runtime_operation *operation);

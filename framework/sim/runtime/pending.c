@@ -4,8 +4,8 @@
 #include "sim/runtime/host_accesses.h"
 #include "sim/runtime/reach.h"
 
-/* Past either of the first two, the oldest work that has run counts as awaited. */
-enum { MOST_PENDING = 2048, MOST_USES = 1 << 16, FLAG_BYTES = 8 };
+/* Past either of these, the oldest work that has run counts as awaited. */
+enum { MOST_PENDING = 2048, MOST_USES = 1 << 16 };
 
 typedef struct pending {
     ct_runtime_rival rival;
@@ -129,10 +129,10 @@ static bool may_have_signalled(const ct_runtime_footprint *footprint, ct_runtime
 {
     const size_t bytes = footprint->transferred_bytes;
     return footprint->may_have_signalled || ct_runtime_writes_polled_chunk(footprint) ||
-           (cause == CT_RUNTIME_HOST_IS_IDLE && bytes && bytes <= FLAG_BYTES);
+           (cause == CT_RUNTIME_HOST_IS_IDLE && bytes && bytes <= CT_RUNTIME_FLAG_BYTES);
 }
 
-void ct_runtime_perform_pending(const ct_runtime_operation *operation, uint64_t age,
+bool ct_runtime_perform_pending(const ct_runtime_operation *operation, uint64_t age,
                                 ct_runtime_cause cause)
 {
     lift_guards();
@@ -152,4 +152,5 @@ void ct_runtime_perform_pending(const ct_runtime_operation *operation, uint64_t 
     may_signal |= has_signalled && cause == CT_RUNTIME_HOST_IS_IDLE;
     if (has_signalled || use_count > MOST_USES)
         end_work(NULL, SIZE_MAX);
+    return has_signalled;
 }

@@ -15,8 +15,8 @@ typedef enum { CT_RUNTIME_AWAITED, CT_RUNTIME_UNASKED, CT_RUNTIME_HOST_IS_IDLE }
 void ct_runtime_add_pending(const ct_runtime_operation *operation, uint32_t queue, uint64_t number,
                             uint64_t age);
 
-/* Performs it, and notes what it uses. */
-void ct_runtime_perform_pending(const ct_runtime_operation *operation, uint64_t age,
+/* Performs it, and notes what it uses. Gives whether it may have told the host that it has run. */
+bool ct_runtime_perform_pending(const ct_runtime_operation *operation, uint64_t age,
                                 ct_runtime_cause cause);
 
 /* For a host that makes no call: whether it may be waiting for work all the same. While work runs

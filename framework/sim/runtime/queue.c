@@ -113,6 +113,46 @@ static void run_host_function(const work *function, ct_runtime_cause cause)
         ct_runtime_report_if_staged_early(copies[index], &function->operation.call);
 }
 
+/* A host that has been idle may be waiting for this signal, and then knows what came before it. */
+static void count_as_awaited(const work *signal, ct_runtime_cause cause)
+{
+    if (cause == CT_RUNTIME_HOST_IS_IDLE)
+        ct_runtime_clock_join(&awaited, &signal->after);
+}
+
+/* Whether the queue's first work may be the signal that a kernel in another queue polls for. */
+static bool may_signal_kernel(uint32_t index)
+{
+    enum { WORKS_SEARCHED = 8 };
+    const work *signal = queues[index].first;
+    for (uint32_t other = 0; ct_runtime_could_set_flag(&signal->operation) && other < queue_count;
+         ++other) {
+        const work *each = other == index ? NULL : queues[other].first;
+        for (int count = 0; each && count < WORKS_SEARCHED; each = each->next, ++count)
+            if (each->age < signal->age && ct_runtime_polls(&each->operation))
+                return true;
+    }
+    return false;
+}
+
+/* Tells the check for races of the queue's first work. */
+static void announce(uint32_t index, bool is_awaited)
+{
+    const work *first = queues[index].first;
+    const ct_runtime_operation *operation = &first->operation;
+    const ct_sim_work told = {
+        .name = operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
+        .stream = index,
+        .number = first->number,
+        .after = first->after.numbers,
+        .stream_count = first->after.count,
+        .is_awaited = is_awaited && !(first->next && first->next->starts_early),
+        .starts_early = first->starts_early,
+        .return_address = operation->call.return_address,
+        .remedy = ct_runtime_remedy_for(operation)};
+    ct_sim_begin_work(ct_sim_device_checks()->races, &told);
+}
+
 /* `goal` is what the host is about to know has ended. */
 static void run_first(uint32_t index, const ct_runtime_clock *goal)
 {
@@ -121,29 +161,22 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     const ct_runtime_operation *operation = &first->operation;
     assert(!self->is_busy && first->number == ct_runtime_clock_at(&done, index) + 1);
     assert(ct_runtime_clock_covers(&done, &first->after));
-    if (ct_runtime_touches_memory(operation))
-        ct_sim_begin_work(
-            ct_sim_device_checks()->races,
-            &(ct_sim_work){
-                .name = operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
-                .stream = index,
-                .number = first->number,
-                .after = first->after.numbers,
-                .stream_count = first->after.count,
-                .is_awaited = ct_runtime_clock_at(goal, index) >= first->number &&
-                              precedes_all(index) && !(first->next && first->next->starts_early),
-                .starts_early = first->starts_early,
-                .return_address = operation->call.return_address,
-                .remedy = ct_runtime_remedy_for(operation)});
-    const ct_runtime_cause cause = ct_runtime_clock_at(goal, index) >= first->number
-                                       ? CT_RUNTIME_AWAITED
+    const bool is_in_goal = ct_runtime_clock_at(goal, index) >= first->number;
+    const ct_runtime_cause cause = is_in_goal     ? CT_RUNTIME_AWAITED
                                    : is_host_idle ? CT_RUNTIME_HOST_IS_IDLE
                                                   : CT_RUNTIME_UNASKED;
+    if (ct_runtime_touches_memory(operation))
+        announce(index, (is_in_goal && precedes_all(index)) || may_signal_kernel(index));
     self->is_busy = true;
-    if (operation->kind != CT_RUNTIME_HOST)
-        ct_runtime_perform_pending(operation, first->age, cause);
-    else if (!skips_host_functions)
-        run_host_function(first, cause);
+    if (operation->kind == CT_RUNTIME_HOST) {
+        count_as_awaited(first, cause);
+        if (!skips_host_functions)
+            run_host_function(first, cause);
+    } else if (ct_runtime_perform_pending(operation, first->age, cause)) {
+        count_as_awaited(first, cause);
+        if (cause == CT_RUNTIME_HOST_IS_IDLE)
+            ct_runtime_clock_raise(&awaited, index, first->number);
+    }
     self->is_busy = false;
     ct_runtime_clock_raise(&done, index, first->number);
     self->first = first->next;
@@ -181,6 +214,18 @@ static int choose(const ct_runtime_clock *goal, ct_schedule schedule)
     return chosen;
 }
 
+/* A GPU copies beside a kernel, and here a kernel runs to its end. So what could set a flag that it
+ * waits for goes first. */
+static int let_flags_pass(int chosen)
+{
+    for (uint32_t index = 0; chosen >= 0 && index < queue_count; ++index) {
+        const work *first = queues[index].first;
+        if (first && ct_runtime_clock_covers(&done, &first->after) && may_signal_kernel(index))
+            return (int)index;
+    }
+    return chosen;
+}
+
 static void run_up_to(const ct_runtime_clock *goal)
 {
     if (ct_runtime_clock_covers(&done, goal))
@@ -189,7 +234,7 @@ static void run_up_to(const ct_runtime_clock *goal)
     /* Another thread may issue work, which is not after the goal, while a host function runs. */
     const uint64_t issued_before = issued_count;
     while (!ct_runtime_clock_covers(&done, goal) && !ct_runtime_state.is_abandoned) {
-        const int index = choose(goal, schedule);
+        const int index = let_flags_pass(choose(goal, schedule));
         if (index < 0)
             ct_runtime_await_other_thread();
         else
@@ -201,17 +246,17 @@ static void run_up_to(const ct_runtime_clock *goal)
 static void run_unasked(size_t most)
 {
     const ct_schedule schedule = ct_runtime_schedule_wait();
-    for (int index; most-- > 0 && (index = choose(&issued, schedule)) >= 0;)
+    for (int index; most-- > 0 && (index = let_flags_pass(choose(&issued, schedule))) >= 0;)
         run_first((uint32_t)index, &awaited);
 }
 
 /* False once nothing waits. */
 static bool run_if_idle(uint64_t *calls_seen, unsigned *naps)
 {
-    ct_runtime_thread.is_hidden = true;
+    ct_runtime_thread.is_own = ct_runtime_thread.is_hidden = true;
     LOCK();
     --ct_runtime_state.blocked_threads;
-    *naps = ct_runtime_state.call_count == *calls_seen + 1 ? *naps + 1 : 0;
+    *naps = ct_runtime_state.call_count == *calls_seen ? *naps + 1 : 0;
     const bool may_watch = ct_runtime_host_may_be_watching() || host_function_count;
     is_host_idle = waiting_count && *naps >= (may_watch ? WATCHING_NAPS : IDLE_NAPS);
     /* The guards must be set again after that, as after any call. */

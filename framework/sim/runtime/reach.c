@@ -73,7 +73,7 @@ void ct_runtime_find_reach(ct_runtime_reach *reach, const ct_runtime_operation *
         add_box(reach, &operation->copy.from, operation->copy.size);
     } else if (operation->kind == CT_RUNTIME_FILL) {
         add_box(reach, &(ct_runtime_array){.base = fill->to, .pitch = fill->pitch},
-                (ct_runtime_size){fill->width * fill->element_bytes, fill->height, 1});
+                ct_runtime_size_of(operation));
     } else if (operation->kind == CT_RUNTIME_ROUTINE) {
         follow_pointers(reach, (const char *)operation->routine.arguments,
                         sizeof operation->routine.arguments);

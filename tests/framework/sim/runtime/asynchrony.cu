@@ -173,6 +173,7 @@ QUIET(host_polls_a_flag)
     while (!*flag)
         continue;
     CHECK(*data == 7);
+    add_one<<<1, 1, 0, new_stream()>>>(data, data);
 }
 
 QUIET(host_polls_a_copy)
@@ -195,6 +196,7 @@ QUIET(host_function_signals)
     while (!is_done)
         continue;
     CHECK(data[3] == 1);
+    add_one<<<1, 32, 0, new_stream()>>>(data, in);
 }
 
 __global__ void await(volatile int *flag, int *ready)
@@ -222,6 +224,16 @@ QUIET(another_thread_sets_a_flag)
     std::thread setter([&] { usleep(200000), *(volatile int *)flag = 1; });
     CHECK(!cudaDeviceSynchronize());
     setter.join();
+}
+
+QUIET(a_copy_sets_a_flag)
+{
+    const int one = 1;
+    int *flag = zeros(DEVICE);
+    const cudaStream_t waiter = new_stream();
+    await<<<1, 1, 0, waiter>>>(flag, nullptr);
+    cudaMemcpyAsync(flag, &one, 4, cudaMemcpyDefault, new_stream());
+    CHECK(!cudaStreamSynchronize(waiter));
 }
 
 QUIET(calls_while_a_kernel_waits)
