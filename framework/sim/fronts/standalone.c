@@ -2,6 +2,7 @@
 
 #include "sim/device/device.h"
 #include "sim/runtime/queue.h"
+#include "sim/fronts/inspection.h"
 #include "sim/runtime/schedule.h"
 
 #include <ctype.h>
@@ -97,6 +98,10 @@ static void read_checks(void)
             refuse_setting("CT_SIM_COVERAGE", strerror(errno));
         ct_sim_device_checks()->reports.settings.counts_coverage = true;
     }
+    const char *expected =
+        ct_standalone_inspect(setting("CT_SIM_TRACE"), is_switched_on("CT_SIM_TRAFFIC"));
+    if (expected)
+        refuse_setting("CT_SIM_TRACE", expected);
     value = setting("CT_SIM_EXCUSE");
     static ct_text excuses;
     ct_text_printf(&excuses, "%s", value ? value : "");
@@ -134,6 +139,7 @@ static bool sum_up(void)
 {
     show_reports();
     bool has_failed = finding_count > 0;
+    ct_standalone_show_inspection(has_failed);
     if (coverage) {
         flock(fileno(coverage), LOCK_EX);
         ct_sim_take_coverage(ct_sim_device_checks()->coverage, coverage);

@@ -4,6 +4,7 @@
 #include "sim/runtime/gpu.h"
 #include "sim/runtime/schedule.h"
 #include "sim/runtime/settings.h"
+#include "sim/runtime/traffic.h"
 
 #include <sys/stat.h>
 #include <time.h>
@@ -104,4 +105,5 @@ void ct_runtime_run_kernel(const ct_runtime_function *function, ct_sim_launch la
     launch.surroundings = &self.surroundings;
     ct_runtime_schedule_launch(&launch);
     ct_sim_run(function->kernel, &launch, problem);
+    ct_runtime_tally_resources(function, &launch);
 }
