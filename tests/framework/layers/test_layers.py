@@ -35,12 +35,12 @@ SIM = "framework/sim"
 SIM_LAYERS = [
     [f"{SIM}/{name}" for name in row]
     for row in (
-        ["suspect.h", "suspect.c"],
-        ["table.h", "table.c", "problem.h", "problem.c", "form.h", "launch.h"],
-        ["asynchronous.h"],
-        ["call_site.h", "call_site.c", "source.h", "source.c", "memory", "instructions"],
-        ["ptx", "ptxas.h", "ptxas.c"],
-        ["kernel.h", "kernel.c"],
+        ["suspect", "table", "problem", "form", "launch"],
+        ["asynchronous"],
+        ["call_site", "source", "memory", "instructions"],
+        ["ptx", "ptxas"],
+        ["kernel"],
+        ["paths"],
         ["decoder", "machine"],
         ["checks", "mutation"],
         ["device"],
