@@ -68,7 +68,7 @@ typedef struct {
     ct_sim_type types[CT_SIM_MOST_OPERANDS];
     bool reads_carry, writes_carry;
     ct_sim_flow flow;
-    /* For CT_SIM_FLOW_MOVES, bit N is set if operand N chooses bits rather than gives them. */
+    /* Bit N is set if operand N chooses bits, or elements, rather than gives them. */
     uint8_t controls;
 } ct_sim_form;
 
@@ -81,7 +81,7 @@ bool ct_sim_has_too_many_operands(const ct_sim_spelling *spelling);
 /* What `atom` and `red` leave in memory. Only `cas` has a second operand. */
 typedef uint64_t ct_sim_atomic(uint64_t old, uint64_t first, uint64_t second, bool is_shared);
 
-/* Such as ("add", "f16x2"), for up to 64 bits; NULL if PTX has no such pair. */
+/* Such as ("add", "f16x2"), or NULL if PTX has no such pair. The machine swaps a b128 itself. */
 ct_sim_atomic *ct_sim_find_atomic(const char *operation, const char *type);
 
 /* Which elements of a matrix each thread holds in a `wmma` fragment. */

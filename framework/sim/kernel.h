@@ -51,6 +51,9 @@ typedef enum {
     CT_SIM_SLEEP,
     /* `detail` is a ct_sim_async_kind. */
     CT_SIM_AWAIT,
+    /* the old top's address; two rows of bytes to add to the stack, alignment. If `detail` is 1,
+     * those two rows are an old top to go back to. */
+    CT_SIM_MOVE_STACK,
     CT_SIM_BRANCH,
     /* ; a function's address. `detail` is a position in the kernel's `calls`. */
     CT_SIM_CALL,

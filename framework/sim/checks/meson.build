@@ -28,6 +28,7 @@ sim_sources += files(
   'traffic/request.c',
   'traffic/tally.c',
   'traffic/traffic.c',
+  'undefined/accesses.c',
   'undefined/asynchronous.c',
   'undefined/decisions.c',
   'undefined/flow.c',

@@ -125,7 +125,7 @@ ct_sim_instruction *ct_sim_emit_atomic(ct_sim_decoder *decoder, size_t address_o
 {
     const ct_sim_value address = ct_sim_address(decoder, address_operand);
     const size_t each = (bytes + 3) / 4;
-    uint32_t rows[8];
+    uint32_t rows[14];
     memcpy(rows, values[0].of, each * sizeof *rows);
     memcpy(rows + each, address.of, 2 * sizeof *rows);
     memcpy(rows + each + 2, values[1].of, each * sizeof *rows);
@@ -159,8 +159,9 @@ void ct_sim_lower_atomic(ct_sim_decoder *decoder)
 {
     static const char *const operations[] = {"add", "min", "max",  "inc", "dec", "and",
                                              "or",  "xor", "exch", "cas", NULL};
-    static const char *const types[] = {"b16", "b32", "b64", "u32",   "s32",  "u64",    "s64",
-                                        "f32", "f64", "f16", "f16x2", "bf16", "bf16x2", NULL};
+    static const char *const types[] = {"b16",   "b32",  "b64",    "u32",  "s32",
+                                        "u64",   "s64",  "f32",    "f64",  "f16",
+                                        "f16x2", "bf16", "bf16x2", "b128", NULL};
     ct_sim_atomic *combine = ct_sim_find_atomic(operations[ct_sim_which(decoder, operations)],
                                                 types[ct_sim_which(decoder, types)]);
     if (!combine) {
@@ -226,26 +227,6 @@ void ct_sim_lower_conversion(ct_sim_decoder *decoder)
     ct_sim_emit_copy(decoder, to, address, 2);
 }
 
-/* The windows lie in turn: global, shared, local. */
-void ct_sim_lower_space_test(ct_sim_decoder *decoder)
-{
-    const ct_sim_space space = decoder->statement->opcode->space;
-    const uint32_t first = space == CT_SIM_SHARED  ? CT_SIM_SHARED_WINDOW
-                           : space == CT_SIM_LOCAL ? CT_SIM_LOCAL_HIGH
-                                                   : 0;
-    const uint32_t end = space == CT_SIM_SHARED  ? CT_SIM_LOCAL_HIGH
-                         : space == CT_SIM_LOCAL ? 0
-                                                 : CT_SIM_SHARED_WINDOW;
-    const ct_sim_value high = {{ct_sim_source_at(decoder, 1, CT_SIM_TYPE('u', 64)).of[1]}};
-    const ct_sim_value sources[] = {
-        CT_SIM_COMPUTED(decoder, "sub.u32", high, ct_sim_literal(decoder, first)),
-        ct_sim_literal(decoder, end - first)};
-    ct_sim_emit_into(
-        decoder, "setp.lt.u32",
-        ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, 0), CT_SIM_TYPE('p', 32)), sources,
-        2);
-}
-
 void ct_sim_lower_copy(ct_sim_decoder *decoder)
 {
     const uint64_t bytes = ct_sim_term_at(decoder, 2, 0)->number.bits;
@@ -291,6 +272,6 @@ void ct_sim_lower_hint(ct_sim_decoder *decoder)
 {
     const ct_sim_word stem = decoder->statement->opcode->stem;
     ct_sim_ignore_operand(decoder, 0);
-    if (ct_sim_is(stem, "createpolicy"))
+    if (ct_sim_is(stem, "createpolicy") || ct_sim_is(stem, "applypriority"))
         ct_sim_ignore_operand(decoder, 1);
 }

@@ -71,7 +71,8 @@ void ct_sim_lower_call(ct_sim_decoder *decoder)
 void ct_sim_lower_end(ct_sim_decoder *decoder)
 {
     const ct_sim_word stem = decoder->statement->opcode->stem;
-    const ct_sim_kind kind = ct_sim_is(stem, "trap")                      ? CT_SIM_STOP_AT_TRAP
+    const ct_sim_kind kind = ct_sim_is(stem, "trap") || ct_sim_is(stem, "brkpt")
+                                 ? CT_SIM_STOP_AT_TRAP
                              : ct_sim_is(stem, "ret") && decoder->routine ? CT_SIM_RETURN
                                                                           : CT_SIM_EXIT;
     ct_sim_emit(decoder, kind, NULL, 0, 0);

@@ -13,8 +13,10 @@ ct_sim_lowering ct_sim_lower_computation;
 
 /* accesses.c */
 ct_sim_lowering ct_sim_lower_load, ct_sim_lower_store, ct_sim_lower_atomic, ct_sim_lower_fence,
-    ct_sim_lower_conversion, ct_sim_lower_space_test, ct_sim_lower_copy, ct_sim_lower_copy_group,
-    ct_sim_lower_hint;
+    ct_sim_lower_conversion, ct_sim_lower_copy, ct_sim_lower_copy_group, ct_sim_lower_hint;
+
+/* spaces.c */
+ct_sim_lowering ct_sim_lower_space_test, ct_sim_lower_discard, ct_sim_lower_stack_move;
 
 /* exchanges.c */
 ct_sim_lowering ct_sim_lower_shuffle, ct_sim_lower_vote, ct_sim_lower_match, ct_sim_lower_reduction,

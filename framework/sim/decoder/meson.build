@@ -25,6 +25,7 @@ sim_sources += files(
   'routines.c',
   'rows.c',
   'shared.c',
+  'spaces.c',
   'unset.c',
   'values.c',
   'vocabulary.c',

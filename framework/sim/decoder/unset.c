@@ -5,7 +5,7 @@
 #include "sim/decoder/passes.h"
 #include "sim/paths.h"
 
-/* Lists of instructions, many in one array. A list is its first link's position plus 1, or 0. */
+/* Lists of instructions, many in one array. A list is its first link's position, or 0. */
 typedef struct {
     uint32_t at, next;
 } link;
@@ -36,7 +36,7 @@ typedef struct {
 
 static bool starts_with(const search *work, uint32_t list, uint32_t at)
 {
-    return list && work->links.items[list - 1].at == at;
+    return list && work->links.items[list].at == at;
 }
 
 static void push(search *work, uint32_t *list, uint32_t at)
@@ -44,12 +44,12 @@ static void push(search *work, uint32_t *list, uint32_t at)
     if (starts_with(work, *list, at))
         return;
     *CT_SIM_ADD(work->links) = (link){at, *list};
-    *list = (uint32_t)work->links.count;
+    *list = (uint32_t)work->links.count - 1;
 }
 
 static uint32_t pop(const search *work, uint32_t *list)
 {
-    const link first = work->links.items[*list - 1];
+    const link first = work->links.items[*list];
     *list = first.next;
     return first.at;
 }
@@ -259,6 +259,8 @@ static void rewrite_kernel(search *work)
 void ct_sim_flag_unset_registers(ct_sim_decoder *decoder)
 {
     search work = {.decoder = decoder};
+    /* No list starts at the first link, so that 0 can stand for none. */
+    (void)CT_SIM_ADD(work.links);
     work.rows = ct_sim_zeros(decoder->row_count * sizeof *work.rows);
     work.blocks = ct_sim_zeros((decoder->kernel->code.count + 1) * sizeof *work.blocks);
     find_leaders(&work);

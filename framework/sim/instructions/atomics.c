@@ -86,17 +86,23 @@ static const struct {
     const char *pattern;
     ct_sim_atomic *atomic;
 } atomics[] = {
-    {"and b32|b64", and_bits},  {"or b32|b64", or_bits},  {"xor b32|b64", xor_bits},
-    {"exch b32|b64", exchange}, {"cas b16", swap_16},     {"cas b32", swap_32},
-    {"cas b64", swap_64},       {"add u32|s32", add_32},  {"add u64", add_64},
-    {"inc u32", increment},     {"dec u32", decrement},   {"min u32", min_u32},
-    {"max u32", max_u32},       {"min s32", min_s32},     {"max s32", max_s32},
-    {"min u64", min_u64},       {"max u64", max_u64},     {"min s64", min_s64},
-    {"max s64", max_s64},       {"add f32", add_f32},     {"add f64", add_f64},
-    {"add f16", add_f16},       {"add f16x2", add_f16x2}, {"add bf16", add_bf16},
-    {"add bf16x2", add_bf16x2}, {"min f16", min_f16},     {"min f16x2", min_f16x2},
-    {"max f16", max_f16},       {"max f16x2", max_f16x2}, {"min bf16", min_bf16},
-    {"min bf16x2", min_bf16x2}, {"max bf16", max_bf16},   {"max bf16x2", max_bf16x2},
+    {"and b32|b64", and_bits},  {"or b32|b64", or_bits},
+    {"xor b32|b64", xor_bits},  {"exch b32|b64|b128", exchange},
+    {"cas b16", swap_16},       {"cas b32", swap_32},
+    {"cas b64|b128", swap_64},  {"add u32|s32", add_32},
+    {"add u64", add_64},        {"inc u32", increment},
+    {"dec u32", decrement},     {"min u32", min_u32},
+    {"max u32", max_u32},       {"min s32", min_s32},
+    {"max s32", max_s32},       {"min u64", min_u64},
+    {"max u64", max_u64},       {"min s64", min_s64},
+    {"max s64", max_s64},       {"add f32", add_f32},
+    {"add f64", add_f64},       {"add f16", add_f16},
+    {"add f16x2", add_f16x2},   {"add bf16", add_bf16},
+    {"add bf16x2", add_bf16x2}, {"min f16", min_f16},
+    {"min f16x2", min_f16x2},   {"max f16", max_f16},
+    {"max f16x2", max_f16x2},   {"min bf16", min_bf16},
+    {"min bf16x2", min_bf16x2}, {"max bf16", max_bf16},
+    {"max bf16x2", max_bf16x2},
 };
 
 ct_sim_atomic *ct_sim_find_atomic(const char *operation, const char *type)

@@ -91,7 +91,7 @@ const ct_sim_rule ct_sim_comparison_rules[] = {
     SET(FLOAT_ORDER, "ftz? u32|s32|f32 f32"),
     SET(FLOAT_ORDER, "u32|s32|f32 f64"),
     SET(FLOAT_ORDER, "ftz? u16|s16|u32|s32|f16 f16"),
-    SET(FLOAT_ORDER, "u16|s16|u32|s32 bf16"),
+    SET(FLOAT_ORDER, "u16|s16|u32|s32|bf16 bf16"),
     SET_PAIRS("ftz? u32|s32|f16x2 f16x2"),
     SET_PAIRS("u32|s32|bf16x2 bf16x2"),
     {"testp finite|infinite|number|notanumber|normal|subnormal f32|f64", "pred 1",

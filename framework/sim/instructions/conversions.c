@@ -147,7 +147,7 @@ const ct_sim_rule ct_sim_conversion_rules[] = {
     {"cvt" ROUNDED " bf16 u16|u32|u64|s16|s32|s64", "1 2", .scalar = from_integer},
     {"cvt" TO_INTEGER " ftz? sat?" INTEGERS " f32", "1 2", .scalar = to_integer},
     {"cvt" TO_INTEGER " sat?" INTEGERS " f16|f64", "1 2", .scalar = to_integer},
-    {"cvt" TO_INTEGER " u16|u32|u64|s16|s32|s64 bf16", "1 2", .scalar = to_integer},
+    {"cvt" TO_INTEGER INTEGERS " bf16", "1 2", .scalar = to_integer},
 
     {"cvt" TO_INTEGER "? ftz? sat? f32 f32", "1 2", .scalar = convert_to_itself},
     {"cvt" TO_INTEGER "? sat? f64 f64", "1 2", .scalar = convert_to_itself},

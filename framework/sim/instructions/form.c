@@ -12,10 +12,11 @@
 
 enum { BUCKETS = 1024, MOST_SOURCES = 4 };
 
-const ct_sim_rule *const ct_sim_rules[] = {
-    ct_sim_move_rules,       ct_sim_integer_rules, ct_sim_bit_rules,
-    ct_sim_comparison_rules, ct_sim_float_rules,   ct_sim_approximate_rules,
-    ct_sim_conversion_rules, ct_sim_matrix_rules,  NULL};
+const ct_sim_rule *const ct_sim_rules[] = {ct_sim_move_rules,       ct_sim_integer_rules,
+                                           ct_sim_bit_rules,        ct_sim_comparison_rules,
+                                           ct_sim_float_rules,      ct_sim_approximate_rules,
+                                           ct_sim_conversion_rules, ct_sim_matrix_rules,
+                                           ct_sim_video_rules,      NULL};
 
 typedef struct known_form {
     struct known_form *next_in_bucket;

@@ -1,4 +1,4 @@
-/* mma, wmma.mma and movmatrix.
+/* mma, mma.sp, wmma.mma and movmatrix.
  *
  * PTX does not say how a tensor core rounds. This is Hopper's way: it lines up a block of exact
  * products and the running sum on the largest exponent among them, drops what lies over 25 bits
@@ -150,17 +150,18 @@ static uint64_t converted(const ct_sim_element *to, const ct_sim_element *from, 
 }
 
 /* The factors become f16, each half of a register in a step of its own, and C is added last. */
-static uint64_t fp8_sum(operand_types types, const uint64_t *a, const uint64_t *b, uint64_t c)
+static uint64_t fp8_sum(operand_types types, const uint64_t *a, const uint64_t *b, int count,
+                        uint64_t c)
 {
     const ct_sim_element *f16 = ct_sim_find_element("f16", 3);
-    uint64_t left[16], right[16], sum = 0;
+    uint64_t left[16] = {0}, right[16] = {0}, sum = 0;
     for (int step = 0; step < 2; step++) {
-        for (int i = 0; i < 16; i++) {
+        for (int i = 0; i < count / 2; i++) {
             const int k = i / 2 * 4 + step * 2 + i % 2;
             left[i] = converted(f16, types.a, a[k]);
             right[i] = converted(f16, types.b, b[k]);
         }
-        sum = block_sum((operand_types){types.d, f16, f16, types.d}, left, right, 16, sum);
+        sum = block_sum((operand_types){types.d, f16, f16, types.d}, left, right, count / 2, sum);
     }
     return ct_sim_encode(types.d->format,
                          ct_sim_sum(number_of(types.d, sum), number_of(types.c, c), CT_SIM_NEAREST),
@@ -172,7 +173,7 @@ static uint64_t float_sum(const ct_sim_variant *variant, operand_types types, co
                           const uint64_t *b, uint64_t c)
 {
     if (types.a->bits == 8)
-        return fp8_sum(types, a, b, c);
+        return fp8_sum(types, a, b, variant->k, c);
     if (types.a->format == &ct_sim_tf32 && variant->n == 16)
         return block_sum(types, a + 4, b + 4, 4, block_sum(types, a, b, 4, c));
     if (types.c == types.d)
@@ -230,6 +231,119 @@ static void multiply_matrices(ct_sim_row *file, const uint32_t *rows, uint32_t d
     scatter(file, rows, variant, types.d->bits, sums);
 }
 
+/* Half of A is given. For each group of columns, four bits say which two places those elements
+ * have. A place is half of a tf32, or a pair of 4-bit elements. */
+static int column_of(const ct_sim_row *metadata, uint32_t selector, const ct_sim_variant *given,
+                     int row, int element)
+{
+    const int bits = given->types[1]->bits, place_bits = bits >= 16 ? 16 : 8;
+    const int places = given->k * bits / place_bits, place = element * bits / place_bits;
+    /* Of the four threads that hold two rows, this many have their metadata. */
+    const int threads = places / 8;
+    const int index = place_bits == 16 ? place / 8 * 16 + row / 8 * 8 + place % 8
+                                       : place / 16 * 32 + row / 8 * 16 + place % 16;
+    const uint32_t word =
+        metadata->of[row % 8 * 4 + ((int)(selector % 4) * threads + index / 16) % 4];
+    const int found = place / 2 * 4 + (int)(word >> index % 16 * 2 & 3);
+    return found * place_bits / bits + (bits == 4 ? element % 2 : 0);
+}
+
+static void multiply_sparse(ct_sim_row *file, const uint32_t *rows, uint32_t detail,
+                            uint32_t threads)
+{
+    (void)threads;
+    const ct_sim_variant *variant = ct_sim_variant_of(detail);
+    const operand_types types = types_of(variant);
+    ct_sim_variant given = *variant;
+    given.k /= 2;
+    static uint64_t a[MOST_ELEMENTS], b[MOST_ELEMENTS], sums[MOST_ELEMENTS];
+    const uint32_t *sources = rows + variant->m * variant->n / CT_SIM_WARP * types.d->bits / 32;
+    sources = gather(file, sources, 'a', &given, types.a->bits, a);
+    sources = gather(file, sources, 'b', variant, types.b->bits, b);
+    sources = gather(file, sources, 'c', variant, types.c->bits, sums);
+
+    for (int i = 0; i < variant->m * variant->n; i++) {
+        uint64_t chosen[64] = {0};
+        for (int element = 0; element < given.k; element++)
+            chosen[element] =
+                b[i % variant->n * variant->k + column_of(&file[sources[0]], file[sources[1]].of[0],
+                                                          &given, i / variant->n, element)];
+        const uint64_t *row = a + i / variant->n * given.k;
+        sums[i] = types.d->format ? float_sum(&given, types, row, chosen, sums[i])
+                                  : integer_sum(&given, types, row, chosen, sums[i]);
+    }
+    scatter(file, rows, variant, types.d->bits, sums);
+}
+
+static uint64_t element_of(const ct_sim_row *file, const uint32_t *rows, int bits, int element,
+                           int thread)
+{
+    return file[rows[element * bits / 32]].of[thread] >> element * bits % 32 &
+           ct_sim_low_bits(bits);
+}
+
+/* Volta's m8n8k4 is four products, each by two quads of threads that lie 16 apart. This is the
+ * thread that holds a line, in the same product as another thread. */
+static int holder_of(int line, int thread)
+{
+    return line / 4 * 16 + (thread & 12) + line % 4;
+}
+
+/* A thread holds one line of a factor along k, or else one k of four lines. */
+static uint64_t factor_of(const ct_sim_row *file, const uint32_t *rows, bool is_along_k, int line,
+                          int k, int thread)
+{
+    return element_of(file, rows, 16, is_along_k ? k : line % 4,
+                      holder_of(is_along_k ? line : (line & 4) + k, thread));
+}
+
+/* Hopper has no such product, and adds in floats. An f32 sum takes C last, and an f16 one first. */
+static uint64_t sum_in_floats(const ct_sim_number terms[5], bool takes_c_last)
+{
+    ct_sim_number sum = takes_c_last ? (ct_sim_number){.class = CT_SIM_ZERO} : terms[4];
+    uint64_t bits = 0;
+    for (int i = 0; i < 4 + takes_c_last; i++) {
+        bits =
+            ct_sim_encode(&ct_sim_f32, ct_sim_sum(terms[i], sum, CT_SIM_NEAREST), CT_SIM_NEAREST);
+        sum = ct_sim_decode(&ct_sim_f32, bits);
+    }
+    return bits;
+}
+
+static void multiply_by_quads(ct_sim_row *file, const uint32_t *rows, uint32_t detail,
+                              uint32_t threads)
+{
+    (void)threads;
+    const ct_sim_variant *variant = ct_sim_variant_of(detail);
+    const operand_types types = types_of(variant);
+    const ct_sim_element *f32 = ct_sim_find_element("f32", 3);
+    const int count = types.d->bits / 4;
+    const uint32_t *a = rows + count, *b = a + 2, *c = b + 2;
+    ct_sim_row results[8] = {0};
+    for (int thread = 0; thread < CT_SIM_WARP; thread++) {
+        for (int i = 0; i < 8; i++) {
+            const bool is_wide = types.d->bits == 32;
+            const int row = thread / 16 * 4 + (is_wide ? (thread & 1) + (i & 2) : thread % 4);
+            const int column = is_wide ? (i & 5) + (thread & 2) : i;
+            ct_sim_number terms[5];
+            for (int k = 0; k < 4; k++)
+                terms[k] = ct_sim_product(
+                    number_of(types.a,
+                              factor_of(file, a, !variant->is_by_columns[0], row, k, thread)),
+                    number_of(types.b,
+                              factor_of(file, b, variant->is_by_columns[1], column, k, thread)));
+            terms[4] = number_of(types.c, types.c->bits == 32 ? element_of(file, c, 32, i, thread)
+                                                              : element_of(file, c, 16, column,
+                                                                           holder_of(row, thread)));
+            const uint64_t sum = sum_in_floats(terms, is_wide);
+            results[i * types.d->bits / 32].of[thread] |= (uint32_t)converted(types.d, f32, sum)
+                                                          << i * types.d->bits % 32;
+        }
+    }
+    for (int index = 0; index < count; index++)
+        file[rows[index]] = results[index];
+}
+
 static void transpose(ct_sim_row *file, const uint32_t *rows, uint32_t detail, uint32_t threads)
 {
     (void)detail, (void)threads;
@@ -250,6 +364,16 @@ static void transpose(ct_sim_row *file, const uint32_t *rows, uint32_t detail, u
     {                                                                         \
         "wmma mma sync aligned " modifiers, operands, WARP(multiply_matrices) \
     }
+#define SPARSE(modifiers, operands)                                                         \
+    {                                                                                       \
+        "mma sp|sp::ordered_metadata sync aligned row col " modifiers, operands " b32 b32", \
+            WARP(multiply_sparse), .controls = 1 << 4 | 1 << 5                              \
+    }
+#define QUADS(types, operands)                                                              \
+    {                                                                                       \
+        "mma sync aligned m8n8k4 row|col row|col " types, operands, WARP(multiply_by_quads) \
+    }
+#define FP8 " e4m3|e5m2 e4m3|e5m2 "
 #define ANY_LAYOUT "row|col row|col "
 #define SHAPES "m16n16k16|m32n8k16|m8n32k16 "
 #define BYTES " satfinite? s32 s8|u8 s8|u8 s32"
@@ -266,7 +390,10 @@ const ct_sim_rule ct_sim_matrix_rules[] = {
     MMA("m16n8k16 f32 bf16 bf16 f32", "f32*4 b32*4 b32*2 f32*4"),
     MMA("m16n8k4 f32 tf32 tf32 f32", "f32*4 b32*2 b32*1 f32*4"),
     MMA("m16n8k8 f32 tf32 tf32 f32", "f32*4 b32*4 b32*2 f32*4"),
-    MMA("m16n8k32 f32 e4m3|e5m2 e4m3|e5m2 f32", "f32*4 b32*4 b32*2 f32*4"),
+    MMA("m16n8k16 f16" FP8 "f16", "b32*2 b32*2 b32*1 b32*2"),
+    MMA("m16n8k32 f16" FP8 "f16", "b32*2 b32*4 b32*2 b32*2"),
+    MMA("m16n8k16 f32" FP8 "f32", "f32*4 b32*2 b32*1 f32*4"),
+    MMA("m16n8k32 f32" FP8 "f32", "f32*4 b32*4 b32*2 f32*4"),
     MMA("m8n8k4" DOUBLES, "f64*2 f64*1 f64*1 f64*2"),
     MMA("m16n8k4" DOUBLES, "f64*4 f64*2 f64*1 f64*4"),
     MMA("m16n8k8" DOUBLES, "f64*4 f64*4 f64*2 f64*4"),
@@ -280,6 +407,22 @@ const ct_sim_rule ct_sim_matrix_rules[] = {
     MMA("m8n8k128" BITS, "s32*2 b32*1 b32*1 s32*2"),
     MMA("m16n8k128" BITS, "s32*4 b32*2 b32*1 s32*4"),
     MMA("m16n8k256" BITS, "s32*4 b32*4 b32*2 s32*4"),
+    QUADS("f16 f16 f16 f16", "b32*4 b32*2 b32*2 b32*4"),
+    QUADS("f32 f16 f16 f16", "f32*8 b32*2 b32*2 b32*4"),
+    QUADS("f32 f16 f16 f32", "f32*8 b32*2 b32*2 f32*8"),
+    SPARSE("m16n8k16 f16 f16 f16 f16", "b32*2 b32*2 b32*2 b32*2"),
+    SPARSE("m16n8k32 f16 f16 f16 f16", "b32*2 b32*4 b32*4 b32*2"),
+    SPARSE("m16n8k16 f32 f16 f16 f32", "f32*4 b32*2 b32*2 f32*4"),
+    SPARSE("m16n8k32 f32 f16 f16 f32", "f32*4 b32*4 b32*4 f32*4"),
+    SPARSE("m16n8k16 f32 bf16 bf16 f32", "f32*4 b32*2 b32*2 f32*4"),
+    SPARSE("m16n8k32 f32 bf16 bf16 f32", "f32*4 b32*4 b32*4 f32*4"),
+    SPARSE("m16n8k8 f32 tf32 tf32 f32", "f32*4 b32*2 b32*2 f32*4"),
+    SPARSE("m16n8k16 f32 tf32 tf32 f32", "f32*4 b32*4 b32*4 f32*4"),
+    SPARSE("m16n8k64 f32" FP8 "f32", "f32*4 b32*4 b32*4 f32*4"),
+    SPARSE("m16n8k32" BYTES, "s32*4 b32*2 b32*2 s32*4"),
+    SPARSE("m16n8k64" BYTES, "s32*4 b32*4 b32*4 s32*4"),
+    SPARSE("m16n8k64" NIBBLES, "s32*4 b32*2 b32*2 s32*4"),
+    SPARSE("m16n8k128" NIBBLES, "s32*4 b32*4 b32*4 s32*4"),
     WMMA(ANY_LAYOUT SHAPES "f16 f16", "b32*4 b32*8 b32*8 b32*4"),
     WMMA(ANY_LAYOUT SHAPES "f16 f32", "b32*4 b32*8 b32*8 f32*8"),
     WMMA(ANY_LAYOUT SHAPES "f32 f16", "f32*8 b32*8 b32*8 b32*4"),

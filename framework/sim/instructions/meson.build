@@ -15,6 +15,7 @@ sim_sources += files(
   'tiles.c',
   'variant.c',
   'vectors.c',
+  'videos.c',
 )
 # Without these, a loop that compares floats or takes their roots is left a thread at a time.
 sim_args += ['-fno-math-errno', '-fno-trapping-math']

@@ -34,7 +34,7 @@ typedef struct {
 
 extern const ct_sim_rule ct_sim_integer_rules[], ct_sim_bit_rules[], ct_sim_move_rules[],
     ct_sim_comparison_rules[], ct_sim_float_rules[], ct_sim_approximate_rules[],
-    ct_sim_conversion_rules[], ct_sim_matrix_rules[];
+    ct_sim_conversion_rules[], ct_sim_matrix_rules[], ct_sim_video_rules[];
 
 /* Every list above, and then NULL. */
 extern const ct_sim_rule *const ct_sim_rules[];

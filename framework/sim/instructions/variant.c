@@ -69,6 +69,9 @@ static const struct {
     {"or", .flags = CT_SIM_OR},
     {"xor", .flags = CT_SIM_XOR},
     {"max", .flags = CT_SIM_MAX},
+    {"sp", .flags = CT_SIM_SPARSE},
+    {"sp::ordered_metadata", .flags = CT_SIM_SPARSE},
+    {"add", .flags = CT_SIM_ADD},
     {"sub", .flags = CT_SIM_SUB},
     {"subc", .flags = CT_SIM_SUB},
 
@@ -134,12 +137,14 @@ static void read_shape(const char *word, ct_sim_variant *variant)
 ct_sim_variant ct_sim_read_variant(const char *opcode)
 {
     ct_sim_variant variant = {0};
-    int type_count = 0;
+    int type_count = 0, layout_count = 0;
     for (const char *word = opcode; *word; word += *word == '.') {
         size_t length = strcspn(word, ".");
         const ct_sim_element *type = ct_sim_find_element(word, length);
         if (type && type_count < 4)
             variant.types[type_count++] = type;
+        if (layout_count < 2 && (is_named("row", word, length) || is_named("col", word, length)))
+            variant.is_by_columns[layout_count++] = *word == 'c';
         if (word[0] == 'm' && word[1] >= '1' && word[1] <= '9')
             read_shape(word, &variant);
         for (size_t i = 0; i < sizeof words / sizeof *words; i++) {

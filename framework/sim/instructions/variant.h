@@ -40,7 +40,9 @@ typedef enum {
     CT_SIM_OR = 1 << 14,
     CT_SIM_XOR = 1 << 15,
     CT_SIM_MAX = 1 << 16,
-    CT_SIM_SUB = 1 << 17
+    CT_SIM_SUB = 1 << 17,
+    CT_SIM_ADD = 1 << 18,
+    CT_SIM_SPARSE = 1 << 19
 } ct_sim_flag;
 
 /* How two values compare. A comparison is the set of outcomes for which it holds. */
@@ -54,8 +56,9 @@ typedef struct {
     /* The outcomes of a comparison, the classes of `testp`, or the four selectors of a mode of
      * `prmt`. */
     uint64_t choice;
-    /* The shape of a matrix product. */
+    /* The shape of a matrix product, and whether its factors are held by columns. */
     int m, n, k;
+    bool is_by_columns[2];
 } ct_sim_variant;
 
 /* Passes over words that change no result, such as `sync`. */

@@ -182,6 +182,7 @@ bool ct_sim_call_builtin(ct_sim_warp *warp, const ct_sim_step *step, const ct_si
     } builtins[] = {{"vprintf", print},
                     {"__assertfail", fail_assertion},
                     {"malloc", allocate},
+                    {"__cuda_syscall_aligned_malloc", allocate},
                     {"free", release}};
     for (size_t index = 0; index < sizeof builtins / sizeof *builtins; ++index) {
         if (!ct_sim_is(routine->function->name, builtins[index].name))

@@ -65,14 +65,21 @@ static bool fits(const ct_sim_kernel *kernel, const ct_sim_call *call,
     return true;
 }
 
+static uint32_t top_of(const ct_sim_warp *warp, uint32_t depth, unsigned thread)
+{
+    const ct_sim_frame frame = frame_at(warp, depth, thread);
+    const uint32_t end =
+        frame.start + warp->machine->kernel->routines.items[frame.routine].frame_bytes;
+    return end > warp->stack_tops[thread] ? end : warp->stack_tops[thread];
+}
+
 /* Its routine is 0 if the pointer leads to none. */
 static ct_sim_frame plan_frame(const ct_sim_warp *warp, ct_sim_group group, unsigned thread)
 {
     const ct_sim_kernel *kernel = warp->machine->kernel;
     const ct_sim_instruction *now = &kernel->code.items[group.at];
-    const ct_sim_frame caller = frame_at(warp, group.depth, thread);
-    ct_sim_frame frame = {group.at, now->target,
-                          caller.start + kernel->routines.items[caller.routine].frame_bytes, false};
+    ct_sim_frame frame = {group.at, now->target, top_of(warp, group.depth, thread), false,
+                          warp->stack_tops[thread]};
     const ct_sim_row *file = warp->registers.file;
     const uint64_t address =
         (uint64_t)file[now->rows[1]].of[thread] << 32 | file[now->rows[0]].of[thread];
@@ -84,21 +91,20 @@ static ct_sim_frame plan_frame(const ct_sim_warp *warp, ct_sim_group group, unsi
     return frame;
 }
 
-/* A GPU makes room for any chain of calls that ptxas can bound, so only recursion can overflow. */
-static bool has_stack_for(ct_sim_warp *warp, const ct_sim_step *step, uint32_t depth)
+/* A GPU makes room for any chain of calls that ptxas can bound, so only recursion and alloca can
+ * overflow. */
+static bool has_stack_for(ct_sim_warp *warp, const ct_sim_step *step, uint32_t depth, size_t bytes)
 {
     const ct_sim_surroundings *gpu = warp->machine->grid.launch->surroundings;
     const ct_sim_limits limits = gpu ? gpu->ask_limits(gpu) : (ct_sim_limits){0};
     const unsigned lead = (unsigned)__builtin_ctz(step->threads);
-    size_t bytes = 0;
     for (uint32_t level = 0; limits.frame_bytes && level <= depth; ++level)
         bytes += limits.frame_bytes[frame_at(warp, level, lead).routine];
-    return bytes <= limits.stack_bytes ||
-           ct_sim_stop(
-               warp, step, CT_SIM_STACK_OVERFLOW,
-               "the stack overflowed, %u calls deep: ptxas gives their frames %zu bytes, and a "
-               "thread has %zu. Raise cudaLimitStackSize, or recurse less",
-               depth, bytes, limits.stack_bytes);
+    return !limits.frame_bytes || bytes <= limits.stack_bytes ||
+           ct_sim_stop(warp, step, CT_SIM_STACK_OVERFLOW,
+                       "the stack overflowed, %u calls deep: their frames need %zu bytes, and a "
+                       "thread has %zu. Raise cudaLimitStackSize, or use less",
+                       depth, bytes, limits.stack_bytes);
 }
 
 static bool enter(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_frame frame, uint32_t depth)
@@ -113,7 +119,7 @@ static bool enter(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_frame frame
         ct_sim_park(warp, (ct_sim_group){frame.call + 1, step->threads, depth, CT_SIM_READY});
         return ct_sim_call_builtin(warp, step, routine, caller);
     }
-    if (frame.is_recursive && !has_stack_for(warp, step, depth + 1))
+    if (frame.is_recursive && !has_stack_for(warp, step, depth + 1, 0))
         return false;
     if (frame.start + routine->frame_bytes > CT_SIM_MOST_STACK || depth == DEEPEST_CALL)
         return ct_sim_stop(warp, step, CT_SIM_STACK_OVERFLOW, "the stack overflowed, %u calls deep",
@@ -169,6 +175,10 @@ void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
     ct_sim_step some = *step;
     for (uint32_t rest = group.threads; rest; rest &= ~some.threads) {
         some.threads = find_alike(warp, group.depth, rest);
+        for (uint32_t each = some.threads; each;) {
+            const unsigned thread = ct_sim_next_thread(&each);
+            warp->stack_tops[thread] = frame_at(warp, group.depth, thread).caller_top;
+        }
         const unsigned lead = (unsigned)__builtin_ctz(rest);
         const ct_sim_frame frame = frame_at(warp, group.depth, lead);
         const ct_sim_routine *routine = &kernel->routines.items[frame.routine];
@@ -185,4 +195,48 @@ void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
         ct_sim_park(warp,
                     (ct_sim_group){frame.call + 1, some.threads, group.depth - 1, CT_SIM_READY});
     }
+}
+
+/* Moves one thread's top, unless that stops the kernel. */
+static void move_top(ct_sim_warp *warp, const ct_sim_step *alone, uint32_t depth)
+{
+    const uint32_t *rows = alone->instruction->rows;
+    const unsigned thread = (unsigned)__builtin_ctz(alone->threads);
+    const ct_sim_row *file = warp->registers.file;
+    const uint32_t low = file[rows[1]].of[thread], alignment = file[rows[3]].of[thread];
+    const uint32_t top = top_of(warp, depth, thread);
+    if (alone->instruction->detail) {
+        const uint32_t old = (low - CT_SIM_LOCAL_BIAS) & -(uint32_t)CT_SIM_FRAME_ALIGNMENT;
+        warp->stack_tops[thread] = old < top ? old : top;
+        return;
+    }
+    const size_t start = ct_sim_round_up(top, alignment ? alignment : 1);
+    const size_t end = ct_sim_round_up(start + low, CT_SIM_FRAME_ALIGNMENT);
+    if (file[rows[2]].of[thread] || end > CT_SIM_MOST_STACK) {
+        ct_sim_stop(warp, alone, CT_SIM_STACK_OVERFLOW, "the stack overflowed in alloca");
+        return;
+    }
+    size_t given = end;
+    for (uint32_t level = 0; level <= depth; ++level) {
+        const ct_sim_frame frame = frame_at(warp, level, thread);
+        const ct_sim_routine *routine = &warp->machine->kernel->routines.items[frame.routine];
+        given -= routine->frame_bytes + (frame.is_recursive ? saved_bytes(routine) : 0);
+    }
+    if (end == top || has_stack_for(warp, alone, depth, given)) {
+        ct_sim_open_frame(warp, alone, top, (uint32_t)end - top);
+        warp->stack_tops[thread] = (uint32_t)end;
+        ct_sim_put(warp, alone, rows[0], CT_SIM_LOCAL_BIAS + (uint32_t)start);
+    }
+}
+
+void ct_sim_move_stack(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group)
+{
+    ct_sim_step alone = *step;
+    warp->machine->has_moved_stacks = true;
+    for (uint32_t rest = group.threads; rest && !warp->machine->problem->status;) {
+        alone.threads = 1U << ct_sim_next_thread(&rest);
+        move_top(warp, &alone, group.depth);
+    }
+    group.at += 1;
+    ct_sim_park(warp, group);
 }

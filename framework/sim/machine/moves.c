@@ -73,6 +73,40 @@ CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t byt
     access->found = access->left = access->expected = NULL;
 }
 
+/* For 16 bytes, which are only swapped. Observers are told of the low halves, as if a swap that
+ * fails had expected something else there. */
+static void swap_wide(ct_sim_warp *warp, ct_sim_access *access)
+{
+    const ct_sim_instruction *now = access->step.instruction;
+    const uint32_t *first = now->rows + 6, *second = first + 4;
+    ct_sim_row *file = warp->registers.file;
+    uint64_t found[CT_SIM_WARP], left[CT_SIM_WARP], expected[CT_SIM_WARP];
+    for (uint32_t rest = access->step.threads; rest;) {
+        const unsigned thread = ct_sim_next_turn(access, &rest);
+        char *at = access->storage + ct_sim_offset_of(access, thread);
+        uint32_t old[4], given[4];
+        memcpy(old, at, sizeof old);
+        bool swaps = true;
+        for (int row = 0; row < 4; ++row) {
+            swaps &= !now->site.is_compare_and_swap || old[row] == file[first[row]].of[thread];
+            given[row] = file[second[row]].of[thread];
+        }
+        if (swaps)
+            memcpy(at, given, sizeof given);
+        warp->machine->has_changed |= memcmp(at, old, sizeof old) != 0;
+        for (int row = 0; row < 4; ++row)
+            file[now->rows[row]].of[thread] = old[row];
+        memcpy(&found[thread], old, sizeof *found);
+        memcpy(&left[thread], at, sizeof *left);
+        expected[thread] = swaps ? found[thread] : ~found[thread];
+    }
+    access->found = found;
+    access->left = left;
+    access->expected = expected;
+    announce(warp->machine, access);
+    access->found = access->left = access->expected = NULL;
+}
+
 void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access)
 {
     access->is_descending = warp->machine->is_descending;
@@ -84,6 +118,8 @@ void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access)
             ct_sim_read_rows(access, access->storage, warp->registers.file);
     } else if (access->bytes == 4) {
         update(warp, access, 4);
+    } else if (access->bytes == CT_SIM_WIDEST_ACCESS) {
+        swap_wide(warp, access);
     } else {
         update(warp, access, access->bytes);
     }

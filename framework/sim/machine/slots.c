@@ -129,6 +129,8 @@ void ct_sim_start_block(ct_sim_machine *machine, ct_sim_block_slot *slot, uint64
         warp->group_count = 1;
         warp->budget = warp->repeat_count = warp->registers.watcher_count = 0;
         warp->polls = warp->last_polls = 0;
+        if (machine->has_moved_stacks)
+            memset(warp->stack_tops, 0, sizeof warp->stack_tops);
         const ct_sim_step step = ct_sim_step_of_group(warp, warp->groups);
         CT_SIM_ANNOUNCE(machine, begin_warp, &step);
         if (kernel->routines.items[0].frame_bytes)

@@ -24,6 +24,8 @@ typedef struct {
     uint32_t start;
     /* The routine was already running, so its registers are saved just below the frame. */
     bool is_recursive;
+    /* The thread's `stack_tops` when it called. */
+    uint32_t caller_top;
 } ct_sim_frame;
 
 /* A cp.async that some of its threads have not waited for. */
@@ -51,6 +53,8 @@ typedef struct {
     /* What each thread at an exchange waits for. */
     uint32_t masks[CT_SIM_WARP];
     CT_SIM_LIST(struct ct_sim_frames { ct_sim_frame of[CT_SIM_WARP]; }) frames;
+    /* For each thread, where what alloca has given it ends, or 0. */
+    uint32_t stack_tops[CT_SIM_WARP];
     CT_SIM_LIST(ct_sim_pending_copy) copies;
     uint32_t committed[CT_SIM_WARP];
 } ct_sim_warp;
@@ -92,6 +96,8 @@ typedef struct ct_sim_machine {
     uint8_t poison;
     /* Which of the threads that write one address comes last. */
     bool is_descending;
+    /* Some thread has called alloca. */
+    bool has_moved_stacks;
     struct ct_sim_access_cache *access_caches;
     /* Memory for the arguments and for a grid's barrier, where the kernel needs them. */
     ct_sim_allocation *arguments, *workspace;
@@ -216,6 +222,7 @@ bool ct_sim_call_builtin(ct_sim_warp *warp, const ct_sim_step *step, const ct_si
 /* calls.c. They park the threads where they go next. */
 void ct_sim_call_routine(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
 void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
+void ct_sim_move_stack(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
 /* Makes room for a frame, and forgets what the step's threads had there. */
 void ct_sim_open_frame(ct_sim_warp *warp, const ct_sim_step *step, uint32_t start, uint32_t bytes);
 

@@ -125,6 +125,9 @@ static void divert(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
     case CT_SIM_CALL:
         ct_sim_call_routine(warp, step, group);
         break;
+    case CT_SIM_MOVE_STACK:
+        ct_sim_move_stack(warp, step, group);
+        break;
     case CT_SIM_RETURN:
         ct_sim_return(warp, step, group);
         break;
@@ -218,6 +221,7 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
             __attribute__((fallthrough));
         case CT_SIM_BARRIER:
         case CT_SIM_AWAIT:
+        case CT_SIM_MOVE_STACK:
         case CT_SIM_CALL:
         case CT_SIM_RETURN:
         case CT_SIM_EXIT:

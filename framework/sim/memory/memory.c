@@ -8,6 +8,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <wchar.h>
 
 /* A device address is DEVICE_BIT, then a slot's number, then an offset from the slot's middle. */
 enum { SLOT_BITS = 36, SLOT_COUNT = 1 << 19, ALIGNMENT = 512, POISON = 0xf5 };
@@ -129,9 +130,9 @@ static void *take_poisoned(ct_sim_memory_kind kind, size_t bytes)
         const size_t before = -(uintptr_t)storage % PAGE_BYTES;
         madvise((char *)storage + before, bytes - before, MADV_HUGEPAGE);
     }
-    memset(storage, POISON, bytes);
-    for (size_t word = 0; kind >= CT_SIM_MANAGED && word < bytes / 4; ++word)
-        ((uint32_t *)storage)[word] = CT_SIM_HOST_POISON;
+    const size_t words = kind >= CT_SIM_MANAGED ? bytes / 4 : 0;
+    wmemset(storage, (wchar_t)CT_SIM_HOST_POISON, words);
+    memset((char *)storage + 4 * words, POISON, bytes - 4 * words);
     return storage;
 }
 

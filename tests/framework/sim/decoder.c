@@ -143,3 +143,13 @@ Test(decoder, a_long_chain_of_pointers_is_initialised_on_a_small_stack)
     cr_assert(ct_sim_place_variable(&module, module.variables.items[LENGTH], &problem));
     cr_expect_eq(*(const uint64_t *)module.variables.items[0]->allocation->storage, 7);
 }
+
+Test(decoder, a_vector_atomic_is_aligned_as_a_whole)
+{
+    decode("red.global.add.v4.f32 [w+4], {a, a, b, b};");
+    cr_assert(kernel, "%s", problem.text);
+    const ct_sim_instruction *first = kernel->code.items;
+    while (first->kind != CT_SIM_REQUIRE_ALIGNMENT && first->kind != CT_SIM_ATOMIC)
+        ++first;
+    cr_expect(first->kind == CT_SIM_REQUIRE_ALIGNMENT && first->bytes == 16 && !first->text);
+}

@@ -35,6 +35,8 @@ test(
   timeout: 600,
 )
 
+lacks = executable('sim-lacks', 'instructions/lacks.c', dependencies: sim_dep, override_options: apart)
+
 sim_objects = {}
 foreach name, words : {
   'races': ['checks/races.cu'],
@@ -102,6 +104,7 @@ endforeach
 script_tests += {
   'sim_host': {'script': files('runtime/test_host.py'), 'depends': host_programs, 'suite': ['sim']},
   'sim_checks': {'script': files('checks/test_checks.py'), 'depends': kernel_programs, 'suite': ['sim']},
+  'sim_intrinsics': {'script': files('instructions/test_intrinsics.py'), 'depends': lacks, 'suite': ['sim']},
   'sim_runtime': {'script': files('runtime/test_runtime.py'), 'depends': runtime_programs, 'suite': ['sim']},
 }
 hopper_trials = executable(

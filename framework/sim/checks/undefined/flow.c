@@ -157,7 +157,8 @@ static void spread_matrix(outcome *result)
     uint32_t origin = 0;
     for (unsigned index = 0; index < now->source_count; ++index) {
         const uint32_t row = result->sources[index];
-        alone[count + index] = result->warp->bits[row];
+        alone[count + index] =
+            index < 32 && now->controls >> index & 1 ? result->file[row] : result->warp->bits[row];
         plain[count + index] = flipped[count + index] = result->file[row];
         for (int thread = 0; thread < CT_SIM_WARP; ++thread) {
             const uint32_t bits = result->warp->bits[row].of[thread];

@@ -71,6 +71,16 @@ CT_SIM_INLINE ct_sim_warp_marks *ct_sim_marks_of_warp(const ct_sim_undefined *ch
     return &check->blocks.items[step->block->slot]->warps[step->warp];
 }
 
+/* The threads for which one of some rows is undefined. */
+static inline uint32_t ct_sim_followed_among(const ct_sim_warp_marks *warp, const uint32_t *rows,
+                                             uint32_t count)
+{
+    uint32_t threads = 0;
+    for (uint32_t index = 0; warp->followed_count && index < count; ++index)
+        threads |= warp->followed[rows[index]];
+    return threads;
+}
+
 /* origins.c */
 uint32_t ct_sim_origin_of_read(ct_sim_undefined *check, const ct_sim_access *access,
                                unsigned thread);
@@ -82,7 +92,7 @@ const ct_sim_place *ct_sim_place_of_origin(const ct_sim_undefined *check, uint32
 /* Ends a finding with the origin and what would mend it, reports it, and frees the text. */
 void ct_sim_report_origin(const ct_sim_undefined *check, ct_text *text, uint32_t number);
 /* Reports that the value decides something, such as "an address", for the step's first thread. */
-void ct_sim_report_decision(const ct_sim_undefined *check, const ct_sim_step *step, uint32_t origin,
+void ct_sim_report_decision(const ct_sim_undefined *check, const ct_sim_step *step, uint32_t number,
                             const char *what);
 
 /* host.c: memory that the host can write unseen. */
@@ -128,5 +138,9 @@ void ct_sim_check_operand(const ct_sim_undefined *check, const ct_sim_step *step
 /* asynchronous.c: the callbacks `begin_async` and `end_async`. */
 void ct_sim_follow_multiply(void *state, const ct_sim_async *async);
 void ct_sim_follow_transfer(void *state, const ct_sim_async *async, bool completes_phase);
+
+/* accesses.c: the observer's callbacks. */
+void ct_sim_follow_access(void *state, const ct_sim_access *access);
+void ct_sim_follow_stack_access(void *state, const ct_sim_access *access);
 
 #endif

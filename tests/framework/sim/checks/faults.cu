@@ -217,6 +217,38 @@ KERNEL(variable_of_one_call) // run: 1 1, says: never set
     data[0] = set_for_some(flags[0], flags, flags[0] + 2 - FAULTY);
 }
 
+KERNEL(discarded) // run: 1 1, says: discarded
+{
+    asm volatile("discard.global.L2 [%0], 128;" ::"l"(flags + 32) : "memory"); // <here>
+    data[0] = flags[32 - !FAULTY] + 1;
+}
+
+static __device__ __noinline__ int sum_on_stack(int count, int written)
+{
+    volatile int *own = static_cast<int *>(alloca(count * sizeof(int)));
+    int sum = 0;
+    for (int at = 0; at < written; ++at)
+        own[at] = at;
+    for (int at = 0; at < count; ++at)
+        sum += own[at]; // <here>
+    return sum;
+}
+
+// Each call gives its room back, or the stack would overflow.
+KERNEL(unwritten_alloca) // run: 1 32, says: local memory
+{
+    const int count = 1 + threadIdx.x;
+    for (int pass = flags[0]; pass < 32; ++pass)
+        data[threadIdx.x] = sum_on_stack(count, count - (FAULTY && pass == 31));
+}
+
+KERNEL(alloca_too_large) // run: 1 1, says: cudaLimitStackSize
+{
+    volatile int *own = static_cast<int *>(alloca(flags[0] + (FAULTY ? 8192 : 512))); // <here>
+    own[flags[0]] = 1;
+    data[0] = own[0];
+}
+
 KERNEL(unwritten_managed) // run: 1 32 managed, says: (?s)left for the host.*managed memory
 {
     flags[64 + threadIdx.x] = flags[threadIdx.x] + 1; // <here>
@@ -245,6 +277,17 @@ KERNEL(matrix_start) // run: 1 32, says: wmma pointer
     factor matrix;
     load_matrix_sync(matrix, reinterpret_cast<half *>(flags) + (FAULTY ? 8 : 16), 16); // <here>
     data[threadIdx.x] = matrix.x[0];
+}
+
+KERNEL(misaligned_tile_row) // run: 1 32, says: 16 bytes that start 8 past
+{
+    __shared__ __align__(16) int rows[40];
+    rows[threadIdx.x] = 1;
+    __syncthreads();
+    const size_t row = __cvta_generic_to_shared(rows + threadIdx.x % 8 * 4 + 2 * FAULTY);
+    asm("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];"
+        : "=r"(data[threadIdx.x])
+        : "l"(row)); // <here>
 }
 
 KERNEL(matrix_stride) // run: 1 32, says: wmma stride

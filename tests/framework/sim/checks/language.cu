@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cstdio>
+#include <cub/block/block_scan.cuh>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
@@ -208,4 +209,17 @@ KERNEL(drops_what_comes_of_garbage) // run: 1 32, gives: 1 1 0 0
     __syncthreads();
     const float power = powf(2, tile[threadIdx.x]) + erff(tile[threadIdx.x]);
     data[threadIdx.x] = static_cast<int>(power) & -(threadIdx.x < 2 + flags[1]);
+}
+
+// One raking thread adds both inputs and garbage, and then takes that sum away again.
+KERNEL(scans_with_an_unset_tail) // run: 1 128, gives: 0 1 2 3
+{
+    using scan = cub::BlockScan<int, 128, cub::BLOCK_SCAN_RAKING>;
+    __shared__ scan::TempStorage storage;
+    int own;
+    if (threadIdx.x < 2 + flags[0] || threadIdx.x == 2 + flags[1])
+        own = flags[threadIdx.x] + 1;
+    scan(storage).ExclusiveSum(own, own);
+    if (threadIdx.x < 4 + flags[2])
+        data[threadIdx.x] = own;
 }

@@ -38,7 +38,7 @@ typedef struct {
     ct_sim_spelling spelling;
     ct_sim_form form;
     ct_sim_variant variant;
-    /* lop3's table, which must be a literal; otherwise -1. */
+    /* The last operand if it must be a literal, as lop3's table and mma.sp's selector; else -1. */
     int literal;
 } subject;
 
@@ -60,6 +60,8 @@ static tolerance tolerance_of(const subject *of)
 static const ct_sim_element *element_of(const subject *of, int operand)
 {
     const ct_sim_element *const *types = of->variant.types;
+    if (of->variant.k && operand > 3)
+        return element_named("b32");
     if (of->variant.k && types[2])
         return types[operand];
     if (of->variant.k)
@@ -85,6 +87,19 @@ static void restrict_operands(const subject *of, uint64_t *inputs)
     if ((is_named(of, "sin") || is_named(of, "cos")) && magnitude > two_pi &&
         magnitude < ct_sim_infinity(&ct_sim_f32))
         inputs[0] = inputs[0] - magnitude + two_pi - magnitude % (1 << 24);
+}
+
+/* Eight pairs of places. A tf32 takes two that are neighbours; some forms need them in order. */
+static uint64_t draw_metadata(trial *it, const subject *of)
+{
+    static const uint8_t pairs[] = {0x4, 0xe, 0x8, 0x9, 0xc, 0xd, 0x1, 0x2, 0x3, 0x6, 0x7, 0xb};
+    const size_t count = of->variant.types[1]->bits == 32           ? 2
+                         : strstr(of->spelling.opcode, "::ordered") ? 6
+                                                                    : COUNT(pairs);
+    uint64_t metadata = 0;
+    for (int at = 0; at < 32; at += 4)
+        metadata |= (uint64_t)pairs[draw(it) % count] << at;
+    return metadata;
 }
 
 static void fill_inputs(trial *it, const subject *of, const ct_sim_element *const *elements,
@@ -113,6 +128,8 @@ static void fill_inputs(trial *it, const subject *of, const ct_sim_element *cons
                 inputs[slot] |= draw(it) << type->bits;
         }
         restrict_operands(of, inputs);
+        if (ct_sim_has(&of->variant, CT_SIM_SPARSE))
+            inputs[count - 2] = draw_metadata(it, of);
     }
 }
 
@@ -130,10 +147,10 @@ static void emit_instruction(trial *it, const subject *of)
     for (int operand = 0; operand < of->spelling.operand_count; operand++) {
         int length = of->spelling.lengths[operand];
         bool is_predicate = of->form.types[operand].kind == 'p';
-        bool has_braces = (length > 1 && !is_predicate) || of->variant.k;
+        bool has_braces = (length > 1 && !is_predicate) || (of->variant.k && operand < 4);
         ct_text_printf(&it->ptx, "%s %s", operand ? "," : "", has_braces ? "{" : "");
         for (int i = 0; i < length; i++) {
-            if (of->literal >= 0 && operand == 4)
+            if (of->literal >= 0 && operand == of->spelling.operand_count - 1)
                 ct_text_printf(&it->ptx, "%d", of->literal);
             else
                 ct_text_printf(&it->ptx, "%s%%%c%d",
@@ -209,9 +226,26 @@ static void visit_subject(const subject *of, trial_visitor *visit, void *context
     finish_trial(&it, visit, context);
 }
 
-void visit_computing_trials(trial_visitor *visit, void *context)
+static void visit_literals(subject *of, trial_visitor *visit, void *context)
 {
     static const int tables[] = {0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80, 0x96, 0xca, 0xea};
+    if (is_named(of, "lop3")) {
+        for (size_t index = 0; index < COUNT(tables); index++) {
+            of->literal = tables[index];
+            visit_subject(of, visit, context);
+        }
+    } else if (ct_sim_has(&of->variant, CT_SIM_SPARSE)) {
+        /* The more metadata there is, the fewer ways there are to choose who holds it. */
+        const int choices = (of->variant.types[1]->bits >= 16 ? 8 : 4) / of->spelling.lengths[1];
+        for (of->literal = 0; of->literal < choices; of->literal++)
+            visit_subject(of, visit, context);
+    } else {
+        visit_subject(of, visit, context);
+    }
+}
+
+void visit_computing_trials(trial_visitor *visit, void *context)
+{
     char opcode[CT_SIM_LONGEST_OPCODE];
     for (const ct_sim_rule *const *list = ct_sim_rules; *list; list++) {
         for (const ct_sim_rule *rule = *list; rule->pattern; rule++) {
@@ -224,13 +258,7 @@ void visit_computing_trials(trial_visitor *visit, void *context)
                     fprintf(stderr, "%s is not accepted by its own rule\n", opcode);
                     exit(1);
                 }
-                if (!is_named(&of, "lop3"))
-                    visit_subject(&of, visit, context);
-                for (size_t t = 0; is_named(&of, "lop3") && t < sizeof tables / sizeof *tables;
-                     t++) {
-                    of.literal = tables[t];
-                    visit_subject(&of, visit, context);
-                }
+                visit_literals(&of, visit, context);
             }
         }
     }

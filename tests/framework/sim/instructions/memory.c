@@ -223,6 +223,39 @@ static void visit_atomic(const char *stem, const char *space, const char *operat
     finish_with_cell(&it, space, to);
 }
 
+/* Each half of what is expected is right in every other thread. */
+static void visit_wide_atomic(const char *stem, const char *space, const char *operation,
+                              const visitor *to)
+{
+    trial it = begin_trial(1, 64, 6, "%s.%s.b128 in %s", stem, operation, space);
+    draw_inputs(&it);
+    for (int thread = 0; thread < thread_count(&it); thread++)
+        for (int half = 0; half < 2; half++)
+            if (thread >> half & 1)
+                inputs_of(&it, thread)[2 + half] = inputs_of(&it, thread)[half];
+    emit_cell(&it, space);
+    emit_input(&it, "%v0", 128, 2);
+    emit_input(&it, "%v1", 128, 4);
+    emit(&it, "%s%s.%s.b128 %%v0, [%%cell], %%v0%s;", stem, modifier_of(space), operation,
+         *operation == 'c' ? ", %v1" : "");
+    emit_output(&it, "%v0", 128);
+    finish_with_cell(&it, space, to);
+}
+
+static void visit_wide_atomics(const visitor *to)
+{
+    static const char *const stems[] = {"atom", "atom.relaxed.cta", "atom.acquire.gpu",
+                                        "atom.release.sys", "atom.acq_rel"};
+    for (size_t i = 0; i < COUNT(stems); i++) {
+        for (size_t s = 0; s < (i ? 1 : COUNT(spaces)); s++) {
+            if (strstr(spaces[s], "local"))
+                continue;
+            visit_wide_atomic(stems[i], spaces[s], "exch", to);
+            visit_wide_atomic(stems[i], spaces[s], "cas", to);
+        }
+    }
+}
+
 static void visit_atomics(const visitor *to)
 {
     static const char *const pairs[][2] = {
@@ -387,6 +420,7 @@ void visit_memory_trials(trial_visitor *visit, void *context)
     const visitor to = {visit, context};
     visit_accesses(&to);
     visit_atomics(&to);
+    visit_wide_atomics(&to);
     visit_copies(&to);
     visit_tiles(&to);
     visit_fragments(&to);

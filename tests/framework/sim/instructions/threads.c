@@ -68,6 +68,23 @@ static const struct {
      ".local .b32 own; cvta.local.u64 %low, own; isspacep.$ %q, %low;"
      "cvta.shared.u64 %low, words; isspacep.$ %p, %low; selp.b32 %r, 1, 0, %p;"
      "cvta.global.u64 %low, %in; isspacep.$ %p, %low; selp.b32 %s, 1, 0, %p;"},
+    {"global shared local const param",
+     "cvta.const.u64 %low, table; @%p cvta.global.u64 %low, %in; isspacep.$ %q, %low;"
+     "mov.u64 %high, inputs; cvta.param.u64 %high, %high; @%p cvta.shared.u64 %high, words;"
+     "isspacep.$ %p, %high; selp.b32 %r, 1, 0, %p;"},
+    {"discard.global.L2 discard.L2 applypriority.global.L2::evict_normal "
+     "applypriority.L2::evict_normal",
+     "mov.u64 %low, %out;"
+     "setp.eq.u32 %p, %thread, 0; @%p $ [%low], 128; bar.sync 0;"
+     "st.global.b64 [%out], 0; st.global.b64 [%out+8], 0; st.global.b64 [%out+16], 0;"},
+    {"4 64", ".reg .b64 %first, %top; cvt.u64.u32 %low, %few; mad.lo.u64 %low, %low, 4, 8;"
+             "alloca.u64 %first, %low, $; st.local.b32 [%first+4], %a; stacksave.u64 %top;"
+             "alloca.u64 %high, 8; st.local.b32 [%high], %b;"
+             "{ .param .b32 n, f; st.param.b32 [n], %few; call (f), factorial, (n);"
+             "ld.param.b32 %c, [f]; } ld.local.b32 %s, [%high]; stackrestore.u64 %top;"
+             "alloca.u64 %high, 16; st.local.b32 [%high+4], %c; ld.local.b32 %r, [%first+4];"
+             "rem.u64 %low, %first, $; setp.eq.u64 %q, %low, 0;"},
+    {"pmevent pmevent.mask", "$ 3; mov.b32 %r, %a;"},
     {"shared local", ".$ .b32 own[128]; mov.u64 %low, own; mad.wide.u32 %low, %thread, 4, %low;"
                      "cvta.$.u64 %high, %low; st.b32 [%high], %a; cvta.to.$.u64 %low, %high;"
                      "ld.$.b32 %r, [%low];"},
@@ -99,7 +116,7 @@ static const struct {
              "kind: .callprototype (.param .b32 _) _ (.param .b32 _);"
              "call (f), $, (n), kind; ld.param.b32 %r, [f]; }"},
     {"exit ret", "@%p $; mov.b32 %r, %a; bar.sync 0;"},
-    {"trap", "setp.gt.u32 %p, %thread, 999; @%p $; mov.b32 %r, %a;"},
+    {"trap brkpt", "setp.gt.u32 %p, %thread, 999; @%p $; mov.b32 %r, %a;"},
 };
 
 static void emit_start(trial *it)
