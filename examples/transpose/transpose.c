@@ -35,3 +35,18 @@ CT_TEST(transpose, swaps_rows_and_columns, "[example][shared]", CT_RUNS(transpos
         }
     }
 }
+
+/* A column of 32 floats lies in one bank, unless each row is one longer. */
+#if PADDING
+CT_TEST(transpose, is_coalesced_with_no_conflicts, "[example][shared]", CT_RUNS(transpose),
+        CT_AXIS(T, float), CT_AXIS(TILE, 32))
+{
+    ct_buffer *in = ct_random(p->T, 64 * 64), *out = ct_alloc(p->T, in->count);
+    const ct_config tiles = {
+        .grid = {2, 2}, .block = {32, 8}, .shared_bytes = 32 * (32 + PADDING) * sizeof(float)};
+
+    ct_check_traffic(ct_launch(transpose, tiles, in, out, 64, 64), .no_bank_conflicts = true,
+                     .sectors_per_request = 4, .no_spills = true);
+    ct_check(out, reference(in, 64, 64), .bitwise = true);
+}
+#endif

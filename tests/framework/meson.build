@@ -12,6 +12,7 @@ foreach area : [
   'gpu',
   'host',
   'html',
+  'inspect',
   'integration',
   'launch',
   'layers',

@@ -96,7 +96,14 @@ class PlantedBugs(unittest.TestCase):
     @not_on_gpu
     def test_transpose_that_does_not_turn_its_tile(self):
         result = run_with_bug("transpose", "transpose.c", "transpose.inl", "[x][y]", "[y][x]")
-        self.assert_caught(result, "0 passed, 8 failed", "T=pixel")
+        self.assert_caught(result, "0 passed, 9 failed", "T=pixel")
+
+    @needs_nvcc
+    def test_transpose_without_its_padding(self):
+        old, new = "#if PADDING", "#if !PADDING"
+        shutil.rmtree(SCRATCH / "transpose", ignore_errors=True)
+        result = simulate_with_bug("transpose", "transpose.c", old, new, "--filter=*conflicts*")
+        self.assert_caught(result, "transpose.inl:16: its shared loads have 3968 bank conflicts")
 
     @needs_nvcc
     def test_argmax_that_takes_the_last_of_equals(self):

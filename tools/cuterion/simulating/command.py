@@ -8,6 +8,9 @@ command that configures, builds or tests.
   --seed N              the seed of that order
   --no-check LIST       turn off races, bounds, undefined, sync, streams or all, with commas between
   --check same-value    report two writes of one value as a race too
+  --trace block=B,thread=T
+                        print that thread's steps, when each program ends
+  --traffic             print each line's memory traffic, when each program ends
   --coverage FILE       write the kernels' coverage, in lcov's format
   --coverage-libraries  count the toolkit's headers too
 
@@ -44,12 +47,15 @@ class Flag(NamedTuple):
 
 _FILE = ("(?s).+", "a file")
 _CHECK = "(races|bounds|undefined|sync|streams|all)"
+_TRACE_PART = r"((block|thread)=\d+(:\d+){0,2}|(launch|from)=\d+)"
 _FLAGS = {
     "--arch": Flag("CT_SIM_ARCH", "80|86|87|89|90a?", "80, 86, 87, 89, 90 or 90a"),
     "--schedule": Flag("CT_SIM_SCHEDULE", "mixed|forward|reverse|seeded", "an order's name"),
     "--seed": Flag("CT_SIM_SEED", r"\d{1,19}|0x[\da-fA-F]{1,16}|random", "a number, or random"),
     "--no-check": Flag("CT_SIM_UNCHECKED", f"{_CHECK}(,{_CHECK})*", "names of checks, or all"),
     "--check": Flag("CT_SIM_SAME_VALUE", "same-value", "same-value"),
+    "--trace": Flag("CT_SIM_TRACE", f"{_TRACE_PART}(,{_TRACE_PART})+", "block=B,thread=T"),
+    "--traffic": Flag("CT_SIM_TRAFFIC"),
     "--coverage": Flag("CT_SIM_COVERAGE", *_FILE),
     "--coverage-libraries": Flag("CT_SIM_COVER_LIBRARIES"),
 }
