@@ -63,6 +63,11 @@ ONE_WARP(add_shared)
     IF_ACTIVE keep(atomicAdd(MINE(unsigned, shared), threadIdx.x), never);
 }
 
+ONE_WARP(count_shared)
+{
+    IF_ACTIVE atomicAdd(MINE(unsigned, shared), 1);
+}
+
 template <int COUNT> ONE_WARP(load_matrices)
 {
     const unsigned row = (unsigned)__cvta_generic_to_shared(MINE(uint4, shared));
@@ -231,5 +236,6 @@ void run_patterns(pattern_listener *hear)
     RUN_WHOLE(1, 256, float, reduce<float, false>);
     RUN_WHOLE(1, 256, double, reduce<double, true>);
     RUN_WHOLE(1, 256, double, reduce<double, false>);
+    RUN(8, count_shared);
     cudaFree(memory);
 }
