@@ -108,6 +108,29 @@ class Page(ReportTest):
         self.assert_texts(".mutant[open] pre", [MARKUP])
         self.assert_texts(".mutant code", ["./t --mutate k.cu:2"])
 
+    def test_traffic_is_summed_on_its_lines(self):
+        source = self.folder / "k.cu"
+        source.write_text(f"a\n{MARKUP}\n")
+        place = {"file": str(source), "operation": "load", "requests": 2, "lanes": 64}
+        lines = [
+            {**place, "line": 2, "memory": "shared", "conflicts": 62, "excess": 62},
+            {**place, "line": 9, "memory": "global", "sectors": 8, "bytes": 256},
+        ]
+        figures = {"registers": 30, "spill_store_bytes": 0, "occupancy": 0.5}
+        kernel = {"kernel": "k", "file": str(source), "line": 1, "lines": lines, **figures}
+        self.show(results([case(name, traffic=[kernel]) for name in ("a/b", "a/c")]))
+        self.assert_texts(
+            "#traffic .traffic",
+            [
+                "k: 30 registers, no spills, 50% occupancy",
+                "shared load: 4 requests of 32.0 lanes, 124 bank conflicts",
+                "global load: 4 requests of 32.0 lanes, 4.0 sectors each, 100% used",
+            ],
+        )
+        self.assertEqual(self.browser.each("#traffic tr", "node.className"), ["", "partial", ""])
+        status, output = self.report(results([case("a/b", traffic=[{}])]))
+        self.assertEqual((status, output), (2, "0.json: case 1: \"traffic\" needs 'lines'\n"))
+
     def test_the_page_loads_nothing_else(self):
         self.show(results(CASES))
         requests = self.browser.seen("Network.requestWillBeSent")

@@ -12,7 +12,7 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
-from . import report_coverage, report_mutants, report_timings
+from . import report_coverage, report_mutants, report_timings, report_traffic
 from .report_coverage import Counts
 from .report_mutants import Source
 from .report_results import VERDICTS, ResultError, Results, find_problems, read_json, results_in
@@ -26,6 +26,7 @@ _SCRIPTS = (
     "coverage.js",
     "mutants.js",
     "timings.js",
+    "traffic.js",
     "page.js",
 )
 
@@ -161,6 +162,9 @@ def _page(inputs: Inputs, problems: list[str], baseline: Results | None) -> str:
         "coverage": report_coverage.page_data(coverage),
         "timings": report_timings.page_data(files, baseline),
         "coverageTotals": report_coverage.totals(coverage),
+        "traffic": report_traffic.page_data(
+            [mark for results in files for case in results.cases for mark in case.traffic]
+        ),
         "mutants": report_mutants.page_data(mutants),
         "mutantTotals": report_mutants.totals(mutants),
     }

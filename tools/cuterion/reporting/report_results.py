@@ -9,6 +9,8 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from . import report_traffic
+
 FORMAT = "cuterion-results"
 VERSION = 1
 VERDICTS = ("passed", "skipped", "known_failure", "failed")  # From best to worst.
@@ -45,6 +47,7 @@ class Case(NamedTuple):
     checked_nothing: bool
     excused_races: int
     timings: list[Timing]
+    traffic: list[report_traffic.Mark]
 
 
 class Shard(NamedTuple):
@@ -141,6 +144,7 @@ def _case(number: int, record: Any) -> Case:
             checked_nothing=record.get("checked_nothing") is True,
             excused_races=_whole({"excused_races": 0, **record}, "excused_races"),
             timings=_timings(record.get("timings", [])),
+            traffic=report_traffic.marks_in(record.get("traffic", [])),
         )
     except ValueError as error:
         raise ValueError(f"case {number}: {error}") from None

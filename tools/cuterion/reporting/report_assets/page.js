@@ -142,6 +142,7 @@ drawHeader();
 drawCases();
 drawSection("mutants", "Mutants", data.mutants, mutantList, data.mutantTotals);
 drawSection("coverage", "Kernel coverage", data.coverage, coverageList, data.coverageTotals);
+drawSection("traffic", "Memory traffic", data.traffic, trafficList, "summed over the cases");
 drawSection("timings", "Time against size", data.timings, plotList, "both on log scales");
 drawSection("runs", "Result files", data.runs, runTable);
 byId("search").oninput = drawCases;
