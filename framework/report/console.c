@@ -82,9 +82,9 @@ static void write_failure(FILE *file, const ct_result *result)
     ct_write_clipped(file, "  ", ct_text_string(&details->brief), MESSAGE_HEAD, MESSAGE_TAIL);
     ct_write_clipped(file, "  | ", ct_text_string(&details->output), OUTPUT_HEAD, OUTPUT_TAIL);
     ct_write_lines(file, "  replay: ", ct_text_string(&details->replay));
-    ct_write_lines(file, "  trace: ", ct_text_string(&details->trace_replay));
     ct_write_lines(file, "  ", ct_text_string(&details->shrunk));
     ct_write_lines(file, "  ", ct_text_string(&details->later_replays));
+    ct_write_lines(file, "  trace: ", ct_text_string(&details->trace_replay));
     fputc('\n', file);
 }
 

@@ -6,7 +6,8 @@
 
 /** In device code: if the comparison is false the thread stops, and the launch fails its case with
  * both values, the thread and the line. The device stays usable. Each operand is a number or a
- * pointer, and is evaluated once. A lone condition works too. NDEBUG does not turn it off.
+ * pointer, and is evaluated once. A lone condition works too. NDEBUG does not turn it off. In code
+ * that Cuterion does not compile, it traps.
  *
  *     ct_assert(index, <, count);
  *     ct_assert(is_sorted(keys, count));

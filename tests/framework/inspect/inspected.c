@@ -6,6 +6,7 @@ CT_FUNCTION(call_twice, "calling.inl", int *calls, const int *limit);
 CT_KERNEL(sum, "traced.inl", const float *in, float *out, int *arrivals, int count, int wrong);
 CT_KERNEL(strided, "strided.inl", const float *in, float *out, int stride);
 CT_KERNEL(crowded, "strided.inl", const float *in, float *out, int rounds);
+CT_KERNEL(paired, "strided.inl", float *out);
 
 static ct_buffer *filled(const ct_type *type, size_t count, double value)
 {
@@ -97,6 +98,12 @@ CT_TEST(traffic, spills, "", CT_RUNS(crowded))
 {
     ct_buffer *in = filled(CT_TYPE(float), 80, 1), *out = ct_alloc(in->type, 80);
     ct_check_traffic(ct_launch(crowded, ct_grid(1, 1), in, out, 2), .no_spills = true);
+}
+
+CT_TEST(traffic, conflicts, "", CT_RUNS(paired))
+{
+    ct_check_traffic(ct_launch(paired, ct_grid(1, 32), ct_alloc(CT_TYPE(float), 32)),
+                     .no_bank_conflicts = true);
 }
 
 CT_TEST(misuse, no_limit, "")

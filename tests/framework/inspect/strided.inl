@@ -19,3 +19,14 @@ __global__ void __launch_bounds__(1024) CT(crowded)(const float *in, float *out,
     for (int i = 0; i < 80; ++i)
         out[i] = kept[i];
 }
+
+/* The last line reads neighbours, which ptxas can merge. The store above has none. */
+__global__ void CT(paired)(float *out)
+{
+    __shared__ float items[64];
+    for (int half = 0; half < 2; ++half) {
+        items[2 * threadIdx.x + (half ^ (blockIdx.x & 1))] = half;
+        __syncthreads();
+    }
+    out[threadIdx.x] = items[2 * threadIdx.x] + items[2 * threadIdx.x + 1];
+}

@@ -135,6 +135,12 @@ class Traffic(unittest.TestCase):
         )
         self.assertRegex(cases["spills"]["message"], r"strided.inl:7: with \d+ registers, ptxas sp")
 
+    def test_conflicts_that_ptxas_may_remove_say_so(self):
+        message = cases_of("traffic/conflicts")["conflicts"]["message"]
+        self.assertIn("28: its shared stores have 2 bank conflicts in 2 requests\n", message)
+        self.assertIn("loads have 2 bank conflicts in 2 requests\n    ptxas may merge", message)
+        self.assertEqual(message.count("may merge"), 1)
+
     def test_an_assertion_that_cannot_fail_is_refused(self):
         cases = cases_of("misuse/*")
         self.assertIn("needs a limit", cases["no_limit"]["message"])
@@ -145,7 +151,7 @@ class WithoutTheSimulator(unittest.TestCase):
     def test_traffic_is_reported_as_not_checked(self):
         result = harness.run(PROGRAMS[-1], "--filter=traffic/*", "--json=-")
         self.assertEqual(result.returncode, 0)
-        self.assertIn("traffic was not checked in 3 cases", result.stderr)
+        self.assertIn("traffic was not checked in 4 cases", result.stderr)
         self.assertTrue(all(c["traffic_unchecked"] for c in json.loads(result.stdout)["cases"]))
 
     def test_the_flags_are_refused(self):

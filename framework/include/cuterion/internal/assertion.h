@@ -25,6 +25,10 @@
 
 #ifdef __CUDACC__
 
+#ifndef CT_KERNEL_UNIT_
+#include <stdio.h>
+#endif
+
 #define CT_AUTO_ auto
 #define CT_SHOWN_ ct_show_
 
@@ -100,7 +104,13 @@ ct_fail_assertion_(const char *file, int line, const char *text, ct_shown_ left,
         ct_keep_text_(record.text_, text);
         ct_keep_text_(record.relation_, relation);
     }
+#ifdef CT_KERNEL_UNIT_
     asm volatile("exit;" ::: "memory");
+#else
+    /* No launch of Cuterion's will read the record. */
+    printf("%s:%d: ct_assert(%s) is false\n", file, line, text);
+    __trap();
+#endif
 }
 
 #elif !defined(__cplusplus)

@@ -122,8 +122,8 @@ static void on_execute(void *state, const ct_sim_step *step, uint32_t passed)
         describe_result(trace, step);
     const ct_sim_instruction *now = step->instruction;
     const ct_sim_place *place = ct_sim_users_place(now->site.place);
-    /* With no line information each instruction has a line of its own, which would say nothing. */
-    if (place->file && !place->is_near &&
+    /* A library's lines show only where something happens, as do those of bare PTX. */
+    if (place->file && !place->is_near && !ct_sim_is_library(place->file) &&
         !(trace->line && trace->line->file == place->file && trace->line->line == place->line)) {
         add_step(trace, now, CT_SIM_VISIT);
         trace->line = place;
@@ -134,6 +134,8 @@ static void on_execute(void *state, const ct_sim_step *step, uint32_t passed)
         describe_barrier(trace, step);
     else if (now->kind == CT_SIM_CALL)
         describe_call(trace, step);
+    else if (now->kind == CT_SIM_ASYNC || now->kind == CT_SIM_AWAIT)
+        ct_text_printf(add_step(trace, now, OTHER), "%s", opcode_of(step, now)->plain);
     else if (now->kind == CT_SIM_FENCE)
         ct_text_printf(add_step(trace, now, OTHER), "fence");
     else if (now->kind == CT_SIM_EXCHANGE && ct_sim_is(opcode_of(step, now)->stem, "bar"))

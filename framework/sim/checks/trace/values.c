@@ -108,6 +108,8 @@ static void name_target(ct_text *text, const ct_sim_access *access, uint64_t off
     if (first != last)
         ct_text_printf(text, "%" PRIu64, last);
     ct_text_printf(text, "]");
+    if (access->space == CT_SIM_SHARED && access->peer)
+        ct_text_printf(text, " of block %" PRIu64, access->peer->number);
 }
 
 void ct_sim_describe_access(ct_text *text, const ct_sim_access *access, unsigned thread)

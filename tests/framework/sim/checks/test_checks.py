@@ -112,6 +112,14 @@ class Checks(unittest.TestCase):
                 self.assertEqual(result.returncode, 0, result.output)
                 self.assertRegex(result.stderr, r"\d findings? excused")
 
+    def test_a_finding_says_how_to_trace_its_thread(self):
+        name, launch, _ = kernels("races.cu")[0]
+        choice = re.search(r"add --trace (\S+)", run(name, "faulty", launch).stderr)[1]
+        output = run(name, "faulty", launch, trace=choice, traffic="1").stderr
+        self.assertRegex(output, r"(?s)traffic\n`\w+`, 1 launch: \d+ registers.*trace\nthread ")
+        self.assertRegex(output, r"races.cu:\d+: .*\n +(load|store) ")
+        self.assertEqual(run(name, "faulty", launch, trace="thread=1").returncode, 2)
+
     def test_coverage_counts_threads(self):
         with tempfile.NamedTemporaryFile("r") as file:
             self.assert_silent(run("counted", "right", ["2", "32"], coverage=file.name))
