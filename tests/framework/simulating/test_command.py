@@ -23,6 +23,17 @@ int main(int count, char **words)
     } while (count > 1 && cuCtxSynchronize());
 }
 """
+# It waits, with no call, for a host function.
+WAITING = r"""#include <cuda_runtime_api.h>
+#include <unistd.h>
+static void wake(void *pipe) { write(((int *)pipe)[1], "", 1); }
+int main(void)
+{
+    int ends[2];
+    alarm(60);
+    return pipe(ends) || cudaLaunchHostFunc(0, wake, ends) || read(ends[0], &(char){0}, 1) != 1;
+}
+"""
 
 
 class Command(unittest.TestCase):
@@ -59,6 +70,10 @@ class Command(unittest.TestCase):
         result = sim(program)
         self.assertEqual(result.returncode, 1)
         self.assertIn("trap", result.stderr)
+
+    def test_work_runs_when_the_host_is_idle(self):
+        (PROJECT / "waiting.c").write_text(WAITING)
+        self.assertEqual(sim(compile_c(PROJECT / "waiting.c", "-lcudart")).returncode, 0)
 
     def test_nvcc_compiles_for_one_architecture(self):
         for flags, chosen in (
