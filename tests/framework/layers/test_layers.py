@@ -35,7 +35,8 @@ SIM = "framework/sim"
 SIM_LAYERS = [
     [f"{SIM}/{name}" for name in row]
     for row in (
-        ["suspect", "table", "problem", "form", "launch"],
+        ["suspect"],
+        ["table", "problem", "form", "launch"],
         ["asynchronous"],
         ["call_site", "source", "memory", "instructions"],
         ["ptx", "ptxas"],
@@ -121,7 +122,7 @@ def backward(edges, layers, root=harness.ROOT):
     def place(path):
         for rank, row in enumerate(layers):
             for layer in row:
-                if path.is_relative_to(root / layer):
+                if path.is_relative_to(root / layer) or path.with_suffix("") == root / layer:
                     return rank, layer
         return None
 
