@@ -130,8 +130,10 @@ static bool follow_copies(const search *work)
         ct_sim_instruction *now = &work->decoder->kernel->code.items[at];
         for (unsigned index = 0; index < now->destination_count; ++index) {
             const uint32_t *from = copied_to(now, index);
-            if (from && work->rows[*from].flag && !work->rows[now->rows[index]].flag)
-                has_changed = work->rows[now->rows[index]].flag = true;
+            if (from && work->rows[*from].flag && !work->rows[now->rows[index]].flag) {
+                work->rows[now->rows[index]].flag = 1;
+                has_changed = true;
+            }
         }
     }
     return has_changed;

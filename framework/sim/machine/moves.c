@@ -75,7 +75,7 @@ CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t byt
 
 /* For 16 bytes, which are only swapped. Observers are told of the low halves, as if a swap that
  * fails had expected something else there. */
-static void swap_wide(ct_sim_warp *warp, ct_sim_access *access)
+static __attribute__((noinline)) void swap_wide(ct_sim_warp *warp, ct_sim_access *access)
 {
     const ct_sim_instruction *now = access->step.instruction;
     const uint32_t *first = now->rows + 6, *second = first + 4;

@@ -155,7 +155,7 @@ void ct_sim_hand_to_host(ct_sim_undefined *check)
 
 void ct_sim_copy_marks(ct_sim_undefined *check, const void *to, const void *from, size_t bytes)
 {
-    size_t to_offset, from_offset;
+    size_t to_offset = 0, from_offset = 0;
     ct_sim_allocation *target = tracked_at(check, to, bytes, &to_offset),
                       *source = tracked_at(check, from, bytes, &from_offset);
     const bool is_download = !target || ct_sim_host_can_write(target);
