@@ -25,7 +25,7 @@ class Merging(ReportTest):
     def test_the_totals_tell_of_unchecked_cases_and_excused_races(self):
         cases = [case("a/b", checked_nothing=True), case("a/c", excused_races=2)]
         _, output = self.report(results(cases))
-        self.assertIn("0 skipped; 1 case checked nothing; 2 races were excused\n", output)
+        self.assertIn("0 skipped; 1 case checked nothing; 2 findings were excused\n", output)
 
     def test_coverage_files_are_summed(self):
         one = b"TN:\r\nSF:k.inl\r\nDA:1,0\r\nDA:2,0\r\nBRDA:1,0,0,-\r\nend_of_record\r\n"

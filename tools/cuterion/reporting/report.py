@@ -149,7 +149,7 @@ def _remarks(files: list[Results]) -> list[str]:
     if unchecked := sum(case.checked_nothing for case in cases):
         remarks.append(f"{unchecked} case{'s' if unchecked > 1 else ''} checked nothing")
     if races := sum(case.excused_races for case in cases):
-        remarks.append(f"{races} {'races were' if races > 1 else 'race was'} excused")
+        remarks.append(f"{races} {'findings were' if races > 1 else 'finding was'} excused")
     return remarks
 
 
