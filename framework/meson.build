@@ -77,7 +77,9 @@ foreach name : backend_names
       kwargs: library_options,
     )
     libcuterion = library
-    libcuterion_main = static_library('cuterion_main', entry_sources, kwargs: library_options)
+    # Every backend links it, so it must not bring this one's runtime along.
+    alone = {'dependencies': [criterion_dep, internals_dep]}
+    libcuterion_main = static_library('cuterion_main', entry_sources, kwargs: library_options + alone)
   else
     library = static_library(
       'cuterion-backend-' + name,

@@ -55,7 +55,7 @@ static void on_end_launch(void *state, const ct_sim_grid *grid)
     while (check->blocks.count)
         clear(&check->blocks.items[--check->blocks.count]);
     free(check->blocks.items);
-    *check = (ct_sim_pipelines){check->reports};
+    *check = (ct_sim_pipelines){.reports = check->reports};
 }
 
 static void describe(ct_text *text, const ct_sim_step *step, const char *action)

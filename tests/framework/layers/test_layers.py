@@ -112,8 +112,9 @@ def calls(objects):
     symbols = re.findall(r"^(.*\.o):[0-9a-f ]+ (\w) (\S+)$", listing.stdout, re.MULTILINE)
     owners = {name: objects[Path(path)] for path, kind, name in symbols if kind not in "Uwv"}
     for path, kind, name in symbols:
-        # The linker's --wrap sends a call to the wrapper.
-        for symbol in (name, f"__wrap_{name}") if kind in "Uwv" else ():
+        # The linker's --wrap sends a call to the wrapper. The simulator is not linked with it.
+        is_wrapped = not objects[Path(path)].is_relative_to(harness.ROOT / SIM)
+        for symbol in (name, f"__wrap_{name}")[: 1 + is_wrapped] if kind in "Uwv" else ():
             if symbol in owners:
                 yield objects[Path(path)], owners[symbol], f"uses {symbol} of"
 

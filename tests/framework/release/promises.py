@@ -63,7 +63,7 @@ def test_file_lines():
 
 
 def template_lines():
-    yield "#include <cuterion/kernel.h>"
+    yield "#include <cuterion/kernel.h>\n#include <cuterion/device_assert.h>"
     yield PRELUDE
     yield from macro_lines(ROWS["kernel_macro"])
     for name in (name for (row,) in ROWS["kernel_name"] for name in row.split()):
