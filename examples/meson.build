@@ -9,6 +9,12 @@ cuterion_suites += {
   'example_select': {'source': files('select/select.c')},
   'example_layernorm': {'source': files('layernorm/layernorm.c')},
   'example_matmul': {'source': files('matmul/matmul.c')},
+  'example_hopper': {
+    'source': files('hopper/hopper.c'),
+    'nvcc_args': '-gencode=arch=compute_90a,code=sm_90a',
+    # No other GPU can run code for sm_90a.
+    'test': backend != 'cuda' or toolchain['cuda_nvcc'].contains('compute_90'),
+  },
 }
 
 # The tests run these with `cuterion run`. As targets, they are linted too.

@@ -5,6 +5,7 @@
 #include "elements/type.h"
 #include "launch/launch.h"
 
+#include <cuterion/shape.h>
 #include <stdio.h>
 
 static bool is_buffer(const ct_argument_ *argument)
@@ -64,6 +65,9 @@ static void admit(ct_launch_state *launch, const ct_argument_ *argument)
         require_type(launch, argument, value->type);
         ct_value_required(*value);
     }
+    if (argument->kind == CT_ARGUMENT_MAP_)
+        audit(launch, argument->name, ct_storage_of(((ct_tensor_map *)argument->object)->buffer),
+              true);
     if (!is_buffer(argument) || !argument->object)
         return;
     const ct_storage *storage = ct_storage_of(argument->object);
@@ -141,6 +145,8 @@ void ct_launch_place(ct_launch_state *launch)
         addresses[index] = argument->object;
         if (argument->kind == CT_ARGUMENT_VALUE_) {
             addresses[index] = ((const ct_value *)argument->object)->bytes;
+        } else if (argument->kind == CT_ARGUMENT_MAP_) {
+            addresses[index] = ct_launch_encode_map(launch, argument);
         } else if (is_buffer(argument)) {
             pointers[index] =
                 argument->object ? ct_storage_address(ct_storage_of(argument->object), 0) : NULL;

@@ -259,6 +259,11 @@ void ct_launch_entry_(ct_site_ site, const char *name, size_t entry, ct_config c
         ct_skip_unsupported("a launch from device code needs a GPU");
     config.grid = fill_in(config.grid);
     config.block = fill_in(config.block);
+    config.cluster = config.cluster.x ? fill_in(config.cluster) : (ct_dim3){0};
+    if (config.cluster.x && config.route == CT_ROUTE_DEVICE)
+        ct_misuse_at(site, "CT_ROUTE_DEVICE cannot give %s a size of cluster", name);
+    if (config.cluster.x && !ct_backend_device()->architecture)
+        ct_skip_unsupported("the host backend has no clusters");
 
     /* Misuse that the buffers or the backend find from here on is this call's. */
     const ct_site_ outer_site = ct_enter_call_(site.file, site.line);

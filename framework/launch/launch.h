@@ -36,6 +36,11 @@ void ct_launch_place(ct_launch_state *launch);
 bool ct_launch_check_assertions(const ct_launch_state *launch, const ct_fault *other,
                                 ct_fault *fault);
 
+/* tensor_maps.c */
+
+/* For a CT_ARGUMENT_MAP_ whose buffer is on the device. The case owns the result. */
+void *ct_launch_encode_map(const ct_launch_state *launch, const ct_argument_ *argument);
+
 /* messages.c */
 
 /* Around the backend's work, so that the runner can say what went wrong if the process dies. */

@@ -5,5 +5,6 @@ framework_sources += files(
   'launch.c',
   'messages.c',
   'scratch.c',
+  'tensor_maps.c',
   'timing.c',
 )

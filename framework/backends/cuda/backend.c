@@ -6,6 +6,7 @@
 #include "backends/cuda/streams.h"
 #include "backends/cuda/transfers.h"
 #include "backends/cuda/variables.h"
+#include "backends/tensor_map.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,10 +109,31 @@ static cudaError_t find_kernel(const ct_instance_ *instance, CUfunction *kernel)
     return (cudaError_t)DRIVER(cuModuleGetFunction)(kernel, handle, instance->name);
 }
 
+bool ct_backend_encode_map(void *map, const ct_tensor *tensor)
+{
+    return CT_ENCODE_TILED(DRIVER(cuTensorMapEncodeTiled), map, tensor);
+}
+
 /* `kernel` is NULL for a host function. */
 static cudaError_t start(const ct_launch_request *request, CUfunction kernel, cudaStream_t stream)
 {
     const ct_config *config = &request->config;
+    if (kernel && config->cluster.x) {
+        CUlaunchAttribute cluster = {
+            .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+            .value.clusterDim = {config->cluster.x, config->cluster.y, config->cluster.z}};
+        const CUlaunchConfig whole = {config->grid.x,
+                                      config->grid.y,
+                                      config->grid.z,
+                                      config->block.x,
+                                      config->block.y,
+                                      config->block.z,
+                                      (unsigned)config->shared_bytes,
+                                      stream,
+                                      &cluster,
+                                      1};
+        return (cudaError_t)DRIVER(cuLaunchKernelEx)(&whole, kernel, request->arguments, NULL);
+    }
     if (kernel)
         return (cudaError_t)DRIVER(cuLaunchKernel)(kernel, config->grid.x, config->grid.y,
                                                    config->grid.z, config->block.x, config->block.y,

@@ -1,5 +1,6 @@
 /* The host backend's way in, and the little of CUDA's runtime that a CT_FUNCTION may call. */
 #include "backends/host/grid.h"
+#include "backends/tensor_map.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -171,4 +172,10 @@ bool ct_backend_finish(ct_fault *fault)
 {
     (void)fault;
     return true;
+}
+
+bool ct_backend_encode_map(void *map, const ct_tensor *tensor)
+{
+    (void)map, (void)tensor;
+    return false;
 }

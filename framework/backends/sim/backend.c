@@ -4,10 +4,11 @@
 #include "backends/sim/architecture.h"
 #include "backends/sim/faults.h"
 #include "backends/sim/lanes.h"
+#include "backends/tensor_map.h"
 #include "sim/source.h"
 
+#include <cuda.h>
 #include <cuterion/types.h>
-
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -151,6 +152,11 @@ void ct_backend_take_coverage(FILE *file)
     ct_sim_take_coverage(ct_sim_device_checks()->coverage, file);
 }
 
+bool ct_backend_encode_map(void *map, const ct_tensor *tensor)
+{
+    return cuInit(0) == CUDA_SUCCESS && CT_ENCODE_TILED(cuTensorMapEncodeTiled, map, tensor);
+}
+
 static dim3 as_cuda(ct_dim3 size)
 {
     return (dim3){size.x, size.y, size.z};
@@ -168,7 +174,8 @@ static cudaError_t start(const ct_launch_request *request, cudaStream_t stream)
                              : instance->kernel;
     const ct_config *config = &request->config;
     return ct_sim_launch_opted_in(kernel, as_cuda(config->grid), as_cuda(config->block),
-                                  request->arguments, config->shared_bytes, stream);
+                                  as_cuda(config->cluster), request->arguments,
+                                  config->shared_bytes, stream);
 }
 
 static cudaError_t start_as_graph(const ct_launch_request *request, cudaStream_t stream)

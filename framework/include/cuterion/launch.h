@@ -61,6 +61,8 @@ typedef struct ct_config {
     /** Dynamic shared memory. */
     size_t shared_bytes;
     ct_route route;
+    /** The blocks in a cluster, from sm_90 on. With an `x` of 0, it is the kernel's to say. */
+    ct_dim3 cluster;
 } ct_config;
 
 /** A one-dimensional launch on the default stream: `ct_grid(1, p->BLOCK)`. */
@@ -132,10 +134,16 @@ bool ct_sanitized(void);
 /* One argument, as the generated launcher describes it. */
 typedef struct ct_argument_ {
     const char *name;
-    enum { CT_ARGUMENT_PLAIN_, CT_ARGUMENT_VALUE_, CT_ARGUMENT_IN_, CT_ARGUMENT_OUT_ } kind;
+    enum {
+        CT_ARGUMENT_PLAIN_,
+        CT_ARGUMENT_VALUE_,
+        CT_ARGUMENT_IN_,
+        CT_ARGUMENT_OUT_,
+        CT_ARGUMENT_MAP_
+    } kind;
     /* The type that the parameter needs, or NULL where any will do. */
     const struct ct_type *type;
-    /* The C object, the ct_value or the ct_buffer. */
+    /* The C object, the ct_value, the ct_buffer or the ct_tensor_map. */
     void *object;
     /* 1 where a buffer holds pointers to `type`, as for `T **`; else 0. */
     int depth;

@@ -60,6 +60,26 @@ ct_buffer *ct_arrange(ct_buffer *buffer, ct_layout layout);
  */
 #define ct_from_npy(type, path) CT_CALL_(ct_from_npy_(CT_HERE_, type, path))
 
+/** As the type of a parameter in CT_KERNEL or CT_FUNCTION, it stands for the template's
+ * `CUtensorMap`, which the launch makes from a buffer's type, shape and strides. The buffer is
+ * audited as if it were passed itself.
+ *
+ *     CT_KERNEL(gemm, "gemm.cu", ct_tensor_map a, float *c);
+ */
+typedef struct ct_tensor_map {
+    ct_buffer *buffer;
+    /** The elements that one copy moves along each dimension, in the order of `shape`. */
+    unsigned box[CT_MAX_RANK];
+    /** In bytes: 0, 32, 64 or 128. */
+    unsigned swizzle;
+} ct_tensor_map;
+
+/** A ct_tensor_map from its members; the swizzle may be left out.
+ *
+ *     ct_launch(gemm, config, ct_tiles(a, {64, 32}, 64), c);
+ */
+#define ct_tiles(tensor, ...) ((ct_tensor_map){.buffer = (tensor), __VA_ARGS__})
+
 #define CT_SIZE_LIST_(...)                                             \
     sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t), (const size_t[]) \
     {                                                                  \

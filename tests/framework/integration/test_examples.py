@@ -81,6 +81,20 @@ class PlantedBugs(unittest.TestCase):
         again = harness.run("sh", "-c", replay, cwd=SCRATCH / "first")
         self.assert_caught(again, "1 of 33 uint8_t differs", "0 passed, 1 failed")
 
+    @needs_nvcc
+    def test_hopper_product_with_no_proxy_fence_and_then_with_a_wrong_box(self):
+        fence = 'PTX("fence.proxy.async.shared::cta;");'
+        flags = ["--arch=90a", "--filter=*T=half"]
+        copy = shutil.copytree(EXAMPLES / "hopper", SCRATCH / "hopper")
+        options = {"cwd": copy, "env": os.environ | {"CUTERION_CACHE": str(SCRATCH / "cache")}}
+        command = [harness.BUILD / "bin/cuterion", "run", "hopper.c", "--backend=sim", *flags]
+        edit(copy / "hopper.cu", fence, "")
+        self.assert_caught(harness.run(*command, "--shrink=0", **options), "missing proxy fence")
+        edit(copy / "hopper.c", "{16, 64}, 128", "{16, 64}, 64")
+        result = harness.run(*command, "--shrink=0", **options)
+        self.assertNotEqual(result.returncode, 0)
+        self.assertRegex(result.output, r"hopper.c:\d+: .*tensor map `b` of gemm needs a box whose")
+
     def test_the_tutorial_under_meson(self):
         copy = shutil.copytree(EXAMPLES / "tutorial", SCRATCH / "tutorial")
         succeed(prefix() / "bin/cuterion", "init", cwd=copy)

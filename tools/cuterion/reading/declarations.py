@@ -54,6 +54,8 @@ class Parameter(NamedTuple):
     is_buffer: bool
     is_const: bool
     is_pointer: bool
+    # It is declared as a ct_tensor_map, and its `type` is the template's.
+    is_map: bool = False
 
 
 class Entry(NamedTuple):
@@ -369,6 +371,8 @@ def _parameter(site: Site, text: str) -> Parameter:
         raise BuildError(site, f"cannot read the parameter '{text}': write a type and a name")
     # An array parameter is a pointer.
     spelling = " ".join([*match[1].split(), *["*"] * bool(match[3])])
+    if _QUALIFIER.sub(" ", spelling).strip() == "ct_tensor_map":
+        return Parameter(match[2], "CUtensorMap", "CUtensorMap", False, False, False, is_map=True)
     return Parameter(
         name=match[2],
         type=re.sub(r"\b(CT_HOST|restrict)\b", "", spelling).strip(),

@@ -123,6 +123,8 @@ class TestUnit:
                 pointer = f"{'const ' * parameter.is_const}void *{name}"
                 return pointer, f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}, 0'
             return f"ct_value {name}", f'"{name}", CT_ARGUMENT_VALUE_, {datatype}, &{name}, 0'
+        if parameter.is_map:
+            return f"ct_tensor_map {name}", f'"{name}", CT_ARGUMENT_MAP_, NULL, &{name}, 0'
         return f"{parameter.type} {name}", f'"{name}", CT_ARGUMENT_PLAIN_, NULL, (void *)&{name}, 0'
 
     def _tables(self, number: int, test: Test, cases: list[Case]) -> list[str]:

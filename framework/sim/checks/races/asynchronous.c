@@ -2,6 +2,8 @@
  * precedes only what follows a wait for it: for its group, or for its mbarrier's phase. */
 #include "sim/checks/races/asynchronous.h"
 
+#include "support/hash.h"
+
 typedef enum { BULK_READS, BULK_WRITES, MULTIPLIES, MBARRIER } key_kind;
 
 /* `index` is a thread, a warpgroup or an offset. No other launch gets the same key. */
@@ -21,6 +23,14 @@ static uint32_t first_thread(const ct_sim_step *step)
     return step->warp * CT_SIM_WARP + (uint32_t)__builtin_ctz(step->threads);
 }
 
+static uint64_t route_of(const ct_sim_async *async)
+{
+    uint64_t route = (uintptr_t)async->from.storage;
+    for (size_t index = 0; route && index < async->piece_count; ++index)
+        route = ct_hash(ct_hash(route, async->pieces[index].to), async->pieces[index].from);
+    return route;
+}
+
 static ct_sim_async_access access_of(struct ct_sim_races *races, const ct_sim_async *async,
                                      ct_sim_access_kind kind)
 {
@@ -30,14 +40,14 @@ static ct_sim_async_access access_of(struct ct_sim_races *races, const ct_sim_as
     if (party.site->is_multiply)
         return (ct_sim_async_access){
             party, key_for(races, MULTIPLIES, step->block, step->warp / CT_SIM_WARPGROUP),
-            async->group};
+            .time = async->group};
     if (party.site->is_in_bulk_group)
         return (ct_sim_async_access){party,
                                      key_for(races, kind == CT_SIM_READ ? BULK_READS : BULK_WRITES,
                                              step->block, party.thread),
-                                     async->group};
+                                     .time = async->group};
     return (ct_sim_async_access){party, key_for(races, MBARRIER, async->to.block, async->barrier),
-                                 CT_SIM_NEVER};
+                                 .time = CT_SIM_NEVER};
 }
 
 /* For the threads' records of some memory, from the launch's or the block's start on. */
@@ -109,7 +119,9 @@ static void visit_end(struct ct_sim_races *races, const ct_sim_async *async,
                       ct_sim_access_kind kind)
 {
     const ct_sim_memory *memory = kind == CT_SIM_READ ? &async->from : &async->to;
-    const ct_sim_async_access access = access_of(races, async, kind);
+    ct_sim_async_access access = access_of(races, async, kind);
+    if (kind == CT_SIM_WRITE && memory->storage && !races->reports->settings.reports_same_value)
+        access.route = route_of(async);
     *CT_SIM_ADD(races->async->accesses) = access;
     if (!memory->storage || races->timeline.is_exhausted)
         return;

@@ -23,6 +23,8 @@ typedef struct {
     ct_sim_party party;
     uint64_t key;
     uint32_t time;
+    /* Unless it is 0, it is the same for two copies that move the same bytes to the same places. */
+    uint64_t route;
 } ct_sim_async_access;
 
 /* A use of a block's shared memory by another block. */

@@ -45,13 +45,19 @@ static unsigned first_byte(__uint128_t bytes)
                            : 64 + (unsigned)__builtin_ctzll((uint64_t)(bytes >> 64));
 }
 
+static bool copy_the_same(const ct_sim_marker *marker, const ct_sim_async_access *earlier)
+{
+    return marker->access && earlier->route &&
+           earlier->route == marker->races->async->accesses.items[marker->access - 1].route;
+}
+
 static void check(const ct_sim_marker *marker, const mark_list *list, uint64_t line,
                   __uint128_t bytes)
 {
     for (size_t index = 0; index < list->count; ++index) {
         const mark *old = &list->items[index];
         const ct_sim_async_access *earlier = &marker->races->async->accesses.items[old->access - 1];
-        if (!(old->bytes & bytes) ||
+        if (!(old->bytes & bytes) || copy_the_same(marker, earlier) ||
             ct_sim_is_covered(&marker->viewpoint, earlier->key, earlier->time))
             continue;
         const uint64_t offset = line * CT_SIM_LINE_BYTES + first_byte(old->bytes & bytes);
@@ -69,8 +75,11 @@ static bool stands_for(const ct_sim_marker *marker, const mark *old)
     const ct_sim_async_access *accesses = marker->races->async->accesses.items;
     const ct_sim_async_access *new = &accesses[marker->access - 1],
                               *earlier = &accesses[old->access - 1];
-    if (marker->party.kind == CT_SIM_WRITE || old->access == marker->access)
+    if (old->access == marker->access)
         return true;
+    if (marker->party.kind == CT_SIM_WRITE)
+        return !copy_the_same(marker, earlier) ||
+               ct_sim_is_covered(&marker->viewpoint, earlier->key, earlier->time);
     if (new->time != CT_SIM_NEVER)
         return new->key == earlier->key &&new->time >= earlier->time;
     return ct_sim_is_covered(&marker->viewpoint, earlier->key, earlier->time);

@@ -31,6 +31,7 @@ void ct_sim_settle_timeline(ct_sim_timeline *timeline)
             ct_sim_episode *episode = episode_in(timeline, list, --list->numbers.count);
             ct_sim_drop_clock(&timeline->clocks, &episode->past);
             ct_sim_drop_clock(&timeline->clocks, &episode->triggered);
+            ct_sim_drop_clock(&timeline->clocks, &episode->earlier_reads);
         }
     }
     ct_sim_drop_clock(&timeline->clocks, &timeline->awaited_past);
@@ -90,6 +91,7 @@ static uint32_t find_prerequisite(ct_sim_timeline *timeline)
     timeline->first_overlapped = has_waited ? ahead->number : ahead->first_overlapped;
     ct_sim_join_clocks(&timeline->clocks, &timeline->prerequisite, ahead->past);
     ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->triggered);
+    ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->earlier_reads);
     if (!ahead->has_triggered && has_waited)
         ct_sim_raise_clock(&timeline->clocks, &timeline->triggered, key, ahead->start + 1);
     return ahead->start;
@@ -176,6 +178,7 @@ static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name
         while (timeline->unsettled.count <= work->stream)
             (void)CT_SIM_ADD(timeline->unsettled);
         *CT_SIM_ADD(timeline->unsettled.items[work->stream].numbers) = timeline->episodes.count - 1;
+        ct_sim_join_clocks(&timeline->clocks, &episode->earlier_reads, timeline->triggered);
         ct_sim_raise_clock(&timeline->clocks, &episode->past, ct_sim_stream_key(work->stream),
                            episode->start + 1);
     }

@@ -36,6 +36,8 @@ typedef struct {
     uint32_t prerequisite_start;
     /* What precedes the start of a dependent launch, until all work is settled. */
     ct_sim_clock *triggered;
+    /* The timeline's `triggered` when it started. */
+    ct_sim_clock *earlier_reads;
     bool has_triggered;
 } ct_sim_episode;
 

@@ -22,14 +22,15 @@ void *ct_sim_variable_in(const void *image, const void *symbol)
     return ct_runtime_find_symbol(symbol, &allocation) ? NULL : allocation->storage;
 }
 
-cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, void **arguments,
-                                   size_t shared_bytes, cudaStream_t stream)
+cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, dim3 cluster,
+                                   void **arguments, size_t shared_bytes, cudaStream_t stream)
 {
     ENTER();
     /* The caller is the framework, whose own line would mean nothing to a user. */
     ct_runtime_thread.call.return_address = NULL;
     ct_runtime_request request = ct_cudart_request(function, grid, block, arguments, shared_bytes);
     request.opt_in_call = NULL;
+    memcpy(request.launch.cluster, &cluster, sizeof request.launch.cluster);
     return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(stream), &request));
 }
 

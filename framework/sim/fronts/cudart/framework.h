@@ -18,8 +18,8 @@ const void *ct_sim_function_in(const void *image, const char *name);
 void *ct_sim_variable_in(const void *image, const void *symbol);
 
 /* Launches with as much shared memory as a kernel can ask for, whether or not it has asked. */
-cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, void **arguments,
-                                   size_t shared_bytes, cudaStream_t stream);
+cudaError_t ct_sim_launch_opted_in(const void *function, dim3 grid, dim3 block, dim3 cluster,
+                                   void **arguments, size_t shared_bytes, cudaStream_t stream);
 
 /* Reports the work that neither the host nor the next work on `stream` would wait for. */
 void ct_sim_report_unjoined(cudaStream_t stream);

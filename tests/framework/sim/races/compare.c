@@ -41,6 +41,17 @@ static void on_access(void *state, const ct_sim_access *access)
     note_findings(state, (int)access->step.instruction->site.ptx_line - FIRST_LINE);
 }
 
+static void on_begin_async(void *state, const ct_sim_async *async)
+{
+    note_findings(state, async->step.instruction->site.ptx_line - FIRST_LINE);
+}
+
+static void on_end_block(void *state, const ct_sim_block *block)
+{
+    (void)block;
+    note_findings(state, line_of_late_use(((comparison *)state)->slow) - FIRST_LINE);
+}
+
 static void on_pass_barrier(void *state, const ct_sim_barrier_pass *pass, unsigned barrier)
 {
     const comparison *self = state;
@@ -51,10 +62,13 @@ static void on_pass_barrier(void *state, const ct_sim_barrier_pass *pass, unsign
 
 static void launch(comparison *self, const work *now, const ct_sim_allocation *memory)
 {
-    ct_sim_observer observers[] = {
-        self->fast_observer,
-        reference_observer(self->slow),
-        {&(ct_sim_callbacks){.access = on_access, .pass_barrier = on_pass_barrier}, self}};
+    ct_sim_observer observers[] = {self->fast_observer,
+                                   reference_observer(self->slow),
+                                   {&(ct_sim_callbacks){.access = on_access,
+                                                        .begin_async = on_begin_async,
+                                                        .end_block = on_end_block,
+                                                        .pass_barrier = on_pass_barrier},
+                                    self}};
     ct_sim_callbacks deaf[2];
     for (int index = 0; index < 2; ++index) {
         deaf[index] = *observers[index].on;
@@ -69,7 +83,8 @@ static void launch(comparison *self, const work *now, const ct_sim_allocation *m
     ct_sim_launch shape = now->launch;
     shape.arguments = (void *[]){(void *)&memory->address};
     if (kernel)
-        ct_sim_execute(kernel, &shape, &(ct_sim_setup){observers, 3, true, .counters = &(ct_sim_counters){0}},
+        ct_sim_execute(kernel, &shape,
+                       &(ct_sim_setup){observers, 3, true, .counters = &(ct_sim_counters){0}},
                        &problem);
     /* A warp that has exited may leave another at a named barrier. */
     if (problem.status && problem.status != CT_SIM_STUCK) {
@@ -97,12 +112,14 @@ static void show(const program *whole, const comparison *result)
         const work *each = &whole->works[index];
         ct_text_printf(&text, "\nwork %zu, on stream %u after 0x%x%s: ", index, each->place.stream,
                        each->predecessors, each->place.is_awaited ? ", awaited" : "");
+        ct_text_printf(&text, "%s", each->place.starts_early ? "early, " : "");
         if (each->bytes) {
             ct_text_printf(&text, "%s %zu bytes at %zu", each->is_write ? "writes" : "reads",
                            each->bytes, each->offset);
         } else {
-            ct_text_printf(&text, "%u blocks of %u, schedule %d\n", each->launch.grid[0],
-                           each->launch.block[0], each->launch.schedule);
+            ct_text_printf(&text, "%u blocks of %u, in clusters of %u, schedule %d\n",
+                           each->launch.grid[0], each->launch.block[0], each->launch.cluster[0],
+                           each->launch.schedule);
             write_ptx(each, &text);
         }
     }
@@ -133,7 +150,7 @@ static comparison run(ct_sim_checks *checks, const program *whole)
         if (now->follows_settling)
             ct_sim_settle(checks->races);
         ct_sim_begin_work(checks->races, &now->place);
-        begin_reference_work(self.slow, now->predecessors);
+        begin_reference_work(self.slow, now->predecessors, now->place.starts_early);
         if (now->bytes)
             transfer(&self, now, memory);
         else

@@ -27,6 +27,9 @@ typedef enum {
     MBARRIER,
     COPY,
     IDIOM,
+    ASYNCHRONOUS,
+    CLUSTER,
+    DEPENDENCY,
     EXIT,
     KIND_COUNT
 } kind;
@@ -127,7 +130,9 @@ static address draw_data(generator *self, crowd who, unsigned bytes, bool is_sha
 static address draw_flag(generator *self)
 {
     const bool is_shared = happens(self, self->shared_odds);
-    const unsigned place = happens(self, 1) ? self->places[0] : FLAGS + 4 * draw(self, 2);
+    const unsigned place = happens(self, 1) && !self->weights[ASYNCHRONOUS]
+                               ? self->places[0]
+                               : FLAGS + 4 * draw(self, 2);
     return address_in(is_shared, place, 0, 0, MEMORY_BYTES);
 }
 
@@ -139,8 +144,8 @@ static const char *draw_scope(generator *self)
 /* What becomes of a value: it decides a branch, is used, or is dropped. */
 static const char *draw_use(generator *self)
 {
-    return PICK(self, "setp.eq.u32 %q, %v, 77; @%q bra END;",
-                "setp.eq.u32 %q, %v, 77; @%q bra END;", "xor.b32 %sum, %sum, %v;", "");
+    return PICK(self, "setp.eq.u32 %q, %v, 7777; @%q bra END;",
+                "setp.eq.u32 %q, %v, 7777; @%q bra END;", "xor.b32 %sum, %sum, %v;", "");
 }
 
 static void add_load_or_store(generator *self, crowd who, address at, const char *order,
@@ -244,7 +249,7 @@ static void add_lock(generator *self, crowd who)
 {
     const address lock = address_in(false, FLAGS + 8, 0, 0, MEMORY_BYTES);
     add(self, who,
-        "%s @%%p atom.%s.%s.global.cas.b32 %%v, [%%a], 0, 1; setp.eq.u32 %%q, %%v, 77; @%%q bra "
+        "%s @%%p atom.%s.%s.global.cas.b32 %%v, [%%a], 0, 1; setp.eq.u32 %%q, %%v, 7777; @%%q bra "
         "END;",
         lock.text, PICK(self, "relaxed", "acquire"), draw_scope(self));
     if (happens(self, 5))
@@ -309,9 +314,11 @@ static void add_idiom(generator *self, crowd who)
         PICK(self, "@%p ld.global.nc.b32 %v, [%a];",
              "vote.sync.ballot.b32 %v, %p, 0xffffffff; @%p st.global.b32 [%a], %v;",
              "{ .reg .b64 %word; and.b64 %word, %a, -4; @%p ld.global.b32 %v, [%word]; xor.b32 %t, "
-             "%v, 256; @%p atom.global.cas.b32 %t, [%word], %v, %t; setp.eq.u32 %q, %t, 77; @%q "
+             "%v, 256; @%p atom.global.cas.b32 %t, [%word], %v, %t; setp.eq.u32 %q, %t, 7777; @%q "
              "bra END; }"));
 }
+
+#include "hopper_statements.inl"
 
 static kind draw_kind(generator *self)
 {
@@ -359,6 +366,15 @@ static void add_statements(generator *self)
     case IDIOM:
         add_idiom(self, draw_crowd(self));
         break;
+    case ASYNCHRONOUS:
+        add_asynchronous(self, actor);
+        break;
+    case CLUSTER:
+        add_cluster_use(self, draw_crowd(self));
+        break;
+    case DEPENDENCY:
+        add_dependency(self);
+        break;
     case EXIT:
         add(self, (crowd){actor.warps, lanes}, "@%%p exit;");
         break;
@@ -372,9 +388,13 @@ static void draw_launch(generator *self, unsigned statement_count)
     static const unsigned sizes[] = {8, 32, 40, 64, 72};
     static const ct_schedule schedules[] = {CT_SCHEDULE_FORWARD, CT_SCHEDULE_REVERSE,
                                             CT_SCHEDULE_SEEDED};
-    const unsigned blocks = 1 + draw(self, MOST_BLOCKS), threads = sizes[draw(self, 5)];
+    const unsigned blocks = 1 + draw(self, MOST_BLOCKS),
+                   threads = self->weights[ASYNCHRONOUS] && happens(self, 3) ? MOST_THREADS
+                                                                             : sizes[draw(self, 5)];
     self->now->launch =
         (ct_sim_launch){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}, .seed = self->seed};
+    for (int axis = 0; self->weights[CLUSTER] && axis < 3; ++axis)
+        self->now->launch.cluster[axis] = axis || happens(self, 1) ? 1 : blocks;
     self->now->launch.is_cooperative = happens(self, 7);
     self->now->launch.schedule = schedules[draw(self, 3)];
     self->warp_count = (threads + CT_SIM_WARP - 1) / CT_SIM_WARP;
@@ -389,6 +409,8 @@ static void draw_launch(generator *self, unsigned statement_count)
             "setp.eq.u32 %%p, %%tid.x, 0; @%%p mbarrier.init.shared.b64 [phases], %u; bar.sync 0;",
             1 + draw(self, 2));
     }
+    if (self->weights[CLUSTER] && happens(self, 7))
+        add_cluster_barrier(self);
     const address between_launches = address_in(false, FLAGS + 12, 0, 0, MEMORY_BYTES);
     if (happens(self, self->relay_odds))
         add_flag_access(self, (crowd){UINT32_MAX, UINT32_MAX}, between_launches, false);
@@ -396,13 +418,17 @@ static void draw_launch(generator *self, unsigned statement_count)
         add_statements(self);
     if (happens(self, self->relay_odds))
         add_flag_access(self, draw_actor(self), between_launches, true);
+    if (self->weights[CLUSTER] && happens(self, 6))
+        add_cluster_barrier(self);
 }
 
 static void draw_place(generator *self, program *made, size_t index)
 {
     work *now = &made->works[index];
-    now->place = (ct_sim_work){"a copy",   draw(self, 3), index + 1,
-                               now->after, MOST_WORKS,    .is_awaited = happens(self, 1)};
+    now->place =
+        (ct_sim_work){"a copy",   self->weights[DEPENDENCY] && happens(self, 5) ? 0 : draw(self, 3),
+                      index + 1,  now->after,
+                      MOST_WORKS, .is_awaited = happens(self, 1)};
     now->follows_settling = index == 0 || draw(self, 16) == 0;
     for (size_t earlier = 0; earlier < index; ++earlier) {
         const work *other = &made->works[earlier];
@@ -419,11 +445,12 @@ static void draw_place(generator *self, program *made, size_t index)
 
 void generate(program *made, uint64_t seed)
 {
-    static const unsigned usual[KIND_COUNT] = {8, 3, 3, 3, 1, 5, 2, 2, 2, 4, 5, 4, 3, 1};
+    static const unsigned usual[KIND_COUNT] = {8, 3, 3, 3, 1, 5, 2, 2, 2, 4, 5, 4, 3, 8, 8, 4, 1};
     generator self = {.seed = ct_hash(0, seed)};
     for (kind what = 0; what < KIND_COUNT; ++what)
-        self.weights[what] =
-            what == PLAIN || happens(&self, what == EXIT ? 1 : 3) ? usual[what] : 0;
+        self.weights[what] = what == PLAIN || happens(&self, what > IDIOM ? 1 + (what != EXIT) : 3)
+                                 ? usual[what]
+                                 : 0;
     self.write_odds = 1 + draw(&self, 4);
     self.crowd_odds = draw(&self, 3) * 2;
     self.shared_odds = self.weights[COPY] ? 6 : draw(&self, 3) * 3;
@@ -433,7 +460,10 @@ void generate(program *made, uint64_t seed)
     for (int index = 0; index < PLACES; ++index)
         self.places[index] = 4 * draw(&self, 48);
     made->reports_same_value = happens(&self, 2);
-    made->work_count = happens(&self, 5) ? 1 : 2 + draw(&self, MOST_WORKS - 1);
+    if (self.weights[ASYNCHRONOUS])
+        suit_asynchronous(&self, made);
+    made->work_count =
+        happens(&self, 5) && !self.weights[DEPENDENCY] ? 1 : 2 + draw(&self, MOST_WORKS - 1);
     self.relay_odds = made->work_count > 1 && happens(&self, 4) ? 6 : 0;
     for (size_t index = 0; index < made->work_count; ++index) {
         work *now = self.now = &made->works[index];
@@ -441,6 +471,9 @@ void generate(program *made, uint64_t seed)
         draw_place(&self, made, index);
         const bool is_launch = made->work_count == 1 || happens(&self, 7);
         draw_launch(&self, is_launch ? 2 + draw(&self, 40 / (unsigned)made->work_count) : 0);
+        now->place.starts_early = self.weights[DEPENDENCY] && is_launch && !now->follows_settling &&
+                                  !now[-1].bytes && !now[-1].place.is_awaited &&
+                                  now[-1].place.stream == now->place.stream && happens(&self, 7);
         if (!is_launch) {
             now->offset = happens(&self, 4) ? 0 : self.places[0];
             now->bytes = happens(&self, 4) ? MEMORY_BYTES - now->offset : 1 + draw(&self, 200);

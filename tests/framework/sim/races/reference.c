@@ -53,6 +53,10 @@ typedef struct {
     uint16_t time;
     /* Of a copy in flight: the byte that it brings, or 0. */
     uint64_t source;
+    /* Then its entry is its own, and the last two are its thread's when that issued it. */
+    bool is_async;
+    size_t issue_entry;
+    uint16_t issue_time;
 } event;
 
 /* The head of a release sequence that is still unbroken in a byte. */
@@ -68,7 +72,37 @@ typedef struct {
     CT_SIM_LIST(release) releases;
 } byte;
 
+/* Added to an entry: a proxy fence for that space has followed; the access has been made. */
+typedef enum { SHARED_PROXIED = 1, GLOBAL_PROXIED, EXECUTED, VIEW_COUNT } view;
+
+typedef struct {
+    ct_sim_step step;
+    uint64_t block;
+    uint32_t group;
+    size_t reads, writes;
+    vector_clock past;
+} operation;
+
+enum { MOST_PHASES = 64 };
+
+typedef struct {
+    size_t start;
+    bool has_triggered;
+    CT_SIM_LIST(event) remote_uses;
+    /* In a leader, what each phase of the cluster's barrier has been given. */
+    vector_clock phases[MOST_PHASES];
+} block_state;
+
 struct reference {
+    CT_SIM_LIST(size_t) viewable;
+    CT_SIM_LIST(operation) operations;
+    block_state blocks[MOST_BLOCKS];
+    int late_line;
+    /* A bit for each earlier work that may not have ended; and an entry that each one's end has. */
+    unsigned overlapped;
+    size_t end_entries[MOST_WORKS];
+    /* What precedes this work's triggers, and those of the works that it overlaps. */
+    vector_clock triggered, reads_over;
     bool reports_same_value, has_race;
     size_t entry_count;
     unsigned work_count;
@@ -121,7 +155,11 @@ static void clear_all(clocks *all)
 
 static size_t entry_for(reference *self, size_t *entry)
 {
-    return *entry = *entry ? *entry : ++self->entry_count;
+    if (!*entry) {
+        *CT_SIM_ADD(self->viewable) = *entry = self->entry_count + 1;
+        self->entry_count += VIEW_COUNT;
+    }
+    return *entry;
 }
 
 static thread *thread_of(reference *self, const ct_sim_step *step, unsigned lane)
@@ -169,7 +207,7 @@ static bool is_read_over(const reference *self, const event *read, const event *
     for (size_t lane = 0; write->site.follows_exchange && lane < CT_SIM_WARP; ++lane)
         if (precedes(read, &self->threads[block][warp * CT_SIM_WARP + lane].has.of[PAST]))
             return true;
-    return precedes(read, &self->finished_reads[block][warp]);
+    return precedes(read, &self->finished_reads[block][warp]) || precedes(read, &self->reads_over);
 }
 
 static bool races(const reference *self, const event *earlier, const event *later, const thread *by,
@@ -178,6 +216,9 @@ static bool races(const reference *self, const event *earlier, const event *late
     if (earlier->kind == CT_SIM_PENDING)
         return later->kind != CT_SIM_PENDING || later->source != earlier->source ||
                self->reports_same_value;
+    if (earlier->is_async)
+        return (earlier->kind != CT_SIM_READ || later->kind != CT_SIM_READ) &&
+               !time_in(&by->has.of[PAST], earlier->entry);
     if ((earlier->kind == CT_SIM_READ && later->kind == CT_SIM_READ) ||
         are_morally_strong(earlier, later))
         return false;
@@ -276,7 +317,8 @@ static ct_sim_scope scope_of_release(thread *by, size_t address, const void *val
 static event event_of(const reference *self, const ct_sim_access *access)
 {
     event made = {access->step.instruction->site, access->kind,
-                  .block = self->work_count * MOST_BLOCKS + (unsigned)access->step.block->number};
+                  .block = self->work_count * MOST_BLOCKS +
+                           (unsigned)access->step.block->leader->number};
     if (access->space == CT_SIM_SHARED && made.site.scope)
         made.site.scope = CT_SIM_BLOCK_SCOPE;
     return made;
@@ -285,8 +327,9 @@ static event event_of(const reference *self, const ct_sim_access *access)
 static size_t address_of(const ct_sim_access *access, unsigned lane)
 {
     assert(ct_sim_offset_of(access, lane) + access->bytes <= MEMORY_BYTES);
+    const ct_sim_block *owner = access->peer ? access->peer : access->step.block;
     return ct_sim_offset_of(access, lane) +
-           (access->space == CT_SIM_SHARED ? (1 + access->step.block->number) * MEMORY_BYTES : 0);
+           (access->space == CT_SIM_SHARED ? (1 + owner->number) * MEMORY_BYTES : 0);
 }
 
 /* Departure: an update whose result is not used is a reduction, and reads nothing. */
@@ -356,6 +399,8 @@ static void synchronise(reference *self, const ct_sim_access *access, unsigned l
                                           now.site.acquires ? now.site.scope : CT_SIM_WEAK};
 }
 
+#include "reference_hopper.inl"
+
 /* `memory` is as the lanes before this one have left it. */
 static void touch(reference *self, const ct_sim_access *access, unsigned lane, char *memory)
 {
@@ -383,6 +428,8 @@ static void touch(reference *self, const ct_sim_access *access, unsigned lane, c
             (now.kind == CT_SIM_UPDATE &&
              (uint8_t)((access->found[lane] ^ access->left[lane]) >> 8 * index)))
             remember(self, at, now, by, *value != before);
+        if (access->peer)
+            use_remote(self, access->peer, at->events.items[at->events.count - 1], by);
         /* Departure: a volatile read observes only if it is a poll. */
         if (reads(&now) && (!now.site.is_volatile || now.site.is_poll))
             observe(at, &now, by);
@@ -505,6 +552,12 @@ static void forget_bytes(reference *self, size_t first)
 
 static void end_work(reference *self)
 {
+    end_operations(self);
+    if (self->work_count)
+        set_time(&self->ends[self->work_count - 1],
+                 self->end_entries[self->work_count - 1] = ++self->entry_count, 1);
+    if (self->overlapped)
+        join(&self->ends[self->work_count - 1], &self->ends[self->work_count - 2]);
     for (int block = 0; self->work_count && block < MOST_BLOCKS; ++block) {
         for (thread *each = self->threads[block]; each < self->threads[block] + MOST_THREADS;
              ++each) {
@@ -521,9 +574,14 @@ static void end_work(reference *self)
     }
 }
 
-void begin_reference_work(reference *self, unsigned after)
+void begin_reference_work(reference *self, unsigned after, bool starts_early)
 {
+    bool was_triggered = false;
+    for (int block = 0; block < MOST_BLOCKS; ++block)
+        was_triggered |= self->blocks[block].has_triggered;
     end_work(self);
+    find_overlap(self, starts_early, was_triggered);
+    after &= ~self->overlapped;
     forget_bytes(self, MEMORY_BYTES);
     assert(self->work_count < MOST_WORKS);
     vector_clock start = {0};
@@ -548,6 +606,10 @@ void free_reference(reference *self)
     forget_bytes(self, 0);
     for (int work = 0; work < MOST_WORKS; ++work)
         clear(&self->ends[work]);
+    clear(&self->triggered);
+    clear(&self->reads_over);
+    free(self->viewable.items);
+    free(self->operations.items);
     free(self);
 }
 
@@ -559,11 +621,21 @@ ct_sim_observer reference_observer(reference *self)
                                                .await_copies = on_await_copies,
                                                .sync_warp = on_sync_warp,
                                                .arrive = on_arrive,
-                                               .pass_barrier = on_pass_barrier};
+                                               .pass_barrier = on_pass_barrier,
+                                               .begin_block = on_begin_block,
+                                               .end_block = on_end_block,
+                                               .begin_async = on_begin_async,
+                                               .end_async = on_end_async,
+                                               .order_async = on_order_async};
     return (ct_sim_observer){&callbacks, self};
 }
 
 bool has_found_race(const reference *self)
 {
     return self->has_race;
+}
+
+int line_of_late_use(const reference *self)
+{
+    return self->late_line;
 }

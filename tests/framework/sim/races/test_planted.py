@@ -51,6 +51,11 @@ FAULTS = {
         "stops",
         MISS,
     ),
+    "a_fence_serves_both_spaces": ("proxies.c", "->space != CT_SIM_GLOBAL", "", MISS),
+    "a_wait_for_reads_covers_writes": ("asynchronous.c", "kind == CT_SIM_AWAIT_BULK)", "1)", MISS),
+    "a_read_stands_for_any_other": ("marks.c", "new->key == earlier->key &&", "", MISS),
+    "a_relaxed_arrival_releases": ("clusters.c", "step->instruction->site.releases", "1", MISS),
+    "a_wait_for_the_grid_orders_nothing": ("dependents.c", "timeline->prerequisite", "0", ALARM),
     "an_event_orders_too_little": ("timeline.c", "episode->number <=", "episode->number <", ALARM),
 }
 
