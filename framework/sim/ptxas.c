@@ -24,9 +24,20 @@ static void read_all(int file, ct_text *text)
         ct_text_append(text, piece, (size_t)count);
 }
 
-static bool write_all(int file, const ct_text *text)
+/* nvcc writes a quote in a path as \", which ptxas reads only in octal. */
+static bool write_ptx(int file, const ct_text *ptx)
 {
-    return write(file, ct_text_string(text), text->length) == (ssize_t)text->length;
+    ct_text text = {0};
+    const char *rest = ct_text_string(ptx);
+    for (const char *escape; (escape = strchr(rest, '\\')) && escape[1]; rest = escape + 2) {
+        const bool is_special = escape[1] == '"' || escape[1] == '\\';
+        ct_text_append(&text, rest, (size_t)(escape - rest));
+        ct_text_printf(&text, is_special ? "\\%03o" : "\\%c", escape[1]);
+    }
+    ct_text_append(&text, rest, strlen(rest));
+    const bool is_written = write(file, text.data, text.length) == (ssize_t)text.length;
+    ct_text_free(&text);
+    return is_written;
 }
 
 /* An installed library may have left the machine that built it. */
@@ -63,7 +74,7 @@ static bool run(const ct_text *ptx, const char *options, ct_text *answer)
 {
     const int input = memfd_create("ptx", MFD_CLOEXEC), output = memfd_create("said", MFD_CLOEXEC);
     pid_t child = 0;
-    const bool is_ready = output >= 0 && write_all(input, ptx) && lseek(input, 0, SEEK_SET) == 0;
+    const bool is_ready = output >= 0 && write_ptx(input, ptx) && lseek(input, 0, SEEK_SET) == 0;
     const int error = is_ready ? start(options, input, output, &child) : errno;
     int status = 0;
     while (child && waitpid(child, &status, 0) < 0 && errno == EINTR)

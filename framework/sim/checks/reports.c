@@ -34,11 +34,11 @@ static bool is_first(ct_sim_table *seen, uint64_t first, uint64_t second)
     return (*ct_sim_table_at(seen, (ct_sim_key){.first = first, .second = second}))++ == 0;
 }
 
-static void add(ct_sim_reports *reports, size_t *count, const char *text)
+static void add(ct_sim_reports *reports, size_t *count, ct_text *list, const char *text)
 {
     if (is_first(&reports->seen_texts, ct_hash_string(0, text), strlen(text)) &&
         ++*count <= MOST_REPORTS_SHOWN)
-        ct_text_printf(&reports->waiting, "%s%s", reports->waiting.length ? "\n" : "", text);
+        ct_text_printf(list, "%s%s", list->length ? "\n" : "", text);
 }
 
 void ct_sim_report(ct_sim_reports *reports, ct_sim_check check, const char *format, ...)
@@ -50,14 +50,16 @@ void ct_sim_report(ct_sim_reports *reports, ct_sim_check check, const char *form
     va_start(arguments, format);
     ct_text_vprintf(&text, format, arguments);
     va_end(arguments);
-    add(reports, &reports->counts.findings, ct_text_string(&text));
+    add(reports, &reports->counts.findings,
+        check == CT_SIM_CHECK_UNDEFINED ? &reports->waiting_last : &reports->waiting,
+        ct_text_string(&text));
     ct_text_free(&text);
 }
 
 void ct_sim_report_refusal(ct_sim_reports *reports, const char *text)
 {
     if (!reports->settings.is_off[CT_SIM_CHECK_STREAMS])
-        add(reports, &reports->counts.refusals, text);
+        add(reports, &reports->counts.refusals, &reports->waiting, text);
 }
 
 static size_t not_shown(size_t count)
@@ -69,11 +71,13 @@ ct_sim_report_counts ct_sim_take_reports(ct_sim_reports *reports, ct_text *text)
 {
     const ct_sim_report_counts taken = reports->counts;
     const size_t more = not_shown(taken.findings) + not_shown(taken.refusals);
-    if (reports->waiting.length)
-        ct_text_append(text, reports->waiting.data, reports->waiting.length);
+    ct_text_printf(text, "%s%s%s", ct_text_string(&reports->waiting),
+                   reports->waiting.length && reports->waiting_last.length ? "\n" : "",
+                   ct_text_string(&reports->waiting_last));
     if (more)
         ct_text_printf(text, "\nand %zu more, at other lines", more);
     ct_text_clear(&reports->waiting);
+    ct_text_clear(&reports->waiting_last);
     reports->counts = (ct_sim_report_counts){0};
     return taken;
 }
@@ -104,6 +108,7 @@ void ct_sim_free_reports(ct_sim_reports *reports)
 {
     ct_sim_reset_reports(reports);
     ct_text_free(&reports->waiting);
+    ct_text_free(&reports->waiting_last);
     free(reports->excuses.items);
 }
 

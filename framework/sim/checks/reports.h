@@ -34,7 +34,8 @@ typedef struct {
 typedef struct {
     /* Set before the first allocation. */
     ct_sim_check_settings settings;
-    ct_text waiting;
+    /* Undefined values come last, as a race or a stray read often causes them. */
+    ct_text waiting, waiting_last;
     ct_sim_report_counts counts;
     size_t excused_count;
     ct_sim_table seen_texts, seen_pairs;

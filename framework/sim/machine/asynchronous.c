@@ -1,6 +1,6 @@
 /* Hands each asynchronous instruction to its part, and keeps the waits of warpgroups and clusters.
  */
-#include "sim/machine/transfers.h"
+#include "sim/machine/async_state.h"
 
 static bool for_each_thread(ct_sim_warp *warp, const ct_sim_step *step)
 {

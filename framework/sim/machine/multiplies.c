@@ -1,7 +1,7 @@
 /* One warp's share of a wgmma. It is made at once; the checks treat it as running until its wait.
  */
+#include "sim/machine/async_state.h"
 #include "sim/machine/tensor_map.h"
-#include "sim/machine/transfers.h"
 
 enum { CHUNK = 16, LINES = CT_SIM_TILE_ROWS + CT_SIM_TILE_COLUMNS };
 

@@ -1,6 +1,6 @@
 /* From the operands of a bulk copy to the runs of bytes that it moves. */
+#include "sim/machine/async_state.h"
 #include "sim/machine/tensor_map.h"
-#include "sim/machine/transfers.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* Bulk copies and st.async. Their data moves as late as it can: when a wait would otherwise fail,
  * or when the block ends. */
-#include "sim/machine/transfers.h"
+#include "sim/machine/async_state.h"
 
 #include <stdio.h>
 

@@ -17,7 +17,7 @@ _MODULE = """static const char ct_ptx_[] =
 static ct_module_ ct_ptx_module_ = {{ct_ptx_, NULL}};
 #undef CT_EXPORT_KERNEL_
 #define CT_EXPORT_KERNEL_(name, call) extern "C" const ct_instance_ ct_instance_##name = \\
-    {{NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0, &ct_ptx_module_, name}};
+    {{NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0, &ct_ptx_module_, name}};
 """
 
 

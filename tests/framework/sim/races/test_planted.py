@@ -41,8 +41,8 @@ FAULTS = {
     ),
     "finished_reads_take_in_writes": (
         "verdict.c",
-        "|| !ct_sim_is_in(conflict->earlier_class, CT_SIM_READS)",
-        "",
+        "earlier_class, CT_SIM_READS)",
+        "earlier_class, ~(unsigned)CT_SIM_COPIES)",
         MISS,
     ),
     "a_phase_ends_at_a_guarded_barrier": (

@@ -1,6 +1,6 @@
 /* What the parts of the machine that run asynchronous instructions share. */
-#ifndef CT_SIM_MACHINE_TRANSFERS_H
-#define CT_SIM_MACHINE_TRANSFERS_H
+#ifndef CT_SIM_MACHINE_ASYNC_STATE_H
+#define CT_SIM_MACHINE_ASYNC_STATE_H
 
 #include "sim/machine/regions.h"
 
