@@ -125,7 +125,7 @@ VECTORISED static void add_row(const product *self, size_t row, uint32_t sums[re
     const int32_t dropped = KEPT_BITS - self->kept_bits;
     const int point = self->a->format->fraction_bits + self->b->format->fraction_bits;
     const int sum_shift = KEPT_BITS - self->sum->format->fraction_bits;
-    numbers old;
+    numbers old = {0};
     int32_t tops[COLUMNS];
     uint32_t gains[COLUMNS], losses[COLUMNS];
     split(self->sum->format, sums, 0, (uint32_t)columns, &old);
@@ -164,7 +164,7 @@ VECTORISED static void split_factors(product *self)
 {
     const uint32_t end = ROWS + self->form->columns;
     for (uint32_t k = 0; k < self->depth; ++k) {
-        uint32_t bits[ROWS + COLUMNS];
+        uint32_t bits[ROWS + COLUMNS] = {0};
         for (uint32_t line = 0; line < end; ++line)
             bits[line] = factor_at(self->factors[line], k, self->a->bits);
         split(self->a->format, bits, 0, ROWS, &self->by_k[k]);
@@ -195,12 +195,14 @@ void ct_sim_multiply_tile(const ct_sim_multiply_form *form, factor_list factors,
     self.factors = factors;
     self.depth = 8 * DEPTH / (uint32_t)self.a->bits;
     self.kept_bits = self.a->bits == 8 ? FP8_KEPT_BITS : KEPT_BITS;
-    if (self.sum->format)
-        split_factors(&self);
-    for (size_t row = 0; row < ROWS; ++row) {
-        if (self.sum->format)
-            add_row(&self, row, sums[row]);
-        for (size_t at = 0; !self.sum->format && at < form->columns; ++at)
-            sums[row][at] = integer_sum(&self, factors[row], factors[ROWS + at], sums[row][at]);
+    if (!self.sum->format) {
+        for (size_t row = 0; row < ROWS; ++row)
+            for (size_t at = 0; at < form->columns; ++at)
+                sums[row][at] = integer_sum(&self, factors[row], factors[ROWS + at], sums[row][at]);
+        return;
     }
+    memset(self.by_k, 0, self.depth * sizeof *self.by_k);
+    split_factors(&self);
+    for (size_t row = 0; row < ROWS; ++row)
+        add_row(&self, row, sums[row]);
 }

@@ -241,8 +241,7 @@ static bool plan_barrier(const plan *self)
         return false;
     if (!is_within(&barrier, barrier.address, 8))
         return ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_ADDRESS,
-                           "the mbarrier of a copy is outside shared `%s`",
-                           barrier.region.span->name);
+                           "the mbarrier of a copy is outside its shared variable");
     self->transfer->async.barrier = (uint32_t)(barrier.address - barrier.region.origin);
     return barrier.slot == self->to.slot || self->step->instruction->bulk->is_multicast ||
            ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_ADDRESS,

@@ -67,7 +67,8 @@ static const char *remedy_for(const ct_sim_async_race *race)
         return "That block may have exited by then. Before it exits, it must pass a cluster "
                "barrier, or wait on\n  an mbarrier, that follows this.";
     default:
-        if (race->earlier.site->kind == CT_SIM_COPY && race->earlier.kind != CT_SIM_READ)
+        if (race->earlier.site && race->earlier.site->kind == CT_SIM_COPY &&
+            race->earlier.kind != CT_SIM_READ)
             return "The first thread must wait for its copy, and then both must pass a barrier.";
         return "Nothing orders these. Pass a barrier, or wait on an mbarrier, before the second.";
     }

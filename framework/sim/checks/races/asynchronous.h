@@ -120,8 +120,8 @@ typedef struct {
     size_t access;
 } ct_sim_marker;
 
-/* Bit N of `bytes` is byte N of the line. */
-void ct_sim_visit_marks(const ct_sim_marker *marker, uint64_t line, __uint128_t bytes);
+/* Bit N of `bytes` is byte N of the line with that number. */
+void ct_sim_visit_marks(const ct_sim_marker *marker, uint64_t number, __uint128_t bytes);
 void ct_sim_free_marks(ct_sim_async_races *async);
 
 static inline __uint128_t ct_sim_bytes_between(uint64_t begin, uint64_t end)
@@ -131,13 +131,13 @@ static inline __uint128_t ct_sim_bytes_between(uint64_t begin, uint64_t end)
 
 /* proxies.c. Compares an asynchronous access with the threads' own earlier ones of some classes. */
 void ct_sim_check_history(const ct_sim_marker *marker, const ct_sim_visit *visit, unsigned classes,
-                          uint64_t line, __uint128_t bytes);
+                          uint64_t number, __uint128_t bytes);
 void ct_sim_order_proxy_fence(ct_sim_block_order *order, const ct_sim_step *step);
 
 /* asynchronous.c */
-void ct_sim_begin_async_race(void *races, const ct_sim_async *async);
-void ct_sim_end_async_race(void *races, const ct_sim_async *async, bool completes_phase);
-void ct_sim_order_async(void *races, const ct_sim_step *step, uint32_t count);
+void ct_sim_begin_async_race(void *state, const ct_sim_async *async);
+void ct_sim_end_async_race(void *state, const ct_sim_async *async, bool completes_phase);
+void ct_sim_order_async(void *state, const ct_sim_step *step, uint32_t count);
 /* After a thread's own access has been visited. */
 void ct_sim_check_beside_async(const ct_sim_visit *visit);
 void ct_sim_free_async_races(struct ct_sim_races *races);

@@ -62,7 +62,7 @@ static void examine_thread(const search *self, ct_sim_record record, uint64_t of
                               ct_sim_is_in(self->class, CT_SIM_READS) ? CT_SIM_READ : CT_SIM_WRITE};
     /* The marks stand for this launch's operations, and other launches' atomics go with a
      * reduction. */
-    if (is_own_launch ? old.site->kind == CT_SIM_ASYNC
+    if (is_own_launch ? old.site && old.site->kind == CT_SIM_ASYNC
                       : !ct_sim_is_in(self->class, ct_sim_rivals_of(self->visit->class, false)))
         return;
     ct_sim_async_race race = {marker->access ? CT_SIM_UNORDERED : CT_SIM_UNINITIALISED,

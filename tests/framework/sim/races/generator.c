@@ -4,6 +4,7 @@
 
 #include "support/hash.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum { ACTORS = 5, PLACES = 3, DATA_BYTES = 512, FLAGS = 640 };
@@ -45,6 +46,7 @@ typedef struct {
 
 static uint32_t draw(generator *self, uint32_t count)
 {
+    assert(count);
     return (uint32_t)(ct_hash(self->seed, self->draws++) % count);
 }
 
