@@ -81,7 +81,7 @@ typedef struct ct_sim_block_slot {
     ct_sim_barrier barriers[CT_SIM_BARRIERS];
     /* By rank. */
     struct ct_sim_block_slot *cluster[CT_SIM_MOST_CLUSTER];
-    /* NULL until it is needed; see transfers.h. */
+    /* NULL until it is needed; see async_state.h. */
     struct ct_sim_async_state *async;
 } ct_sim_block_slot;
 

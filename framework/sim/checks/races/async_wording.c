@@ -1,5 +1,5 @@
 /* What a report says of a race with an asynchronous operation, or with a block's start or exit. */
-#include "sim/checks/races/asynchronous.h"
+#include "sim/checks/races/async_state.h"
 
 static const char *action_of(const ct_sim_party *party)
 {

@@ -1,6 +1,6 @@
 /* Bulk copies, st.async and wgmma. Each follows what precedes the thread that issues it, and
  * precedes only what follows a wait for it: for its group, or for its mbarrier's phase. */
-#include "sim/checks/races/asynchronous.h"
+#include "sim/checks/races/async_state.h"
 
 #include "support/hash.h"
 

@@ -1,6 +1,6 @@
 /* A cluster's barrier; and the life of a block, which must span each use of its memory by another.
  */
-#include "sim/checks/races/asynchronous.h"
+#include "sim/checks/races/async_state.h"
 
 static void arrive(ct_sim_block_order *order, const ct_sim_step *step, ct_sim_clock **arrivals)
 {

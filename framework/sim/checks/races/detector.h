@@ -52,7 +52,7 @@ struct ct_sim_races {
     CT_SIM_LIST(const ct_sim_allocation *) targets;
     bool knows_targets;
     CT_SIM_LIST(ct_sim_block_order *) slots;
-    /* NULL until it is needed; see asynchronous.h. */
+    /* NULL until it is needed; see async_state.h. */
     struct ct_sim_async_races *async;
     /* For reports: a lock released less for want of a fence; a store ended a release sequence. */
     bool was_lock_unfenced, was_sequence_ended;

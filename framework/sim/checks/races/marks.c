@@ -1,6 +1,6 @@
 /* The bytes that a launch's asynchronous operations use. No barrier orders those, only a wait, so
  * they are kept apart from the threads' own accesses. */
-#include "sim/checks/races/asynchronous.h"
+#include "sim/checks/races/async_state.h"
 
 typedef struct {
     __uint128_t bytes;

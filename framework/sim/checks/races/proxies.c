@@ -1,6 +1,6 @@
 /* What must precede an asynchronous operation: the threads' own conflicting accesses, and for their
  * writes a proxy fence too. A barrier is not enough for those, so no record is passed over. */
-#include "sim/checks/races/asynchronous.h"
+#include "sim/checks/races/async_state.h"
 
 void ct_sim_order_proxy_fence(ct_sim_block_order *order, const ct_sim_step *step)
 {

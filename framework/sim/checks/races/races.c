@@ -1,7 +1,7 @@
 /* Hands the machine's events to the parts of the detector. */
 #include "sim/checks/races/races.h"
 
-#include "sim/checks/races/asynchronous.h"
+#include "sim/checks/races/async_state.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* The parts of the race detector for what sm_90 added. Each file calls only those before it here.
  */
-#ifndef CT_SIM_CHECKS_RACES_ASYNCHRONOUS_H
-#define CT_SIM_CHECKS_RACES_ASYNCHRONOUS_H
+#ifndef CT_SIM_CHECKS_RACES_ASYNC_STATE_H
+#define CT_SIM_CHECKS_RACES_ASYNC_STATE_H
 
 #include "sim/checks/races/detector.h"
 
