@@ -19,6 +19,7 @@ sim_sources += files(
   'races/timeline.c',
   'races/traits.c',
   'races/verdict.c',
+  'races/visits.c',
   'races/wording.c',
   'reports.c',
   'sync.c',

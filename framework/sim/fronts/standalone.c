@@ -1,8 +1,8 @@
 #include "sim/fronts/standalone.h"
 
 #include "sim/device/device.h"
-#include "sim/runtime/queue.h"
 #include "sim/fronts/inspection.h"
+#include "sim/runtime/queue.h"
 #include "sim/runtime/schedule.h"
 
 #include <ctype.h>

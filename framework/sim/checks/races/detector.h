@@ -146,7 +146,7 @@ void ct_sim_observe(const ct_sim_visit *visit, unsigned lane);
 bool ct_sim_was_observed(const ct_sim_shadow *shadow, ct_sim_class class, ct_sim_record write,
                          uint64_t offset, const ct_sim_viewpoint *later);
 
-/* history.c. These compare accesses with earlier ones, and then record them. */
+/* visits.c. These compare accesses with earlier ones, and then record them. */
 void ct_sim_visit_access(ct_sim_visit *visit);
 void ct_sim_visit_transfer(ct_sim_visit *visit, uint64_t begin, uint64_t end);
 

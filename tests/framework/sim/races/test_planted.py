@@ -21,7 +21,7 @@ FAULTS = {
         MISS,
     ),
     "the_second_plane_is_not_checked": ("history.c", "plane < CT_SIM_PLANE_COUNT", "!plane", MISS),
-    "two_lanes_stand_for_a_broadcast": ("history.c", "&& self->tells_lanes_apart", "&& 0", MISS),
+    "two_lanes_stand_for_a_broadcast": ("visits.c", "&& self->tells_lanes_apart", "&& 0", MISS),
     "a_store_keeps_a_release_sequence": ("flags.c", "&= ~mask_of(begin, end)", "|= 0", MISS),
     "an_open_phase_can_be_acquired": ("flags.c", "|| found->is_withheld ||", "||", MISS),
     "a_release_omits_earlier_launches": ("flags.c", "visit->races->timeline.inherited", "0", ALARM),
@@ -34,7 +34,7 @@ FAULTS = {
     ),
     "a_fence_forgets_the_warp": ("order.c", "moment.warp > moment.block", "false", ALARM),
     "a_later_write_counts_as_observed": (
-        "history.c",
+        "visits.c",
         "self->order->now < self->shadow->observed_until",
         "false",
         MISS,

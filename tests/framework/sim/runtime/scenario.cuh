@@ -19,8 +19,8 @@
 
 static std::map<std::string, void (*)(bool)> scenarios;
 
-#define FAULTY(name)                                     \
-    static void name(bool);                              \
+#define FAULTY(name)                                        \
+    static void name(bool);                                 \
     static const bool has_##name = scenarios[#name] = name; \
     static void name([[maybe_unused]] bool faulty)
 

@@ -1,0 +1,215 @@
+/* Takes a step's access or a transfer apart, into pieces for the history and uses of flags. */
+#include "sim/checks/races/history.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+typedef ct_sim_visit visit;
+typedef ct_sim_piece_of_line piece;
+
+/* The record of an access that is made now, but for its thread. */
+ALWAYS_INLINE ct_sim_record stamp(const visit *self)
+{
+    const uint32_t time = self->class == CT_SIM_COPY_IN_FLIGHT ? CT_SIM_NEVER : self->order->now;
+    uint32_t *newest = &self->shadow->newest_times[self->class];
+    *newest = time > *newest ? time : *newest;
+    return (ct_sim_record)time << CT_SIM_TIME_SHIFT |
+           (ct_sim_record)__builtin_ctz(self->access->bytes) << CT_SIM_WIDTH_SHIFT |
+           (self->access->step.instruction->site_number & CT_SIM_SITE_MASK);
+}
+
+/* Neighbours at neighbouring addresses are taken together. */
+static void visit_in_runs(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    const ct_sim_record common = stamp(self);
+    const uint32_t bytes = access->bytes;
+    for (uint64_t threads = access->step.threads; threads;) {
+        const unsigned first = (unsigned)__builtin_ctzll(threads);
+        const unsigned limit = first + (unsigned)__builtin_ctzll(~(threads >> first));
+        threads = threads >> limit << limit;
+        for (unsigned lane = first, next; lane < limit; lane = next) {
+            const uint64_t begin = ct_sim_offset_of(access, lane);
+            next = !access->offsets && access->stride ? limit : lane + 1;
+            while (next < limit && access->offsets &&
+                   access->offsets[next] == begin + (next - lane) * bytes)
+                ++next;
+            const piece run =
+                ct_sim_piece_for(self, common, lane, begin, begin + (next - lane) * bytes);
+            ct_sim_visit_range(self, run.begin, run.end, run.record);
+            if (access->kind != CT_SIM_READ || next > lane + 1)
+                continue;
+            if (!access->offsets && next < limit)
+                next = limit - 1;
+            while (next + 1 < limit && access->offsets[next] == begin &&
+                   access->offsets[next + 1] == begin)
+                ++next;
+            if (next > lane + 1 && self->tells_lanes_apart)
+                ct_sim_visit_between(self, run, (1U << next) - (2U << lane));
+        }
+    }
+}
+
+static void prepare_strong_write(const visit *self)
+{
+    if (self->order->now < self->shadow->observed_until)
+        ct_sim_tick(self->order, self->shadow->observed_until);
+}
+
+static bool may_use_flag(const visit *self)
+{
+    const ct_sim_site *site = &self->access->step.instruction->site;
+    return self->shadow->releases || (self->access->kind != CT_SIM_READ &&
+                                      (site->releases || site->is_compare_and_swap ||
+                                       self->order->has_clocks || self->races->traits.looks_back));
+}
+
+static void visit_changed_bytes(const visit *self, piece word, uint64_t changes)
+{
+    for (uint64_t offset = word.begin; changes; ++offset, changes >>= 8)
+        if (changes & 0xff)
+            ct_sim_visit_range(self, offset, offset + 1, word.record);
+}
+
+/* Each thread's update observes those that had their turn before it. */
+static void visit_updates(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    const bool observes = ct_sim_takes_value(access);
+    for (uint32_t threads = access->step.threads; threads;) {
+        const unsigned lane = ct_sim_next_turn(access, &threads);
+        const uint64_t offset = ct_sim_offset_of(access, lane);
+        prepare_strong_write(self);
+        if (may_use_flag(self))
+            ct_sim_use_flag(self, lane);
+        const piece part =
+            ct_sim_piece_for(self, stamp(self), lane, offset, offset + access->bytes);
+        if (access->step.instruction->site.is_on_word) {
+            visit_changed_bytes(self, part, access->found[lane] ^ access->left[lane]);
+            if (observes)
+                ct_sim_observe(self, lane);
+            continue;
+        }
+        if (observes && ct_sim_can_supersede(self, offset)) {
+            ct_sim_supersede(self, part);
+            continue;
+        }
+        ct_sim_visit_range(self, part.begin, part.end, part.record);
+        if (observes)
+            ct_sim_observe(self, lane);
+    }
+}
+
+static void visit_strong(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    if (access->kind != CT_SIM_READ && access->step.instruction->site.releases)
+        ct_sim_tick(self->order, 0);
+    if (access->kind == CT_SIM_UPDATE) {
+        visit_updates(self);
+        return;
+    }
+    if (access->kind == CT_SIM_WRITE)
+        prepare_strong_write(self);
+    for (uint32_t threads = may_use_flag(self) ? access->step.threads : 0; threads;)
+        ct_sim_use_flag(self, ct_sim_next_turn(access, &threads));
+    if (!access->step.instruction->site.is_on_word)
+        visit_in_runs(self);
+    if (self->class == CT_SIM_ATOMIC_READ || self->class == CT_SIM_BLOCK_READ)
+        for (uint32_t threads = access->step.threads; threads;)
+            ct_sim_observe(self, ct_sim_next_thread(&threads));
+}
+
+/* No order is enough for a read that a cache may serve with what it held before the launch. */
+static __attribute__((noinline)) void check_non_coherent(const visit *self)
+{
+    const ct_sim_access *access = self->access;
+    const uint32_t start = self->races->timeline.start;
+    for (uint32_t classes = ct_sim_classes_since(self->shadow, self->rivals, start); classes;) {
+        const ct_sim_class class = ct_sim_next_thread(&classes);
+        for (uint32_t threads = access->step.threads; threads;) {
+            const unsigned lane = ct_sim_next_thread(&threads);
+            const uint64_t begin = ct_sim_offset_of(access, lane);
+            const piece part =
+                ct_sim_piece_for(self, stamp(self), lane, begin, begin + access->bytes);
+            ct_sim_line *line = &self->shadow->lines[class][begin / CT_SIM_LINE_BYTES];
+            for (uint64_t offset = begin; offset < part.end;
+                 offset += CT_SIM_LINE_BYTES >> line->depths[CT_SIM_LATEST]) {
+                const ct_sim_record write = *ct_sim_cell_at(line, CT_SIM_LATEST, offset);
+                if (ct_sim_time_of(write) >= start)
+                    ct_sim_judge(&(ct_sim_conflict){self, write, part.record, class, offset, 1});
+            }
+        }
+    }
+}
+
+ALWAYS_INLINE void begin_visit(visit *self)
+{
+    ct_sim_shadow *shadow = self->shadow;
+    if (!ct_sim_is_in(self->class, shadow->classes)) {
+        shadow->lines[self->class] = ct_sim_make_lines(shadow, sizeof(ct_sim_line));
+        shadow->classes |= 1U << self->class;
+    }
+    const unsigned rivals = ct_sim_rivals_of(self->class, false);
+    /* The threads of one step may race with each other. */
+    self->rivals = ct_sim_classes_since(shadow, rivals, ct_sim_time_of(self->horizon)) |
+                   (rivals & shadow->classes & (1U << self->class | CT_SIM_COPIES));
+    self->ends_sequences =
+        shadow->releases && ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES & ~CT_SIM_READS);
+}
+
+void ct_sim_visit_access(ct_sim_visit *self)
+{
+    const ct_sim_access *access = self->access;
+    ct_sim_warp_order *warp = &self->order->warps[self->warp];
+    begin_visit(self);
+    self->tells_lanes_apart =
+        self->races->traits.partial_reach || self->order->has_clocks || self->shadow->releases;
+    self->is_copy = access->step.instruction->kind == CT_SIM_COPY && access->kind != CT_SIM_READ;
+    if (self->class == CT_SIM_COPY_IN_FLIGHT && !self->shadow->displacements)
+        self->shadow->displacements =
+            ct_sim_make_lines(self->shadow, CT_SIM_LINE_BYTES / 4 * sizeof(uint64_t));
+    if (self->is_copy && access->kind == CT_SIM_WRITE)
+        self->rivals &= ~(1U << CT_SIM_COPY_IN_FLIGHT);
+    if (self->class == CT_SIM_BOUND_COPY) {
+        warp->copiers |= access->step.threads;
+        warp->arriving |= access->step.threads;
+    }
+    if (self->rivals && access->step.instruction->site.is_non_coherent)
+        check_non_coherent(self);
+    if (ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES))
+        visit_in_runs(self);
+    else
+        visit_strong(self);
+    if (self->allocation && ct_sim_is_in(self->class, CT_SIM_PLAIN_STORES))
+        warp->entering &= ~access->step.threads;
+}
+
+void ct_sim_visit_transfer(ct_sim_visit *self, uint64_t begin, uint64_t end)
+{
+    const uint32_t time = self->races->timeline.start;
+    begin_visit(self);
+    self->shadow->newest_times[self->class] = time;
+    ct_sim_visit_range(self, begin, end,
+                       (ct_sim_record)time << CT_SIM_TIME_SHIFT | (ct_sim_record)CT_SIM_LINE_BITS
+                                                                      << CT_SIM_WIDTH_SHIFT);
+}
+
+void ct_sim_record_range(ct_sim_visit *self, const ct_sim_step *step, uint64_t begin, uint64_t end)
+{
+    if (ct_sim_is_in(self->class, CT_SIM_STRONG_WRITES))
+        prepare_strong_write(self);
+    begin_visit(self);
+    self->rivals = 0;
+    const uint32_t time = self->order->now;
+    uint32_t *newest = &self->shadow->newest_times[self->class];
+    *newest = time > *newest ? time : *newest;
+    const ct_sim_record common = (ct_sim_record)time << CT_SIM_TIME_SHIFT |
+                                 (ct_sim_record)CT_SIM_LINE_BITS << CT_SIM_WIDTH_SHIFT |
+                                 (step->instruction->site_number & CT_SIM_SITE_MASK);
+    for (uint64_t next; begin < end; begin = next) {
+        next = (begin | (CT_SIM_LINE_BYTES - 1)) + 1;
+        const piece part = ct_sim_piece_for(self, common, (unsigned)__builtin_ctz(step->threads),
+                                            begin, next < end ? next : end);
+        ct_sim_visit_range(self, part.begin, part.end, part.record);
+    }
+}
