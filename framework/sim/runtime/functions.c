@@ -67,6 +67,22 @@ int ct_runtime_occupancy(const ct_runtime_function *function, unsigned threads,
         blocks, least((size_t)gpu->resident_threads / warp, warps_by_registers(function)) / warps);
 }
 
+ct_sim_status ct_runtime_ask_occupancy(const ct_runtime_function *function, unsigned threads,
+                                       size_t dynamic_shared_bytes, int *blocks)
+{
+    /* ptxas takes up to minutes over a longer kernel, and CUB asks before each scan. */
+    enum { MOST_STATEMENTS = 30000 };
+    const ct_sim_kernel *kernel = function->kernel;
+    if (kernel->code.items[kernel->code.count - 1].ordinal > MOST_STATEMENTS &&
+        threads <= ct_sim_facts_of(kernel)->most_threads) {
+        *blocks = dynamic_shared_bytes <= ct_runtime_dynamic_shared_limit(function);
+        return CT_SIM_FINE;
+    }
+    TRY(ct_runtime_resources_of(function)->status);
+    *blocks = ct_runtime_occupancy(function, threads, dynamic_shared_bytes);
+    return CT_SIM_FINE;
+}
+
 ct_sim_status ct_runtime_shared_to_spare(const ct_runtime_function *function, int blocks,
                                          int threads, size_t *bytes)
 {

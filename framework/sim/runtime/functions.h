@@ -15,6 +15,11 @@ size_t ct_runtime_dynamic_shared_room(const ct_runtime_function *function);
 int ct_runtime_occupancy(const ct_runtime_function *function, unsigned threads,
                          size_t dynamic_shared_bytes);
 
+/* The same for a program's question. A very long kernel gets the one block that its
+ * __launch_bounds__ make certain. */
+ct_sim_status ct_runtime_ask_occupancy(const ct_runtime_function *function, unsigned threads,
+                                       size_t dynamic_shared_bytes, int *blocks);
+
 /* The most dynamic shared memory with which it would hold that many. */
 ct_sim_status ct_runtime_shared_to_spare(const ct_runtime_function *function, int blocks,
                                          int threads, size_t *bytes);

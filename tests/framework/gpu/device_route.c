@@ -16,7 +16,7 @@ CT_TEST(sound, kernel, "", CT_RUNS(describe), CT_AXIS(T, int8_t, double),
         CT_AXIS(ROUTE, CT_ROUTE_DEFAULT_STREAM, CT_ROUTE_DEVICE))
 {
     CT_FOR_VALUES(bytes, 64, 65536) {
-        const ct_config config = {{2, 1, 3}, {4, 5, 1}, (size_t)bytes, p->ROUTE};
+        const ct_config config = {{2, 1, 3}, {4, 5, 1}, (size_t)bytes, .route = p->ROUTE};
         ct_buffer *out = words(2);
         ct_launch(describe, config, out, ct_number(p->T, 7));
         ct_check(out, ct_from(out->type, 2, (int32_t[]){2345, (int32_t)bytes + 7}));
@@ -35,7 +35,7 @@ CT_TEST(sound, function, "", CT_RUNS(locate), CT_AXIS(T, int8_t),
 CT_TEST(wrong, launch, "", CT_RUNS(describe, locate, peek, two_steps), CT_AXIS(T, int8_t),
         CT_AXIS(HOW, 0, 1, 2, 3))
 {
-    const ct_config too_wide = {{1, 1, 1}, {2048, 1, 1}, 64, CT_ROUTE_DEVICE};
+    const ct_config too_wide = {{1, 1, 1}, {2048, 1, 1}, 64, .route = CT_ROUTE_DEVICE};
     if (p->HOW == 0)
         ct_launch(describe, too_wide, words(2), ct_number(p->T, 7));
     if (p->HOW == 1)

@@ -11,7 +11,7 @@ from pathlib import Path
 import harness
 
 PROGRAM = harness.fixture("mutation_cases")
-KERNELS = Path(__file__).with_name("kernels.cu")
+KERNELS = Path(__file__).resolve().with_name("kernels.cu")
 LINES = KERNELS.read_text().splitlines()
 TUTORIAL = """\
   add.inl:3: `+` becomes `-` [operator.plus]

@@ -1,6 +1,7 @@
 """A run is green only if it did what it was asked to."""
 
 import json
+import os
 import re
 import shlex
 import unittest
@@ -39,7 +40,8 @@ class WhatDidNotRun(unittest.TestCase):
     def test_a_limit_on_addresses_is_named_as_what_ran_out(self):
         script = 'ulimit -v 400000; exec "$0" --filter=skips/memory'
         program = harness.fixture("runner_verdicts")
-        result = harness.run("sh", "-c", script, program, env={"RUNNER_BYTES": "500000000"})
+        environment = os.environ | {"RUNNER_BYTES": "500000000"}
+        result = harness.run("sh", "-c", script, program, env=environment)
         self.assertEqual(result.returncode, 1)
         self.assertIn("`ulimit -v` limits the address space to 409600000 bytes", result.stdout)
 

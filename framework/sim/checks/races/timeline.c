@@ -93,7 +93,7 @@ static uint32_t find_prerequisite(ct_sim_timeline *timeline)
     ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->triggered);
     ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->earlier_reads);
     if (!ahead->has_triggered && has_waited)
-        ct_sim_raise_clock(&timeline->clocks, &timeline->triggered, key, ahead->start + 1);
+        ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->past);
     return ahead->start;
 }
 

@@ -12,8 +12,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
     TRY(ct_runtime_find_function(handle, &function));
     REQUIRE(blocks && threads > 0 && !(flags & ~cudaOccupancyDisableCachingOverride),
             cudaErrorInvalidValue);
-    TRY(ct_runtime_resources_of(function)->status);
-    *blocks = ct_runtime_occupancy(function, (unsigned)threads, shared_bytes);
+    TRY(ct_runtime_ask_occupancy(function, (unsigned)threads, shared_bytes, blocks));
     return cudaSuccess;
 }
 
