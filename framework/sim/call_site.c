@@ -35,7 +35,8 @@ void ct_sim_append_call_site(ct_text *text, const void *return_address)
     if (!return_address)
         return;
     site site = {.address = (uintptr_t)return_address - 1};
-    if (!dl_iterate_phdr(find_file, &site))
+    /* With the C library's debug files installed, memcpy has lines too. */
+    if (!dl_iterate_phdr(find_file, &site) || strstr(site.file, "/libc.so"))
         return;
     const int file = open(*site.file ? site.file : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
     if (file < 0)

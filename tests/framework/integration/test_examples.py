@@ -110,7 +110,7 @@ class PlantedBugs(unittest.TestCase):
     @not_on_gpu
     def test_transpose_that_does_not_turn_its_tile(self):
         result = run_with_bug("transpose", "transpose.c", "transpose.inl", "[x][y]", "[y][x]")
-        self.assert_caught(result, "0 passed, 9 failed", "T=pixel")
+        self.assert_caught(result, "0 passed, 9 failed", "FAILED transpose/swaps_rows_and_columns")
 
     @needs_nvcc
     def test_transpose_without_its_padding(self):

@@ -110,7 +110,9 @@ class SubprojectFromGit(MesonRoute, unittest.TestCase):
 
     def test_it_brings_no_suite_and_installs_nothing(self):
         ours = [target for target in self.introspect("targets") if target["subproject"]]
-        simulator = ["cuterion-sim", "cuterion-sim-runtime", "error-texts"]
+        parts = ("runtime", "cudart", "driver", "other-calls", "shared")
+        simulator = ["cuterion-sim", "cuterion-cuda", "error-texts"]
+        simulator += [f"cuterion-sim-{part}" for part in parts]
         self.assertEqual(
             {target["name"] for target in ours if target["type"] != "custom"},
             {"cuterion", "cuterion_main", *simulator * (harness.BACKEND == "sim")},
