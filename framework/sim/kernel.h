@@ -136,6 +136,8 @@ typedef struct {
     bool follows_exchange;
     /* An acquire whose whole warp waits for its value in a shuffle. */
     bool acquires_for_warp;
+    /* The poll of a loop that does nothing else, or the branch that repeats it. */
+    bool is_spin;
 } ct_sim_site;
 
 enum { CT_SIM_SITE_BITS = 24 };

@@ -1,5 +1,5 @@
-/* Finds accesses that look like races, and are harmless by construction. docs/memory-model.md says
- * what each then means. */
+/* Finds the idioms that docs/memory-model.md treats apart: most look like races, and are harmless
+ * by construction. */
 #include "sim/decoder/lives.h"
 #include "sim/decoder/passes.h"
 
@@ -199,6 +199,38 @@ static void mark_stores_after_exchanges(const ct_sim_decoder *decoder)
     free(is_target);
 }
 
+static bool is_set_within(const ct_sim_kernel *kernel, uint32_t first, uint32_t end, uint32_t row)
+{
+    for (const ct_sim_instruction *each = &kernel->code.items[first];
+         each < &kernel->code.items[end]; ++each)
+        for (unsigned index = 0; index < each->destination_count; ++index)
+            if (each->rows[index] == row)
+                return true;
+    return false;
+}
+
+static void mark_spins(const ct_sim_kernel *kernel)
+{
+    ct_sim_instruction *const code = kernel->code.items;
+    for (ct_sim_instruction *branch = code; branch < code + kernel->code.count; ++branch) {
+        if (branch->kind != CT_SIM_BRANCH || code + branch->target > branch)
+            continue;
+        ct_sim_instruction *poll = NULL, *each = code + branch->target;
+        for (; each < branch; ++each) {
+            if (each->kind == CT_SIM_LOAD && each->site.is_poll && !poll &&
+                each->guard == CT_SIM_NO_ROW)
+                poll = each;
+            else if (each->kind != CT_SIM_COMPUTE && each->kind != CT_SIM_SLEEP &&
+                     (each->kind != CT_SIM_BRANCH || !poll || code + each->target <= each))
+                break;
+        }
+        /* A loop that moves on to another flag keeps what it had from the last. */
+        if (poll && each == branch &&
+            !is_set_within(kernel, branch->target, (uint32_t)(branch - code), sources_of(poll)[0]))
+            poll->site.is_spin = branch->site.is_spin = true;
+    }
+}
+
 void ct_sim_mark_idioms(ct_sim_decoder *decoder)
 {
     bool has_swap = false, has_exchange = false;
@@ -209,6 +241,7 @@ void ct_sim_mark_idioms(ct_sim_decoder *decoder)
     if (has_swap)
         mark_seeds(decoder);
     mark_atomics_on_words(decoder);
+    mark_spins(decoder->kernel);
     if (!has_exchange)
         return;
     mark_broadcast_acquires(decoder->kernel);

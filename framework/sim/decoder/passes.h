@@ -30,7 +30,7 @@ ct_sim_pass ct_sim_remove_copies, ct_sim_find_leaders, ct_sim_measure_lives;
 /* polls.c: finds the reads that a loop may be waiting on. */
 ct_sim_pass ct_sim_mark_polls;
 
-/* idioms.c: finds accesses that look like races, and are harmless by construction. */
+/* idioms.c: finds the idioms that the memory model treats apart. */
 ct_sim_pass ct_sim_mark_idioms;
 
 /* footprint.c: finds which pointers the stores can have come from. */

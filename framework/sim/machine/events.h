@@ -232,6 +232,8 @@ typedef struct {
 
     /* The instruction's site has the scope and the direction. */
     void (*fence)(void *state, const ct_sim_step *step);
+    /* Threads take the branch of a spin, so the poll that they have just made did not end it. */
+    void (*spin_again)(void *state, const ct_sim_step *step);
     /* At cp.async.wait_group or wait_all, before the copies that are due arrive. */
     void (*await_copies)(void *state, const ct_sim_step *step);
     /* All of the step's threads have met at __syncwarp, or at an instruction that implies it. */

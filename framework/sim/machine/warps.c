@@ -200,6 +200,9 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
                 rival = group.at + 1;
                 threads = active;
             }
+            if (now->target <= group.at && warp->polls && now->site.is_spin) {
+                CT_SIM_ANNOUNCE(warp->machine, spin_again, &step);
+            }
             if (now->target <= group.at && gives_way(warp, &group.state)) {
                 ct_sim_park(warp, (ct_sim_group){now->target, threads, group.depth, group.state});
                 return;

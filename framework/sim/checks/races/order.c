@@ -92,6 +92,9 @@ void ct_sim_order_end_block(ct_sim_block_order *order)
     for (uint32_t warp = 0; warp < order->warp_count; ++warp)
         for (uint32_t rest = order->warps[warp].releasers; rest;)
             drop(order, &order->details[warp].last_releases[ct_sim_next_thread(&rest)].past);
+    for (uint32_t warp = 0; warp < order->warp_count; ++warp)
+        for (uint32_t rest = order->warps[warp].spinners; rest;)
+            clear_clocks(order, &order->details[warp].before_polls[ct_sim_next_thread(&rest)]);
     order->has_clocks = false;
 }
 
@@ -222,6 +225,42 @@ void ct_sim_add_finished_reads(ct_sim_clock **clock, const ct_sim_block_order *o
     join(order, clock, order->finished_reads);
     join(order, clock, order->common.past);
     raise_key(order, clock, CT_SIM_BLOCK_KEY, order->barrier_time);
+}
+
+static void copy_acquired(const ct_sim_block_order *order, ct_sim_clocks *to,
+                          const ct_sim_clocks *from)
+{
+    ct_sim_clock **const targets[] = {&to->past, &to->uncached, &to->unfenced[0], &to->unfenced[1]};
+    ct_sim_clock *const sources[] = {from->past, from->uncached, from->unfenced[0],
+                                     from->unfenced[1]};
+    for (size_t index = 0; index < sizeof sources / sizeof(ct_sim_clock *); ++index) {
+        drop(order, targets[index]);
+        join(order, targets[index], sources[index]);
+    }
+}
+
+void ct_sim_order_poll(ct_sim_block_order *order, const ct_sim_step *step)
+{
+    ct_sim_warp_order *warp = &order->warps[step->warp];
+    for (uint32_t threads = step->threads; threads;) {
+        const unsigned lane = ct_sim_next_thread(&threads);
+        const ct_sim_clocks *own = ct_sim_clocks_of(order, step->warp * CT_SIM_WARP + lane);
+        ct_sim_clocks *before = &order->details[step->warp].before_polls[lane];
+        if (!(warp->spinners >> lane & 1))
+            *before = (ct_sim_clocks){0};
+        copy_acquired(order, before, own);
+    }
+    warp->spinners |= step->threads;
+}
+
+void ct_sim_order_spin_again(ct_sim_block_order *order, const ct_sim_step *step)
+{
+    ct_sim_warp_order *warp = &order->warps[step->warp];
+    for (uint32_t threads = step->threads & warp->spinners; threads;) {
+        const unsigned lane = ct_sim_next_thread(&threads);
+        copy_acquired(order, ct_sim_clocks_of(order, step->warp * CT_SIM_WARP + lane),
+                      &order->details[step->warp].before_polls[lane]);
+    }
 }
 
 static void acquire_by_fence(ct_sim_block_order *order, const ct_sim_step *step)

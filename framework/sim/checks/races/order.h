@@ -58,6 +58,8 @@ typedef struct {
     /* Threads that have had a copy bound to an mbarrier; and those that have yet to arrive for it.
      */
     uint32_t copiers, arriving;
+    /* Threads that have clocks from before a poll. */
+    uint32_t spinners;
     /* Whether `met` is in use. */
     bool has_met;
     /* Since the last whole barrier; as the block's. */
@@ -69,6 +71,7 @@ typedef struct {
     /* Thread N is after thread M's accesses before met[N][M], through a __syncwarp with a mask. */
     uint32_t met[CT_SIM_WARP][CT_SIM_WARP];
     ct_sim_clocks clocks[CT_SIM_WARP];
+    ct_sim_clocks before_polls[CT_SIM_WARP];
     ct_sim_lock locks[CT_SIM_WARP];
     ct_sim_last_release last_releases[CT_SIM_WARP];
 } ct_sim_warp_details;
@@ -111,6 +114,11 @@ void ct_sim_order_sync_warp(ct_sim_block_order *order, const ct_sim_step *step);
 void ct_sim_order_arrive(ct_sim_block_order *order, const ct_sim_step *step, unsigned barrier);
 void ct_sim_order_pass(ct_sim_block_order *order, const ct_sim_barrier_pass *pass,
                        unsigned barrier);
+
+/* What a spin acquires from a value that does not end it is one schedule's luck. So its threads'
+ * clocks are noted before each poll, and put back if they spin again. */
+void ct_sim_order_poll(ct_sim_block_order *order, const ct_sim_step *step);
+void ct_sim_order_spin_again(ct_sim_block_order *order, const ct_sim_step *step);
 
 /* Sets later accesses apart from those so far, and gives them at least that time. */
 void ct_sim_tick(ct_sim_block_order *order, uint32_t least);

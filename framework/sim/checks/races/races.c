@@ -67,6 +67,11 @@ static void on_fence(void *state, const ct_sim_step *step)
     ct_sim_order_fence(order_of(state, step->block), step);
 }
 
+static void on_spin_again(void *state, const ct_sim_step *step)
+{
+    ct_sim_order_spin_again(order_of(state, step->block), step);
+}
+
 static void on_await_copies(void *state, const ct_sim_step *step)
 {
     ct_sim_order_await_copies(order_of(state, step->block), step);
@@ -138,6 +143,8 @@ static __attribute__((noinline)) void visit_access(ct_sim_races *races, const ct
 static void on_access(void *state, const ct_sim_access *access)
 {
     ct_sim_races *races = state;
+    if (access->step.instruction->site.is_spin)
+        ct_sim_order_poll(order_of(races, access->step.block), &access->step);
     const bool may_race = access->space == CT_SIM_SHARED
                               ? ct_sim_is_in(ct_sim_class_of(access),
                                              order_of(races, access->step.block)->recorded_classes)
@@ -169,6 +176,7 @@ ct_sim_observer ct_sim_race_observer(ct_sim_races *races)
                                                .access = on_access,
                                                .transfer = on_transfer,
                                                .fence = on_fence,
+                                               .spin_again = on_spin_again,
                                                .await_copies = on_await_copies,
                                                .sync_warp = on_sync_warp,
                                                .arrive = on_arrive,

@@ -345,6 +345,25 @@ KERNEL(pointer_from_memory) // run: 1 64
         *target = 1; // <other>
 }
 
+// The last block may see the first value while it spins, but only by luck.
+KERNEL(relay_by_a_store) // run: 3 1
+{
+    if (blockIdx.x == 0) {
+        data[0] = 1; // <one>
+        asm volatile("st.release.gpu.u32 [%0], 1;" ::"l"(flags) : "memory");
+        return;
+    }
+    const int *const flag = flags, wanted = blockIdx.x;
+    for (int value = 0; value != wanted;)
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+    if (blockIdx.x == 2)
+        data[1] = data[0]; // <other>
+    else if (FAULTY)
+        asm volatile("st.relaxed.gpu.u32 [%0], 2;" ::"l"(flags) : "memory");
+    else
+        atomicAdd(flags, 1);
+}
+
 // The rest have no race of their own; FAULTY picks which way the data goes.
 KERNEL(move)
 {

@@ -35,8 +35,9 @@ class Checks(unittest.TestCase):
 
     def test_each_race_is_named_by_both_lines_under_every_schedule(self):
         for name, launch, _ in kernels("races.cu"):
-            # Under -G the address passes through a call, and is not seen to be rounded down.
-            builds = BUILDS[:1] if name == "byte_atomic_beside_a_store" else BUILDS
+            # Under -G atomics are calls, which hide a rounded address and a spin.
+            is_idiom = name in ("byte_atomic_beside_a_store", "relay_by_a_store")
+            builds = BUILDS[:1] if is_idiom else BUILDS
             for program, schedule in itertools.product(builds, SCHEDULES):
                 with self.subTest(name=name, program=program, schedule=schedule):
                     self.assert_silent(run(name, "right", launch, program, schedule=schedule))

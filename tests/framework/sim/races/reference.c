@@ -25,7 +25,7 @@ typedef struct {
 } clocks;
 
 typedef struct {
-    clocks has;
+    clocks has, before_poll;
     /* 0 until it is needed. */
     size_t entry, copy_entry;
     uint16_t copy_count;
@@ -151,6 +151,12 @@ static void clear_all(clocks *all)
 {
     for (int which = 0; which < CLOCK_COUNT; ++which)
         clear(&all->of[which]);
+}
+
+static void replace_all(clocks *all, const clocks *other)
+{
+    clear_all(all);
+    join_all(all, other);
 }
 
 static size_t entry_for(reference *self, size_t *entry)
@@ -444,12 +450,25 @@ static void on_access(void *state, const ct_sim_access *access)
         const unsigned lane = ct_sim_next_turn(access, &rest);
         const uint64_t offset = ct_sim_offset_of(access, lane);
         memcpy(memory + offset, access->storage + offset, access->bytes);
+        if (access->step.instruction->site.is_spin)
+            replace_all(&thread_of(state, &access->step, lane)->before_poll,
+                        &thread_of(state, &access->step, lane)->has);
         synchronise(state, access, lane);
         if (access->kind == CT_SIM_UPDATE)
             touch(state, access, lane, memory);
     }
     for (uint32_t rest = access->kind == CT_SIM_UPDATE ? 0 : access->step.threads; rest;)
         touch(state, access, ct_sim_next_thread(&rest), memory);
+}
+
+/* Departure: a poll that does not end its spin acquires and observes nothing. */
+static void on_spin_again(void *state, const ct_sim_step *step)
+{
+    for (uint32_t rest = step->threads; rest;) {
+        thread *by = thread_of(state, step, ct_sim_next_thread(&rest));
+        set_time(&by->before_poll.of[PAST], by->entry, time_in(&by->has.of[PAST], by->entry));
+        replace_all(&by->has, &by->before_poll);
+    }
 }
 
 static void on_fence(void *state, const ct_sim_step *step)
@@ -563,6 +582,7 @@ static void end_work(reference *self)
              ++each) {
             join(&self->ends[self->work_count - 1], &each->has.of[PAST]);
             clear_all(&each->has);
+            clear_all(&each->before_poll);
             clear(&each->last_release.past);
             *each = (thread){0};
         }
@@ -618,6 +638,7 @@ ct_sim_observer reference_observer(reference *self)
     static const ct_sim_callbacks callbacks = {.access = on_access,
                                                .transfer = on_transfer,
                                                .fence = on_fence,
+                                               .spin_again = on_spin_again,
                                                .await_copies = on_await_copies,
                                                .sync_warp = on_sync_warp,
                                                .arrive = on_arrive,
