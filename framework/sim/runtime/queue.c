@@ -1,6 +1,7 @@
 #include "sim/runtime/queue.h"
 
 #include "sim/call_site.h"
+#include "sim/runtime/gpu.h"
 #include "sim/runtime/names.h"
 #include "sim/runtime/pending.h"
 #include "sim/runtime/schedule.h"
@@ -310,7 +311,9 @@ void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_oper
     work *added = ct_runtime_new(sizeof *added);
     *added = (work){operation,      {0},  ct_runtime_clock_at(&issued, index) + 1,
                     ++issued_count, NULL, false};
+    enum { FIRST_TO_START_EARLY = 90 };
     added->starts_early = operation.kind == CT_RUNTIME_KERNEL && operation.may_start_early &&
+                          ct_runtime_gpu()->architecture >= FIRST_TO_START_EARLY &&
                           self->effect.function && self->effect.number + 1 == added->number &&
                           ct_runtime_clock_at(&awaited, index) < self->effect.number;
     ct_runtime_clock_join(clock, &awaited);

@@ -439,6 +439,19 @@ QUIET(exit_beside_launches)
     }
 }
 
+// CUB asks for this on any GPU. One before sm_90 has no `griddepcontrol.wait`, and needs none.
+QUIET(no_early_start_on_an_older_gpu)
+{
+    int *first = zeros(DEVICE), *second = zeros(DEVICE);
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config = {dim3(1), dim3(32), 0, new_stream(), &early, 1};
+    CHECK(!cudaDeviceSynchronize());
+    CHECK(!cudaLaunchKernelEx(&config, add_one, first, second));
+    CHECK(!cudaLaunchKernelEx(&config, add_one, second, first));
+    CHECK(!cudaDeviceSynchronize());
+}
+
 __global__ void take_tickets(int *tickets)
 {
     tickets[1 + blockIdx.x] = atomicAdd(tickets, 1);
