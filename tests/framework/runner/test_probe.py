@@ -10,7 +10,7 @@ PROJECT = """project('probe', 'c')
 cc = meson.get_compiler('c')
 criterion_dep = declare_dependency(
   include_directories: 'changed',
-  dependencies: dependency('criterion'),
+  dependencies: dependency('criterion').partial_dependency(link_args: true),
   version: '9.9',
 )
 subdir('runner/criterion/probe')

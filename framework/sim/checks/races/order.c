@@ -394,23 +394,21 @@ static void leave_at_barrier(ct_sim_block_order *order, uint32_t warp, uint32_t 
                              unsigned barrier)
 {
     ct_sim_clocks *arrivals = &order->arrivals[barrier];
-    ct_sim_clocks brought = {0};
-    gather(&brought, order, warp, threads);
-    add_moment(&brought.past, order, warp, threads, present(order, warp));
-    merge_clocks(order, arrivals, &brought);
-    /* Gathering took their fences, which they still need. */
-    for (uint32_t rest = threads & order->warps[warp].clocked; rest;) {
-        ct_sim_clocks *clocks = &order->details[warp].clocks[ct_sim_next_thread(&rest)];
-        for (int level = 0; level < CT_SIM_LEVEL_COUNT; ++level)
-            join(order, &clocks->fenced[level], brought.fenced[level]);
-    }
-    clear_clocks(order, &brought);
+    gather(arrivals, order, warp, threads);
+    add_moment(&arrivals->past, order, warp, threads, present(order, warp));
     order->has_clocks = true;
 }
 
 void ct_sim_order_arrive(ct_sim_block_order *order, const ct_sim_step *step, unsigned barrier)
 {
     ct_sim_tick(order, 0);
+    /* Gathering takes the fences that are put off. Each thread keeps its own, and no other's. */
+    for (uint32_t rest = step->threads & order->warps[step->warp].clocked; rest;) {
+        const unsigned lane = ct_sim_next_thread(&rest);
+        ct_sim_clocks *own = &order->details[step->warp].clocks[lane];
+        for (int level = 0; level < CT_SIM_LEVEL_COUNT; ++level)
+            spell_out_fences(&own->fenced[level], order, step->warp, 1U << lane, level);
+    }
     leave_at_barrier(order, step->warp, step->threads, barrier);
 }
 
