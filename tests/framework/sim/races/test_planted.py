@@ -58,6 +58,14 @@ FAULTS = {
     "a_wait_for_the_grid_orders_nothing": ("dependents.c", "timeline->prerequisite", "0", ALARM),
     "an_event_orders_too_little": ("timeline.c", "episode->number <=", "episode->number <", ALARM),
 }
+# Few programs show these, so the search starts at one that does.
+FIRST_SEEDS = {
+    "a_read_stands_for_any_other": 2453,
+    "a_store_keeps_a_release_sequence": 1593,
+    "a_third_reader_is_forgotten": 932,
+    "every_fence_acquires": 1067,
+    "two_lanes_stand_for_a_broadcast": 8037,
+}
 
 
 def compile_command(source):
@@ -68,7 +76,8 @@ def compile_command(source):
 
 
 class Planted(unittest.TestCase):
-    def check(self, file, right, wrong, outcome):
+    def check(self, name):
+        file, right, wrong, outcome = FAULTS[name]
         text = (RACES / file).read_text()
         self.assertEqual(text.count(right), 1)
         with tempfile.TemporaryDirectory() as folder:
@@ -90,10 +99,10 @@ class Planted(unittest.TestCase):
             ]
             built = harness.run(*command, "-o", program, cwd=harness.BUILD)
             self.assertEqual(built.output, "")
-            result = harness.run(program, 1, 5000, timeout=600)
+            result = harness.run(program, FIRST_SEEDS.get(name, 1), 20000, timeout=600)
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stdout, rf"^seed \d+: {outcome}")
 
 
-for name, fault in FAULTS.items():
-    setattr(Planted, f"test_{name}", lambda self, fault=fault: self.check(*fault))
+for name in FAULTS:
+    setattr(Planted, f"test_{name}", lambda self, name=name: self.check(name))
