@@ -26,6 +26,9 @@ def scenarios(file, kind):
 
 def run(file, name, version="right", **settings):
     environment = os.environ | {f"CT_SIM_{key.upper()}": value for key, value in settings.items()}
+    if "child" in name:
+        # LeakSanitizer looks for the parent's threads in a forked child, and complains.
+        environment["LSAN_OPTIONS"] = "detect_leaks=0"
     return harness.run(PROGRAMS / f"sim-{Path(file).stem}", name, version, env=environment)
 
 

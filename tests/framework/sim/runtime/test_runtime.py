@@ -30,6 +30,7 @@ class Runtime(unittest.TestCase):
         source = Path(__file__).with_name("h100.cu")
         nvcc = harness.settled()["sim_nvcc"].split("\t")[0]
         flags = ["-cudart=none", "--no-compress", "-gencode=arch=compute_90,code=compute_90"]
+        flags += [f"-Xcompiler=-fsanitize={name}" for name in harness.SANITIZERS]
         library = harness.BUILD / "framework/sim/libcuterion-sim.a"
         with tempfile.TemporaryDirectory() as scratch:
             built = harness.run(nvcc, *flags, source, library, "-o", f"{scratch}/h100")
