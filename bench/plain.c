@@ -39,7 +39,7 @@ static void histogram(const unsigned *restrict in, unsigned *restrict bins, size
 
 static void *noise(size_t count)
 {
-    unsigned *words = malloc(count * sizeof *words), state = 1;
+    unsigned *words = calloc(count, sizeof *words), state = 1;
     for (size_t at = 0; at < count; ++at) {
         state = state * 1664525 + 1013904223;
         words[at] = 0x38003800 | (state >> 4 & 0x07ff87ff);

@@ -25,7 +25,7 @@ __global__ void CT(paired)(float *out)
 {
     __shared__ float items[64];
     for (int half = 0; half < 2; ++half) {
-        items[2 * threadIdx.x + (half ^ (blockIdx.x & 1))] = half;
+        items[2 * threadIdx.x + (half ^ (blockIdx.x & 1))] = (float)half;
         __syncthreads();
     }
     out[threadIdx.x] = items[2 * threadIdx.x] + items[2 * threadIdx.x + 1];

@@ -10,5 +10,5 @@ __global__ void CT(sum)(const float *in, float *out, int *arrivals, int count, i
     totals[thread] = total;
     const int odd = __syncthreads_count(thread % 2);
     atomicAdd(&arrivals[index], odd);
-    out[index] = totals[thread ^ 1] - thread + (index == wrong);
+    out[index] = totals[thread ^ 1] - (float)thread + (float)(index == wrong);
 }

@@ -147,12 +147,11 @@ bool ct_sim_was_observed(const ct_sim_shadow *shadow, ct_sim_class class, ct_sim
                          uint64_t offset, const ct_sim_viewpoint *later);
 
 /* visits.c. These compare accesses with earlier ones, and then record them. */
-void ct_sim_visit_access(ct_sim_visit *visit);
-void ct_sim_visit_transfer(ct_sim_visit *visit, uint64_t begin, uint64_t end);
+void ct_sim_visit_access(ct_sim_visit *self);
+void ct_sim_visit_transfer(ct_sim_visit *self, uint64_t begin, uint64_t end);
 
 /* Only records, as the step's first thread's. */
-void ct_sim_record_range(ct_sim_visit *visit, const ct_sim_step *step, uint64_t begin,
-                         uint64_t end);
+void ct_sim_record_range(ct_sim_visit *self, const ct_sim_step *step, uint64_t begin, uint64_t end);
 
 /* Whether an access may head an acquire pattern. Nobody can wait for a result that is not used. */
 static inline bool ct_sim_takes_value(const ct_sim_access *access)

@@ -454,7 +454,7 @@ static bool any_covers(const ct_sim_clocks *clocks, ct_sim_evidence evidence, ui
 bool ct_sim_is_covered(const ct_sim_viewpoint *later, uint64_t key, uint32_t time)
 {
     const ct_sim_block_order *order = later->order;
-    if (later->evidence == CT_SIM_BY_FINISHED_READS)
+    if (order && later->evidence == CT_SIM_BY_FINISHED_READS)
         return covers(order->finished_reads, key, time) ||
                covers(order->warps[later->thread / CT_SIM_WARP].finished_reads, key, time);
     if (order && order->has_clocks) {

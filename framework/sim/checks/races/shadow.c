@@ -149,6 +149,7 @@ void ct_sim_spill(ct_sim_shadow *shadow, ct_sim_line *line, ct_sim_spilled spill
     }
     if (overflow->count == overflow->capacity)
         try_to_grow(shadow, overflow);
+    assert(overflow->items);
     if (overflow->count < overflow->capacity) {
         overflow->items[overflow->count++] = spilled;
     } else {
