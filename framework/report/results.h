@@ -1,4 +1,5 @@
-/* What a run found. The runner fills it in, and each report is written from it. */
+/* What a run found. The runner fills it in, and each report is written from it. Criterion's
+ * own writers are not used, as they do not escape text. */
 #ifndef CT_REPORT_RESULTS_H
 #define CT_REPORT_RESULTS_H
 

@@ -1,4 +1,4 @@
-"""Reads a table of faults, in the format that docs/faults.md describes."""
+"""Reads a table of faults, in the format that README.md describes."""
 
 from __future__ import annotations
 

@@ -10,6 +10,9 @@ import harness
 from dev import reference
 
 PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"))]
+# What only a maintainer looks up lies beside the code.
+FOLDERS = ("examples", "framework", "gen", "tests")
+NOTES = [page for folder in FOLDERS for page in (harness.ROOT / folder).rglob("README.md")]
 BLOCK = re.compile(r"(?:<!-- from: (\S+) -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
 COMPILED = {"c", "cpp", "cuda", "meson", "cmake", "yaml"}
 
@@ -31,7 +34,7 @@ class Docs(unittest.TestCase):
                     self.assertIn(code.replace("\\\n", "").strip("\n"), text)
 
     def test_links_lead_somewhere(self):
-        for page in PAGES:
+        for page in [*PAGES, *NOTES, harness.ROOT / "CHANGELOG.md"]:
             for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text()):
                 with self.subTest(page=page.name, link=f"{path}#{anchor}"):
                     target = page.parent / path if path else page
