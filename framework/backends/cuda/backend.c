@@ -6,6 +6,7 @@
 #include "backends/cuda/streams.h"
 #include "backends/cuda/transfers.h"
 #include "backends/cuda/variables.h"
+#include "backends/graph_route.h"
 #include "backends/tensor_map.h"
 
 #include <stdio.h>
@@ -144,24 +145,10 @@ static cudaError_t start(const ct_launch_request *request, CUfunction kernel, cu
 
 static cudaError_t start_as_graph(const ct_launch_request *request, CUfunction kernel)
 {
-    cudaError_t status = cudaStreamBeginCapture(other_stream, cudaStreamCaptureModeGlobal);
+    const cudaError_t status = cudaStreamBeginCapture(other_stream, cudaStreamCaptureModeGlobal);
     if (status != cudaSuccess)
         return status;
-    const cudaError_t captured = start(request, kernel, other_stream);
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t executable = NULL;
-    status = cudaStreamEndCapture(other_stream, &graph);
-    if (captured != cudaSuccess)
-        status = captured;
-    if (status == cudaSuccess)
-        status = cudaGraphInstantiateWithFlags(&executable, graph, 0);
-    if (status == cudaSuccess)
-        status = cudaGraphLaunch(executable, other_stream);
-    if (executable)
-        cudaGraphExecDestroy(executable);
-    if (graph)
-        cudaGraphDestroy(graph);
-    return status;
+    return ct_launch_captured(other_stream, start(request, kernel, other_stream));
 }
 
 bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)

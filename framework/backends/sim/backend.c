@@ -1,6 +1,7 @@
 /* The sim backend: kernels that nvcc compiled, on the simulator's runtime. */
 #include "backends/backend.h"
 
+#include "backends/graph_route.h"
 #include "backends/sim/architecture.h"
 #include "backends/sim/faults.h"
 #include "backends/sim/lanes.h"
@@ -180,24 +181,10 @@ static cudaError_t start(const ct_launch_request *request, cudaStream_t stream)
 
 static cudaError_t start_as_graph(const ct_launch_request *request, cudaStream_t stream)
 {
-    cudaError_t status = cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    const cudaError_t status = cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
     if (status != cudaSuccess)
         return status;
-    const cudaError_t captured = start(request, stream);
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t executable = NULL;
-    status = cudaStreamEndCapture(stream, &graph);
-    if (captured != cudaSuccess)
-        status = captured;
-    if (status == cudaSuccess)
-        status = cudaGraphInstantiateWithFlags(&executable, graph, 0);
-    if (status == cudaSuccess)
-        status = cudaGraphLaunch(executable, stream);
-    if (executable)
-        cudaGraphExecDestroy(executable);
-    if (graph)
-        cudaGraphDestroy(graph);
-    return status;
+    return ct_launch_captured(stream, start(request, stream));
 }
 
 bool ct_backend_launch(const ct_launch_request *request, ct_fault *fault)
