@@ -3,12 +3,14 @@
   run       build test sources and run them, with no build system
   init      write a first test, and the Meson or CMake for it
   sim       run any CUDA project's own build and tests on the simulator
-  stamp     expand a test source into its cases and kernels
-  plan      list the variants and tags of test sources, for a build system
-  watch     make Meson reconfigure when that list changes
-  flags     save a test unit's flags from a compilation database, for stamp
   sanitize  run tests under compute-sanitizer
   report    turn result files into an HTML page
+
+For build systems:
+  stamp     expand a test source into its cases and kernels
+  plan      list the variants and tags of test sources
+  watch     make Meson reconfigure when that list changes
+  flags     save a test unit's flags from a compilation database, for stamp
 
 `cuterion COMMAND --help` tells more.
 """
@@ -20,7 +22,7 @@ import sys
 
 from param_expand import ParamError
 
-from .errors import BuildError
+from .errors import BuildError, suggestion
 from .toolchain import Installation, Toolchain
 
 _MODULES = {
@@ -41,6 +43,9 @@ def main(argv: list[str], toolchain: Toolchain, installation: Installation | Non
         print(__doc__, end="")
         return 0
     if not argv or argv[0] not in _MODULES:
+        if argv:
+            hint = suggestion(argv[0], _MODULES)
+            print(f"cuterion: there is no command '{argv[0]}'{hint}\n", file=sys.stderr)
         print(__doc__, end="", file=sys.stderr)
         return 2
     command, *arguments = argv

@@ -33,7 +33,7 @@ _SYSTEMS = {
         "add_languages('c', native: false)\n"
         "cuterion_suites = {'reverse': {'source': files('reverse.c')}}\n"
         "subdir('cuterion')\n",
-        "meson setup build && meson test -C build",
+        "meson setup build && meson test -C build --print-errorlogs",
     ),
     "--cmake": _BuildSystem(
         "CMakeLists.txt",
@@ -42,7 +42,7 @@ _SYSTEMS = {
         "enable_language(C)\n"
         "find_package(Cuterion REQUIRED)\n"
         "cuterion_add_suite(reverse reverse.c)\n",
-        "cmake -B build && cmake --build build && ctest --test-dir build",
+        "cmake -B build && cmake --build build && ctest --test-dir build --output-on-failure",
     ),
 }
 
@@ -63,12 +63,16 @@ def main(argv: list[str], installation: Installation) -> int:
         _create(root / "tests/cuterion/meson.build", (data / "suites/meson.build").read_text())
     top = root / system.file
     # A project may name its suites itself, and Meson enters a folder only once.
-    if not (top.is_file() and "subdir('tests/cuterion')" in top.read_text(errors="replace")):
+    has_own_suites = top.is_file() and "subdir('tests/cuterion')" in top.read_text(errors="replace")
+    if not has_own_suites:
         _create(root / "tests" / system.file, system.tests, needed=system.tests)
         _create(top, system.project + system.entry, needed=system.entry)
 
     print(f"\nRun it with\n    cuterion run {shlex.quote(str(root / 'tests/reverse.c'))}")
-    print(f"or{f', in {root},' if rest else ''} with\n    {system.command}")
+    if has_own_suites:
+        print(f"Run the suites that {top} names with\n    {system.command}")
+    else:
+        print(f"or{f', in {root},' if rest else ''} with\n    {system.command}")
     return 0
 
 

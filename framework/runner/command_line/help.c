@@ -25,9 +25,15 @@ void ct_write_help(FILE *file, const char *executable)
     for (const ct_flag *flag = ct_flags; flag->name; ++flag) {
         if (flag->heading)
             fprintf(file, "\n%s:\n", flag->heading);
+        const char *value = flag->value ? flag->value : "";
+        /* A value that may be left out is written "[=FILE]", and joins its flag. */
+        const char *gap = *value && *value != '[' ? " " : "";
         int column = fprintf(file, "  %s%s%s%s%s", flag->letter ? flag->letter : "",
-                             flag->letter ? ", " : "", flag->name, flag->parse ? " " : "",
-                             flag->value ? flag->value : "");
+                             flag->letter ? ", " : "", flag->name, gap, value);
+        if (column >= HELP_COLUMN) {
+            fputc('\n', file);
+            column = 0;
+        }
         write_wrapped(file, flag->help, column);
     }
     fputs("\nExit status: 0 on success, 1 if a case or the run failed, 2 for a bad command line,\n"

@@ -61,7 +61,7 @@ static void apply(ct_options *options, const ct_flag *flag, const char *value, c
     } else if (value) {
         expected = flag->parse(options, value);
     } else {
-        ct_text_printf(error, "%s needs a value", flag->name);
+        ct_text_printf(error, "%s needs a value: %s", flag->name, flag->value);
     }
     if (expected)
         ct_text_printf(error, "%s takes %s, not '%.200s'", flag->name, expected, value);

@@ -6,9 +6,13 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The tests that a case must pass, as bits. */
 enum { BY_FILTER = 1, BY_TAGS = 2, BY_RERUN = 4 };
+
+/* An error lists about this much of an axis's values. */
+enum { MOST_VALUE_BYTES = 400 };
 
 typedef struct {
     const ct_catalog *catalog;
@@ -59,6 +63,52 @@ static bool mark_name(const chooser *choice, const char *name, unsigned char mar
     return entry != NULL;
 }
 
+/* Adds to `values` each axis of a name that starts as `part` does, up to its =. */
+static void add_values(ct_text *values, const char *part, const ct_text *name)
+{
+    const size_t length = strcspn(part, "=") + 1;
+    for (const char *axis = name->data; (axis = ct_next_string(name, axis));) {
+        bool is_new = strncasecmp(axis, part, length) == 0;
+        for (const char *known = NULL; is_new && (known = ct_next_string(values, known));)
+            is_new = strcmp(known, axis) != 0;
+        if (is_new && values->length < MOST_VALUE_BYTES)
+            ct_text_append(values, axis, strlen(axis) + 1);
+    }
+}
+
+/* If a part of a filter gives an axis a value that no case has, lists those that they do have. */
+static bool explain_part(const chooser *choice, const char *part)
+{
+    ct_text values = {0}, name = {0};
+    bool is_met = !strchr(part, '=');
+    for (size_t i = 0; i < choice->catalog->count && !is_met; ++i) {
+        split(&name, choice->catalog->entries[i].name);
+        is_met = part_matches(part, &name);
+        add_values(&values, part, &name);
+    }
+    const bool explains = !is_met && values.length;
+    for (const char *value = NULL; explains && (value = ct_next_string(&values, value));)
+        ct_text_printf(choice->idle, "%s %s", value == values.data ? "; the cases have" : ",",
+                       value);
+    if (explains && values.length >= MOST_VALUE_BYTES)
+        ct_text_printf(choice->idle, ", ...");
+    ct_text_free(&values);
+    ct_text_free(&name);
+    return explains;
+}
+
+/* Names spell things otherwise than sources do: `T=half` for ct_half, and `block` for BLOCK. */
+static void explain_filter(const chooser *choice, const char *filter, const ct_text *parts)
+{
+    ct_text_printf(choice->idle, "--filter '%s' matches no case", filter);
+    for (const char *part = NULL; (part = ct_next_string(parts, part));)
+        if (explain_part(choice, part))
+            return;
+    if (choice->catalog->count)
+        ct_text_printf(choice->idle, "; --list shows their names, such as %s",
+                       choice->catalog->entries[0].name);
+}
+
 static void mark_filter(const chooser *choice, const char *filter)
 {
     if (mark_name(choice, filter, BY_FILTER))
@@ -75,7 +125,7 @@ static void mark_filter(const chooser *choice, const char *filter)
         }
     }
     if (!chose && !choice->idle->length)
-        ct_text_printf(choice->idle, "--filter '%s' matches no case", filter);
+        explain_filter(choice, filter, &parts);
     ct_text_free(&parts);
     ct_text_free(&name);
 }

@@ -33,6 +33,7 @@ class Init(unittest.TestCase):
     def test_a_new_meson_project_passes_with_no_link(self):
         command = self.init().splitlines()[-1]
         self.assertIn("8 subtests passed", succeed("sh", "-c", command, **self.options))
+        self.assertIn("--print-errorlogs", command, "without it Meson hides why a case failed")
         self.assertEqual([p for p in (self.project / "tests").rglob("*") if p.is_symlink()], [])
 
     def test_a_project_that_names_its_own_suites_is_told_to_add_nothing(self):
@@ -40,6 +41,7 @@ class Init(unittest.TestCase):
         output = self.init()
         self.assertIn("wrote tests/cuterion/meson.build", output)
         self.assertNotIn("add to it", output)
+        self.assertIn("Run the suites that meson.build names with", output)
 
     def test_a_cmake_project_is_told_what_to_add_and_loses_nothing(self):
         need("cmake")

@@ -6,7 +6,7 @@ import shutil
 import unittest
 
 import harness
-from workplace import FILES, TEST, Workplace, needs_nvcc
+from workplace import COMMAND, FILES, TEST, Workplace, needs_nvcc
 
 
 class Run(Workplace):
@@ -61,6 +61,11 @@ class Run(Workplace):
         self.expect(1, "-I needs a value", "-I")
         self.write({"fill.inl": "__global__ void CT(fill)(T *out) { *out = misspelt; }\n"})
         self.expect(1, r"fill.inl:1:\d+: error.*misspelt")
+
+    def test_a_misspelt_command(self):
+        result = harness.run(COMMAND, "rnu", "test.c")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("there is no command 'rnu'; did you mean run?", result.stderr)
 
     def test_a_warning_is_shown_once_and_with_its_macro(self):
         self.write({"test.c": f"{TEST}#define BAD(x) (x / 0)\nint f(int x) {{ return BAD(x); }}\n"})

@@ -66,6 +66,12 @@ class Choosing(Refusals):
         self.refuses(["--tag", "block and large"], "no case meets")
         self.refuses(["--list", "--tag", "block and large"], "no case meets")
 
+    def test_a_filter_that_matches_nothing_shows_how_names_are_spelt(self):
+        self.refuses(["--filter=choose/sum,T=ct_float"], "the cases have T=int32_t, T=int64_t, T=f")
+        self.refuses(["--filter=T=float,BLOCK=3"], "no case; the cases have block=3, block=32\n")
+        for text in ("float", "colour=red", "choose/sort,T=float"):
+            self.refuses(["--filter", text], f"--list shows their names, such as {listed()[0]}\n")
+
     def test_under_a_harness_it_is_a_skip(self):
         for flags in (["--filter", "choose/none"], ["--tag", "blok"], ["--tag", "[block][large]"]):
             result = run("--harness", *flags)
@@ -173,7 +179,7 @@ class Flags(Refusals):
     def test_bad_lines(self):
         self.refuses(["--isolat"], "unknown flag '--isolat'")
         self.refuses(["choose/sum"], "unknown flag 'choose/sum'")
-        self.refuses(["--seed"], "--seed needs a value")
+        self.refuses(["--seed"], "--seed needs a value: N|random")
         self.refuses(["--tag", "scan block"], "expected 'and' or 'or' at 'block'")
         self.refuses(["--isolate", "--no-fork"], "exclude each other")
         self.refuses(["--no-fork", "-j", "2"], "one case at a time")
@@ -187,6 +193,11 @@ class Flags(Refusals):
         self.assertEqual(set(re.findall(r"--[a-z-]+", run("--help").stdout)), flags)
         manual = (harness.ROOT / "docs/running.md").read_text()
         self.assertLessEqual(flags, set(re.findall(r"--[a-z-]+", manual)))
+
+    def test_help_keeps_a_flag_its_value_and_its_text_apart(self):
+        text = run("--help").stdout
+        self.assertRegex(text, r"\n  --mutation-report PATH\n {23}write ")
+        self.assertRegex(text, r"\n  --json\[=FILE] {8}the result ")
 
     def test_version(self):
         self.assertRegex(run("--version").stdout, r"^Cuterion [\d.]+, Criterion [\d.]+, host")

@@ -57,7 +57,7 @@ MISTAKES = {
     "missing comma": (case("CT_AXIS(A, 1) CT_AXIS(B, 1)"), 2, "comma is missing"),
     "no tags": ("CT_TEST(a, b, CT_AXIS(N, 1)) {}\n", 2, "the third argument is the tags"),
     "bad tags": ('CT_TEST(a, b, "[two words]") {}\n', 2, "the third argument is the tags"),
-    "no template": ('CT_KERNEL(fill, "gone.inl", int *out);\n', 2, "cannot find the template"),
+    "no template": ('CT_KERNEL(fill, "gone.inl", int *out);\n', 2, "find gone.inl beside this"),
     "not in template": ('CT_KERNEL(sum, "fill.inl", int *out);\n', 2, "has no CT(sum)"),
     "unknown kernel": (KERNEL + case("CT_RUNS(fil)"), 3, "did you mean fill?"),
     "missing axis": (

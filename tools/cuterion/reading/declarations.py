@@ -183,7 +183,7 @@ class Declarations:
             raise BuildError(site, f"expected a template's file name in quotes, not '{literal}'")
         path = self.sources.find(name, Path(site.file))
         if not path:
-            raise BuildError(site, f"cannot find the template {name}")
+            raise BuildError(site, f"cannot find {name} beside this file, or on the include path")
         return path
 
     def _declare_entry(self, marker: Marker) -> None:
