@@ -18,6 +18,6 @@ cuterion_suites += {
 }
 
 # The tests run these with `cuterion run`. As targets, they are linted too.
-foreach step : ['1_kernel', '2_reference', '3_types', '4_own_type', '5_variants']
+foreach step : ['1_kernel', '2_reference', '3_types', '4_own_type', '5_variants', 'overview']
   cuterion_suites += {'tutorial_' + step: {'source': files(f'tutorial/@step@.c'), 'test': false}}
 endforeach

@@ -1,6 +1,6 @@
 /* Arrays that kernels read and write. A buffer belongs to its case, or to the iteration that made
  * it, and is freed with it; a later use fails the case. It has a guard zone on each side, and moves
- * between host and device as needed. One that does not fit in memory skips the case.
+ * between host and device as needed. One that does not fit in memory fails the case.
  *
  * Threads may call ct_get, ct_set, ct_load, ct_store, ct_read and ct_write at once, so long as no
  * element that one writes is used by another. */

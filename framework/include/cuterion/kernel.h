@@ -1,7 +1,7 @@
 /* What a kernel may use on every backend. Every template sees this header.
  *
  * Under nvcc it adds the few functions below to CUDA. Under a C compiler it also supplies the
- * subset of CUDA C that docs/backends.md lists. */
+ * subset of CUDA C that docs/host.md lists. */
 #ifndef CUTERION_KERNEL_H
 #define CUTERION_KERNEL_H
 

@@ -40,7 +40,7 @@ def first_philox_word(seed):
 
 
 def documented_notes(run_seed):
-    """data/nested, from the data format in docs/generators-and-checks.md."""
+    """data/nested, from the data format in gen/README.md."""
     case = mix_text(mix(0, run_seed), NESTED)
     for shift in (5, -1):
         outer = mix(mix(mix_text(case, "shift"), 0), shift)

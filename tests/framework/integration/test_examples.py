@@ -95,12 +95,16 @@ class PlantedBugs(unittest.TestCase):
         self.assertNotEqual(result.returncode, 0)
         self.assertRegex(result.output, r"hopper.c:\d+: .*tensor map `b` of gemm needs a box whose")
 
-    def test_the_tutorial_under_meson(self):
+    def test_the_tutorial_and_the_readme_under_meson(self):
         copy = shutil.copytree(EXAMPLES / "tutorial", SCRATCH / "tutorial")
         succeed(prefix() / "bin/cuterion", "init", cwd=copy)
         succeed("meson", "setup", "build", cwd=copy, env=finding(prefix()))
         output = succeed("meson", "test", "-C", "build", "--suite", "quick", cwd=copy)
         self.assertRegex(output, r"(?s)add.block_256 .* 3 subtests passed.*Ok: +2")
+        # The README's tag and its new type.
+        edit(copy / "overview.c", "X(ct_half)", "X(ct_half) X(double)")
+        output = succeed("meson", "test", "-C", "build", "--suite", "small", cwd=copy)
+        self.assertRegex(output, r"(?s)overview .* 4 subtests passed.*Ok: +1")
 
     def test_softmax_that_drops_one_term_in_256(self):
         bug = "sum += i == 255 ? 0 : expf("
