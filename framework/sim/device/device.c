@@ -12,11 +12,11 @@ ct_sim_mutation *ct_sim_device_mutation(void)
     return &mutation;
 }
 
-static ct_sim_observer guest;
+static ct_sim_observer guests[CT_SIM_GUEST_COUNT];
 
-void ct_sim_set_guest(ct_sim_observer observer)
+void ct_sim_set_guest(ct_sim_guest which, ct_sim_observer observer)
 {
-    guest = observer;
+    guests[which] = observer;
 }
 
 ct_sim_checks *ct_sim_device_checks(void)
@@ -91,11 +91,12 @@ static ct_sim_setup present_setup(bool has_pipelines)
     ct_sim_checks *checks = ct_sim_device_checks();
     observers.count = 0;
     ct_sim_add_observers(checks, &observers);
-    if (guest.on)
-        *CT_SIM_ADD(observers) = guest;
     /* Each observer costs every access a little, so this one is there only when it has work. */
     if (has_pipelines && !checks->reports.settings.is_off[CT_SIM_CHECK_SYNC])
         *CT_SIM_ADD(observers) = ct_sim_pipeline_observer(checks->pipelines);
+    for (size_t which = 0; which < CT_SIM_GUEST_COUNT; ++which)
+        if (guests[which].on)
+            *CT_SIM_ADD(observers) = guests[which];
     return (ct_sim_setup){observers.items, observers.count,
                           !checks->reports.settings.is_off[CT_SIM_CHECK_BOUNDS],
                           .counters = &counters};

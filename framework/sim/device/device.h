@@ -16,8 +16,12 @@ ct_sim_checks *ct_sim_device_checks(void);
 /* In a trial, it runs the launches. */
 ct_sim_mutation *ct_sim_device_mutation(void);
 
-/* One more observer of its work, or with {0} none. */
-void ct_sim_set_guest(ct_sim_observer observer);
+/* The runtime's own observers. They come after the checks, in this order, and must hear of every
+ * access, one at a time. */
+typedef enum { CT_SIM_FOOTPRINT_GUEST, CT_SIM_OVERLAP_GUEST, CT_SIM_GUEST_COUNT } ct_sim_guest;
+
+/* With {0}, there is none. */
+void ct_sim_set_guest(ct_sim_guest which, ct_sim_observer observer);
 
 /* Reads the declarations, and leaves each kernel's body until it is needed. The text must outlive
  * the module. NULL if it is malformed. */

@@ -116,9 +116,9 @@ static void take_footprint(pending *work, const ct_runtime_operation *operation,
     footprint->chunks = cause == CT_RUNTIME_AWAITED ? accessed : NULL;
     footprint->most_uses = MOST_USES;
     if (cause != CT_RUNTIME_AWAITED || accessed)
-        ct_sim_set_guest(ct_runtime_footprint_observer(footprint));
+        ct_sim_set_guest(CT_SIM_FOOTPRINT_GUEST, ct_runtime_footprint_observer(footprint));
     ct_runtime_perform(operation);
-    ct_sim_set_guest((ct_sim_observer){0});
+    ct_sim_set_guest(CT_SIM_FOOTPRINT_GUEST, (ct_sim_observer){0});
     ct_sim_table_free(&footprint->positions);
     use_count += footprint->uses.count;
     work->has_run = true;
