@@ -2,7 +2,8 @@
 
 A call for the per-thread default stream leads to its plain form, and one version of a call to
 another with the same parameters. cuRAND's and NVRTC's lead to the toolkit's own library. Any other
-is a skip that names it, so every CUDA program links.
+is a skip that names it, so every CUDA program links. So is what only the toolkit's library shows,
+as its header needs another package, such as OpenGL.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ PER_THREAD_SUFFIX = re.compile(r"_pt(ds|sz)$")
 FEATURES = {
     r"^cublas": "cuBLAS beyond GEMM and GEMV",
     r"^curand\w*Distribution": "cuRAND's tables on the device",
-    r"Graphics|External": "graphics interoperation",
+    r"Graphics|External|GL|VDPAU": "graphics interoperation",
     r"Tex|Surf|Array|ChannelDesc": "textures and surfaces",
     r"Ipc|Export|Import": "sharing between processes",
     r"Cluster": "the occupancy of clusters",
@@ -84,15 +85,31 @@ def twin_of(name: str, calls: dict[str, Call], defined: set[str]) -> str | None:
     return plain if plain in defined else next(iter(same), None)
 
 
+def feature_of(name: str) -> str:
+    return next((f'"{text}"' for words, text in FEATURES.items() if re.search(words, name)), "")
+
+
+def skip(name: str) -> str:
+    lack = f'return LACK("{PER_THREAD_SUFFIX.sub("", name)}", {feature_of(name) or "NULL"})'
+    return definition(name, Call("int", "void"), lack)
+
+
 def completion(name: str, calls: dict[str, Call], defined: set[str]) -> str:
     call = calls[name]
     if twin := twin_of(name, calls, defined):
         return leading_to(twin, name, call)
-    feature = next((f'"{text}"' for words, text in FEATURES.items() if re.search(words, name)), "")
-    if (name.startswith(("curand", "nvrtc")) and not feature) or name.startswith("cublasGetStatus"):
+    needs_no_gpu = name.startswith(("curand", "nvrtc")) and not feature_of(name)
+    if needs_no_gpu or name.startswith("cublasGetStatus"):
         return definition(name, call, f"return REAL({name})({call.arguments()})")
-    lack = f'return LACK("{PER_THREAD_SUFFIX.sub("", name)}", {feature or "NULL"})'
-    return definition(name, Call("int", "void"), lack)
+    return skip(name)
+
+
+def functions_of(nm: str, libraries: list[str]) -> set[str]:
+    listings = (
+        run([nm, "--defined-only", "-g" if each.endswith(".a") else "-D", each])
+        for each in libraries
+    )
+    return set(re.findall(r" T (\w+)", "".join(listings)))
 
 
 def entry_points(text: str, calls: dict[str, Call]) -> str:
@@ -127,17 +144,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nm", required=True)
     parser.add_argument("--libraries", nargs="+", required=True, help="the compiled sources")
+    parser.add_argument("--theirs", nargs="*", required=True, help="the toolkit's libraries")
     parser.add_argument("--headers", nargs="*", required=True)
     parser.add_argument("--compiler", nargs=argparse.REMAINDER, help="finds the toolkit's headers")
     options = parser.parse_args()
-    listing = run([options.nm, "--defined-only", *options.libraries])
-    defined = set(re.findall(r" T (\w+)", listing))
+    defined = functions_of(options.nm, options.libraries)
+    undeclared = functions_of(options.nm, options.theirs) - defined
     for own in ("cudart/lacking.h", "driver/entry_points.h", "libraries/real.h"):
         print(f'#include "sim/fronts/{own}"')
     for header in options.headers:
         print(f"#include <{header}>")
         text = preprocessed(options.compiler, header)
         calls = declared(text)
+        undeclared -= set(calls)
         # A library's header includes the runtime's.
         start = {"cudaTypedefs.h": "cu[A-Z]", "cuda_runtime_api.h": "cuda"}.get(header, header[:5])
         for name in calls:
@@ -145,6 +164,9 @@ def main() -> None:
                 print(completion(name, calls, defined))
         if header == "cudaTypedefs.h":
             print(entry_points(text, calls), error_names(text), sep="\n")
+    for name in sorted(undeclared):
+        if re.match(r"(cuda|cublas)[A-Z]", name):
+            print(skip(name))
 
 
 if __name__ == "__main__":
