@@ -99,6 +99,8 @@ install_test_tools() {
     have genhtml || missing+=(lcov)
     [[ -d /usr/include/gtest ]] || missing+=(libgtest-dev)
     [[ -d /usr/include/catch2 ]] || missing+=(catch2)
+    python3 -c 'import ctypes; ctypes.CDLL("libblas.so.3")' 2>/dev/null ||
+        missing+=(libopenblas0-serial)
     ((${#missing[@]})) || return 0
     if can_use_apt && apt_get update --error-on=any -o Acquire::Retries=0 2>/dev/null; then
         say "installing with apt-get, for some of the tests: ${missing[*]}"

@@ -131,6 +131,10 @@ static void make_mistake(const char *name)
     curandGenerator_t generator;
     if (strcmp(name, "random") == 0 && !curandCreateGenerator(&generator, CURAND_RNG_QUASI_SOBOL32))
         curandGenerate(generator, c, sizeof host);
+    if (strcmp(name, "unawaited") == 0) {
+        cublasSgemm(handle, N, N, 3, 4, 5, &two, a, 6, b, 7, &zero, c, 1000);
+        return;
+    }
     const int ldc = strcmp(name, "bounds") == 0 ? 1000 : 4;
     show(name, cublasSgemm(handle, N, N, 3, 4, 5, &two, a, 6, b, 7, &zero, c, ldc));
     cudaDeviceSynchronize();

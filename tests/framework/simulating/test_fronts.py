@@ -3,6 +3,7 @@
 To record again, compile each program as for a GPU, and save what it prints.
 """
 
+import ctypes.util
 import re
 import unittest
 
@@ -27,6 +28,12 @@ int main(int count, char **words)
     cuLaunchKernel(kernel, 1, 1, 1, 64, 1, 1, 0, 0, (void *[]){&out}, 0);
 }
 """
+DRAWING = """int cudaGraphicsGLRegisterBuffer(void **, unsigned, unsigned);
+int main(int count, char **words)
+{
+    return count > 1 && cudaGraphicsGLRegisterBuffer(0, 0, 0);
+}
+"""
 
 
 def recorded(name):
@@ -46,6 +53,8 @@ class Fronts(unittest.TestCase):
 
     def test_the_libraries_answer_and_are_checked(self):
         need_header("cublas_v2.h")
+        if not ctypes.util.find_library("blas"):
+            self.skipTest("libblas.so.3 is not installed")
         program = compile_c(HERE / "library_answers.c", "-lcublas", "-lcurand", "-lcudart")
         self.assertEqual(succeed(program).stdout, recorded("library_answers.txt"))
         call = r"cublasSgemm_v2 at \S+library_answers.c:\d+"
@@ -53,6 +62,7 @@ class Fronts(unittest.TestCase):
             ("stream", 1, rf"race between streams(.|\n)*{call} on stream 1"),
             ("undefined", 1, f"{call} reads undefined values from A"),
             ("bounds", 1, f"{call} needs 12 bytes of C"),
+            ("unawaited", 1, f"{call} needs 12 bytes of C"),
             ("random", 1, "curandGenerate at .* writes 16384 bytes"),
             ("lacking", 77, "lacks cuBLAS beyond GEMM and GEMV, for cublasSscal"),
         ):
@@ -60,6 +70,25 @@ class Fronts(unittest.TestCase):
                 result = sim(program, mistake)
                 self.assertEqual(result.returncode, status)
                 self.assertRegex(result.stderr, report)
+
+    def test_only_a_gemm_needs_a_blas(self):
+        need_header("cublas_v2.h")
+        program = compile_c(HERE / "library_answers.c", "-lcublas", "-lcurand", "-lcudart")
+        (PROJECT / "no blas").mkdir()
+        (PROJECT / "no blas/libblas.so.3").touch()
+        hidden = ["sh", "-c", 'LD_LIBRARY_PATH="no blas:$LD_LIBRARY_PATH" exec "$@"', "sh", program]
+        result = sim(*hidden)
+        self.assertEqual(result.returncode, 77)
+        self.assertIn("cublasSgemm_v2 needs a BLAS, such as libopenblas0", result.stderr)
+        self.assertIn("lacks cuBLAS beyond GEMM", sim(*hidden, "lacking").stderr)
+
+    def test_calls_of_headers_that_need_other_packages_link(self):
+        (PROJECT / "drawing.c").write_text(DRAWING)
+        program = compile_c(PROJECT / "drawing.c", "-lcudart")
+        succeed(program)
+        result = sim(program, "draw")
+        self.assertEqual(result.returncode, 77)
+        self.assertRegex(result.stderr, "lacks graphics .* cudaGraphicsGLRegisterBuffer at .*c:4")
 
     def test_cubins_of_nvrtc_and_of_nvcc(self):
         need_header("nvrtc.h")

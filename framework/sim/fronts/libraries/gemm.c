@@ -1,9 +1,10 @@
-/* Every type is widened to double, and each result is rounded once. */
+/* Every type is widened to double for the system's BLAS, and each result is rounded once. So which
+ * BLAS that is, and how many threads it uses, shows in little but the last bits of a double. */
 #include "sim/fronts/libraries/gemm.h"
 
 #include "sim/call_site.h"
+#include "sim/fronts/libraries/real.h"
 
-#include <complex.h>
 #include <cuterion/internal/narrow.h>
 
 _Static_assert(sizeof(ct_gemm) <= sizeof((ct_runtime_routine){0}.arguments), "a routine holds it");
@@ -14,11 +15,19 @@ typedef struct {
     ct_sim_problem *problem;
 } work;
 
-/* By columns, with no gaps. Only a complex one has the second part. */
+/* By columns, with no gaps. A complex element is two values. */
 typedef struct {
-    size_t rows, columns;
-    double *real, *imaginary;
+    int rows, columns;
+    double *values;
 } matrix;
+
+/* dgemm_ and zgemm_, which every libblas has, unlike CBLAS. Fortran adds each text's length. */
+typedef void blas_gemm(const char *on_a, const char *on_b, const int *m, const int *n, const int *k,
+                       const double *alpha, const double *a, const int *lda, const double *b,
+                       const int *ldb, const double *beta, double *c, const int *ldc, size_t,
+                       size_t);
+
+static blas_gemm *real_gemm, *complex_gemm;
 
 bool ct_gemm_is_complex(cudaDataType type)
 {
@@ -43,51 +52,49 @@ size_t ct_gemm_bytes_of(cudaDataType type)
     }
 }
 
-typedef union {
-    int8_t byte;
-    uint16_t narrow;
-    int32_t integer;
-    float singles[2];
-    double doubles[2];
-} element;
-
-static double complex decode(cudaDataType type, const char *bytes)
+static size_t parts_of(cudaDataType type)
 {
-    element value = {.doubles = {0, 0}};
-    memcpy(&value, bytes, ct_gemm_bytes_of(type));
+    return ct_gemm_is_complex(type) ? 2 : 1;
+}
+
+/* These two count the parts of complex numbers apart. */
+static double decode(cudaDataType type, const void *parts, size_t index)
+{
     switch (type) {
     case CUDA_R_8I:
-        return value.byte;
+        return ((const int8_t *)parts)[index];
     case CUDA_R_32I:
-        return value.integer;
+        return ((const int32_t *)parts)[index];
     case CUDA_R_16F:
-        return ct_narrow_decode_(ct_half_format_(), value.narrow);
+        return ct_narrow_decode_(ct_half_format_(), ((const uint16_t *)parts)[index]);
     case CUDA_R_16BF:
-        return ct_narrow_decode_(ct_bfloat16_format_(), value.narrow);
+        return ct_narrow_decode_(ct_bfloat16_format_(), ((const uint16_t *)parts)[index]);
     case CUDA_R_32F:
     case CUDA_C_32F:
-        return __builtin_complex((double)value.singles[0], (double)value.singles[1]);
+        return ((const float *)parts)[index];
     default:
-        return __builtin_complex(value.doubles[0], value.doubles[1]);
+        return ((const double *)parts)[index];
     }
 }
 
-static void encode(cudaDataType type, double real, double imaginary, char *bytes)
+static void encode(cudaDataType type, void *parts, size_t index, double value)
 {
-    element value = {.doubles = {real, imaginary}};
     if (type == CUDA_R_32I)
-        value.integer = (int32_t)(int64_t)real;
+        ((int32_t *)parts)[index] = (int32_t)(int64_t)value;
     else if (type == CUDA_R_16F)
-        value.narrow = (uint16_t)ct_narrow_encode_(ct_half_format_(), real);
+        ((uint16_t *)parts)[index] = (uint16_t)ct_narrow_encode_(ct_half_format_(), value);
     else if (type == CUDA_R_16BF)
-        value.narrow = (uint16_t)ct_narrow_encode_(ct_bfloat16_format_(), real);
+        ((uint16_t *)parts)[index] = (uint16_t)ct_narrow_encode_(ct_bfloat16_format_(), value);
     else if (type == CUDA_R_32F || type == CUDA_C_32F)
-        value = (element){.singles = {(float)real, (float)imaginary}};
-    memcpy(bytes, &value, ct_gemm_bytes_of(type));
+        ((float *)parts)[index] = (float)value;
+    else
+        ((double *)parts)[index] = value;
 }
 
 static double rounded(double value, int fraction_bits)
 {
+    if (!fraction_bits)
+        return value;
     int exponent;
     const double fraction = frexp(value, &exponent);
     return ldexp(nearbyint(ldexp(fraction, fraction_bits + 1)), exponent - fraction_bits - 1);
@@ -126,128 +133,85 @@ static bool download(const work *work, const char *name, void *to, const void *f
     return ct_sim_copy(to, from, bytes);
 }
 
-static bool read_scale(const work *work, const char *name, ct_gemm_scale scale,
-                       double complex *value)
+static bool read_scale(const work *work, const char *name, ct_gemm_scale scale, double value[2])
 {
     const cudaDataType type = work->gemm->scale_type;
     if (work->gemm->has_scales_on_device &&
-        !download(work, name, scale.bytes, scale.address, ct_gemm_bytes_of(type)))
+        !download(work, name, &scale, scale.address, ct_gemm_bytes_of(type)))
         return false;
-    *value = decode(type, scale.bytes);
+    for (size_t part = 0; part < parts_of(type); ++part)
+        value[part] = decode(type, &scale, part);
     return true;
 }
 
-static matrix new_matrix(int rows, int columns, cudaDataType type)
+/* In the shape that it is stored in, for one that is used as `rows` by `columns`. */
+static matrix new_matrix(const ct_gemm_matrix *stored, int rows, int columns)
 {
-    const size_t bytes = (size_t)rows * (size_t)columns * sizeof(double);
-    return (matrix){(size_t)rows, (size_t)columns, ct_runtime_new(bytes),
-                    ct_gemm_is_complex(type) ? ct_runtime_new(bytes) : NULL};
+    const size_t count = (size_t)rows * (size_t)columns * parts_of(stored->type);
+    double *values = ct_runtime_new(count * sizeof *values);
+    return stored->is_transposed ? (matrix){columns, rows, values}
+                                 : (matrix){rows, columns, values};
 }
 
-static void free_matrix(matrix *values)
+static void free_matrix(matrix *widened)
 {
-    free(values->real);
-    free(values->imaginary);
+    free(widened->values);
 }
 
-/* Moves one matrix of the batch, a stored column at a time. */
+/* Moves one matrix of the batch, a column at a time. */
 static bool move(const work *work, const char *name, const ct_gemm_matrix *stored, int index,
-                 matrix *values, bool is_write)
+                 matrix *widened, bool is_write)
 {
     const long long size = (long long)ct_gemm_bytes_of(stored->type);
     char *base = (char *)stored->base + index * stored->stride * size;
     if (work->gemm->has_pointers &&
         !download(work, name, &base, (void *const *)stored->base + index, sizeof base))
         return false;
-    const size_t length = stored->is_transposed ? values->columns : values->rows;
-    const size_t count = stored->is_transposed ? values->rows : values->columns;
-    const size_t bytes = length * (size_t)size;
-    char *line = ct_runtime_new(bytes);
+    const int fraction_bits = stored == &work->gemm->c ? 0 : work->gemm->fraction_bits;
+    const size_t length = (size_t)widened->rows * parts_of(stored->type);
+    const size_t bytes = (size_t)(widened->rows * size);
+    void *line = ct_runtime_new(bytes);
     bool is_fine = true;
-    for (size_t column = 0; is_fine && bytes && column < count; ++column) {
-        char *address = base + (long long)column * stored->leading * size;
-        is_fine = is_write ? can_reach(work, name, address, bytes)
-                           : download(work, name, line, address, bytes);
-        for (size_t row = 0; is_fine && row < length; ++row) {
-            const size_t at = stored->is_transposed ? row * count + column : column * length + row;
-            char *place = line + row * (size_t)size;
-            if (is_write) {
-                encode(stored->type, values->real[at],
-                       values->imaginary ? values->imaginary[at] : 0, place);
-                continue;
-            }
-            const double complex value = decode(stored->type, place);
-            values->real[at] = creal(value);
-            if (values->imaginary)
-                values->imaginary[at] = stored->is_conjugated ? -cimag(value) : cimag(value);
+    for (long long column = 0; is_fine && column < widened->columns; ++column) {
+        char *address = base + column * stored->leading * size;
+        double *values = widened->values + (size_t)column * length;
+        if (is_write) {
+            for (size_t at = 0; at < length; ++at)
+                encode(stored->type, line, at, values[at]);
+            is_fine = can_reach(work, name, address, bytes) && ct_sim_copy(address, line, bytes);
+        } else {
+            is_fine = download(work, name, line, address, bytes);
+            for (size_t at = 0; at < length; ++at)
+                values[at] = rounded(decode(stored->type, line, at), fraction_bits);
         }
-        is_fine = is_fine && (!is_write || ct_sim_copy(address, line, bytes));
     }
     free(line);
     return is_fine;
 }
 
-static void round_matrix(matrix *values, int fraction_bits)
+static const char *letter_of(const ct_gemm_matrix *stored)
 {
-    for (size_t at = 0; fraction_bits && at < values->rows * values->columns; ++at) {
-        values->real[at] = rounded(values->real[at], fraction_bits);
-        if (values->imaginary)
-            values->imaginary[at] = rounded(values->imaginary[at], fraction_bits);
-    }
-}
-
-/* Adds the product of one part of A and one of B, whose shapes `a` and `b` give. */
-static void add_product(double *restrict sum, double sign, const matrix *a, const double *a_part,
-                        const matrix *b, const double *b_part)
-{
-    const size_t m = a->rows, k = a->columns;
-    for (size_t column = 0; column < b->columns; ++column) {
-        for (size_t inner = 0; inner < k; ++inner) {
-            const double factor = sign * b_part[column * k + inner];
-            for (size_t row = 0; row < m; ++row)
-                sum[column * m + row] += a_part[inner * m + row] * factor;
-        }
-    }
-}
-
-static void combine(matrix *c, double complex alpha, const matrix *product, double complex beta)
-{
-    for (size_t at = 0; at < c->rows * c->columns; ++at) {
-        if (!c->imaginary) {
-            c->real[at] = creal(alpha) * product->real[at] + creal(beta) * c->real[at];
-            continue;
-        }
-        const double complex value =
-            alpha * __builtin_complex(product->real[at], product->imaginary[at]) +
-            beta * __builtin_complex(c->real[at], c->imaginary[at]);
-        c->real[at] = creal(value);
-        c->imaginary[at] = cimag(value);
-    }
+    return stored->is_conjugated ? "C" : stored->is_transposed ? "T" : "N";
 }
 
 /* As in any BLAS, what is scaled by zero is not read. */
-static bool multiply(const work *work, int index, double complex alpha, double complex beta)
+static bool multiply(const work *work, int index, const double alpha[2], const double beta[2])
 {
     const ct_gemm *gemm = work->gemm;
-    const int k = alpha == 0 ? 0 : gemm->k;
-    __attribute__((cleanup(free_matrix))) matrix a = new_matrix(gemm->m, k, gemm->c.type);
-    __attribute__((cleanup(free_matrix))) matrix b = new_matrix(k, gemm->n, gemm->c.type);
-    __attribute__((cleanup(free_matrix))) matrix c = new_matrix(gemm->m, gemm->n, gemm->c.type);
-    __attribute__((cleanup(free_matrix))) matrix sum = new_matrix(gemm->m, gemm->n, gemm->c.type);
+    const int k = alpha[0] == 0 && alpha[1] == 0 ? 0 : gemm->k;
+    __attribute__((cleanup(free_matrix))) matrix a = new_matrix(&gemm->a, gemm->m, k);
+    __attribute__((cleanup(free_matrix))) matrix b = new_matrix(&gemm->b, k, gemm->n);
+    __attribute__((cleanup(free_matrix))) matrix c = new_matrix(&gemm->c, gemm->m, gemm->n);
     if (k && !(move(work, "A", &gemm->a, index, &a, false) &&
                move(work, "B", &gemm->b, index, &b, false)))
         return false;
-    if (beta != 0 && !move(work, "C", &gemm->c, index, &c, false))
+    if ((beta[0] != 0 || beta[1] != 0) && !move(work, "C", &gemm->c, index, &c, false))
         return false;
-    round_matrix(&a, gemm->fraction_bits);
-    round_matrix(&b, gemm->fraction_bits);
-    add_product(sum.real, 1, &a, a.real, &b, b.real);
-    if (sum.imaginary) {
-        add_product(sum.real, -1, &a, a.imaginary, &b, b.imaginary);
-        add_product(sum.imaginary, 1, &a, a.real, &b, b.imaginary);
-        add_product(sum.imaginary, 1, &a, a.imaginary, &b, b.real);
-    }
-    combine(&c, alpha, &sum, beta);
+    /* Only a vector is ever a transposed C, and with no gaps its row is its column. */
+    const int lda = a.rows ? a.rows : 1, ldb = b.rows ? b.rows : 1, ldc = gemm->m;
+    (ct_gemm_is_complex(gemm->c.type) ? complex_gemm : real_gemm)(
+        letter_of(&gemm->a), letter_of(&gemm->b), &gemm->m, &gemm->n, &k, alpha, a.values, &lda,
+        b.values, &ldb, beta, c.values, &ldc, 1, 1);
     return move(work, "C", &gemm->c, index, &c, true);
 }
 
@@ -255,17 +219,27 @@ static void run(const void *arguments, const ct_runtime_call *call, ct_sim_probl
 {
     const ct_gemm *gemm = arguments;
     const work work = {gemm, call, problem};
-    double complex alpha, beta;
-    if (!read_scale(&work, "alpha", gemm->alpha, &alpha) ||
-        !read_scale(&work, "beta", gemm->beta, &beta))
+    double alpha[2] = {0}, beta[2] = {0};
+    if (!read_scale(&work, "alpha", gemm->alpha, alpha) ||
+        !read_scale(&work, "beta", gemm->beta, beta))
         return;
     for (int index = 0; index < gemm->batch_count; ++index)
         if (!multiply(&work, index, alpha, beta))
             return;
 }
 
+/* Only now, so that a program with no GEMM needs no BLAS, and gets none of its threads. */
+static void load_blas(void)
+{
+    static const char file[] = "libblas.so.3", what[] = "a BLAS, such as libopenblas0-serial";
+    real_gemm = (blas_gemm *)ct_function_of(file, what, "dgemm_");
+    complex_gemm = (blas_gemm *)ct_function_of(file, what, "zgemm_");
+}
+
 ct_runtime_operation ct_gemm_operation(const ct_gemm *gemm)
 {
+    if (!real_gemm)
+        load_blas();
     ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_ROUTINE);
     operation.routine.run = run;
     memcpy(operation.routine.arguments, gemm, sizeof *gemm);
