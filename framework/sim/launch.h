@@ -63,8 +63,9 @@ typedef struct {
     size_t stream_count;
     /* All work that has yet to run is certain to start after this ends. */
     bool is_awaited;
-    /* It may start before the kernel ahead of it on its stream has ended. */
-    bool starts_early;
+    /* For a dependent launch, else NULL: by stream, the number of a kernel that it may start
+     * beside, or 0. `after` then leaves out what it follows only through those. */
+    const uint64_t *prerequisites;
     /* Of the program's call; and what would mend a race with it, if not the usual. Either may be
      * NULL. */
     const void *return_address;

@@ -17,14 +17,20 @@ static inline uint64_t ct_runtime_clock_at(const ct_runtime_clock *clock, size_t
     return queue < clock->count ? clock->numbers[queue] : 0;
 }
 
+/* Gives it a number for each of that many queues. */
+static inline void ct_runtime_clock_widen(ct_runtime_clock *clock, size_t count)
+{
+    if (count > clock->count)
+        clock->numbers = ct_reallocate(clock->numbers, count * sizeof *clock->numbers);
+    while (count > clock->count)
+        clock->numbers[clock->count++] = 0;
+}
+
 static inline void ct_runtime_clock_raise(ct_runtime_clock *clock, size_t queue, uint64_t number)
 {
     if (number <= ct_runtime_clock_at(clock, queue))
         return;
-    if (queue >= clock->count)
-        clock->numbers = ct_reallocate(clock->numbers, (queue + 1) * sizeof *clock->numbers);
-    while (queue >= clock->count)
-        clock->numbers[clock->count++] = 0;
+    ct_runtime_clock_widen(clock, queue + 1);
     clock->numbers[queue] = number;
 }
 

@@ -50,6 +50,8 @@ static bool has_cycle(ct_runtime_graph *graph)
 typedef struct {
     ct_runtime_clock clock;
     uint32_t queue;
+    /* Of its node, as ct_runtime_enqueue_dependent takes them. */
+    ct_runtime_clock certain, prerequisites;
 } branch;
 
 static void issue_graph(ct_runtime_graph *graph, branch *whole);
@@ -95,20 +97,26 @@ static void issue_node(ct_runtime_node *node, branch *self)
     } else if (operation->kind == CT_RUNTIME_WAIT) {
         ct_runtime_clock_join(&self->clock, &operation->event->clock);
     } else {
-        const uint32_t preferred = self->queue;
-        self->queue = ct_runtime_borrow_queue(preferred, &self->clock);
-        ct_runtime_operation clone = ct_runtime_clone_operation(operation);
-        /* A node follows its first dependency in that one's queue. */
-        if (clone.kind == CT_RUNTIME_KERNEL)
-            clone.may_start_early =
-                self->queue == preferred && node->dependencies.count &&
-                ct_runtime_nodes_hold(&node->overlapped, node->dependencies.items[0]);
-        ct_runtime_enqueue(self->queue, &self->clock, clone);
+        self->queue = ct_runtime_borrow_queue(self->queue, &self->clock);
+        ct_runtime_enqueue_dependent(self->queue, &self->clock,
+                                     ct_runtime_clone_operation(operation), &self->certain,
+                                     &self->prerequisites);
     }
     if (operation->kind == CT_RUNTIME_RECORD)
         ct_runtime_place_event(operation->event, &self->clock);
     if (operation->kind == CT_RUNTIME_ALLOCATE || operation->kind == CT_RUNTIME_FREE)
         ct_runtime_set_live(operation->region, operation->kind == CT_RUNTIME_ALLOCATE);
+}
+
+static void follow(branch *self, const ct_runtime_node *node, ct_runtime_node *dependency,
+                   const branch *ahead)
+{
+    ct_runtime_clock_join(&self->clock, &ahead->clock);
+    if (ct_runtime_nodes_hold(&node->overlapped, dependency) && !dependency->is_disabled)
+        ct_runtime_clock_raise(&self->prerequisites, ahead->queue,
+                               ct_runtime_clock_at(&ahead->clock, ahead->queue));
+    else
+        ct_runtime_clock_join(&self->certain, &ahead->clock);
 }
 
 static void issue_graph(ct_runtime_graph *graph, branch *whole)
@@ -123,8 +131,10 @@ static void issue_graph(ct_runtime_graph *graph, branch *whole)
         self->queue = before->count ? branches[before->items[0]->index].queue : whole->queue;
         ct_runtime_clock_join(&self->clock, &whole->clock);
         for (size_t edge = 0; edge < before->count; ++edge)
-            ct_runtime_clock_join(&self->clock, &branches[before->items[edge]->index].clock);
+            follow(self, node, before->items[edge], &branches[before->items[edge]->index]);
         issue_node(node, self);
+        ct_runtime_clock_free(&self->certain);
+        ct_runtime_clock_free(&self->prerequisites);
     }
     for (size_t index = 0; index < order.count; ++index) {
         ct_runtime_clock_join(&whole->clock, &branches[index].clock);
@@ -151,7 +161,7 @@ ct_sim_status ct_runtime_launch_graph(ct_runtime_executable *executable, ct_runt
     TRY(ct_runtime_refuse_if_captured(stream));
     REQUIRE(executable->frees_on_launch || !has_live_region(executable->graph), CT_SIM_BAD_VALUE);
     ct_runtime_begin_issue(stream);
-    branch whole = {executable->clock, stream->queue};
+    branch whole = {.clock = executable->clock, .queue = stream->queue};
     ct_runtime_clock_join(&whole.clock, &stream->clock);
     issue_graph(executable->graph, &whole);
     executable->clock = whole.clock;

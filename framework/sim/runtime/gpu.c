@@ -10,8 +10,8 @@
         .most_grid = {INT_MAX, 65535, 65535}, .most_block = {1024, 1024, 64},                      \
         .resident_threads = (threads), .resident_blocks = (blocks),                                \
         .shared_bytes = (shared_kb) << 10, .barriers = (barrier_count), .l2_bytes = (l2_mb) << 20, \
-        .access_window_bytes = (128 << 20) - ((capability) < 90 ? 4096 : 0),                       \
-        .sync_domains = (capability) < 90 ? 1 : 4                                                  \
+        .access_window_bytes = (128 << 20) - ((capability) < CT_RUNTIME_SM90 ? 4096 : 0),          \
+        .sync_domains = (capability) < CT_RUNTIME_SM90 ? 1 : 4                                     \
     }
 
 static const ct_runtime_gpu_facts gpus[] = {

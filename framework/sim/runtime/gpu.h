@@ -2,6 +2,7 @@
 #ifndef CT_SIM_RUNTIME_GPU_H
 #define CT_SIM_RUNTIME_GPU_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum {
@@ -14,7 +15,8 @@ enum {
     CT_RUNTIME_RESERVED_SHARED_BYTES = 1 << 10,
     CT_RUNTIME_CONSTANT_BYTES = 64 << 10,
     CT_RUNTIME_LEAST_PRIORITY = 0,
-    CT_RUNTIME_GREATEST_PRIORITY = -5
+    CT_RUNTIME_GREATEST_PRIORITY = -5,
+    CT_RUNTIME_SM90 = 90
 };
 
 typedef struct {
@@ -32,6 +34,12 @@ typedef struct {
 } ct_runtime_gpu_facts;
 
 const ct_runtime_gpu_facts *ct_runtime_gpu(void);
+
+/* Whether it has clusters and dependent launches, and no waits for a kernel's own launches. */
+static inline bool ct_runtime_is_sm90_or_later(void)
+{
+    return ct_runtime_gpu()->architecture >= CT_RUNTIME_SM90;
+}
 
 /* What the host had to spare when this was first asked. */
 size_t ct_runtime_memory_bytes(void);

@@ -273,6 +273,16 @@ ct_sim_status ct_runtime_add_edges(ct_runtime_graph *graph, ct_runtime_node *con
     return CT_SIM_FINE;
 }
 
+ct_sim_status ct_runtime_overlap(ct_runtime_node *from, ct_runtime_node *to)
+{
+    if (from->operation.kind != CT_RUNTIME_KERNEL || to->operation.kind != CT_RUNTIME_KERNEL) {
+        remove_edge(from, to);
+        return CT_SIM_BAD_VALUE;
+    }
+    ct_runtime_nodes_append(&to->overlapped, from);
+    return CT_SIM_FINE;
+}
+
 ct_sim_status ct_runtime_remove_edges(ct_runtime_graph *graph, ct_runtime_node *const *from,
                                       ct_runtime_node *const *to, size_t count)
 {

@@ -61,6 +61,8 @@ ct_sim_status ct_runtime_destroy_node(ct_runtime_node *node);
 
 ct_sim_status ct_runtime_add_edges(ct_runtime_graph *graph, ct_runtime_node *const *from,
                                    ct_runtime_node *const *to, size_t count);
+/* Makes an edge programmatic. Both of its ends must be kernels. */
+ct_sim_status ct_runtime_overlap(ct_runtime_node *from, ct_runtime_node *to);
 ct_sim_status ct_runtime_remove_edges(ct_runtime_graph *graph, ct_runtime_node *const *from,
                                       ct_runtime_node *const *to, size_t count);
 

@@ -121,10 +121,10 @@ static ct_sim_status settle_cluster(const ct_runtime_function *function, ct_sim_
 
 unsigned ct_runtime_most_cluster(const ct_runtime_function *function)
 {
-    enum { FIRST_WITH_CLUSTERS = 90, PORTABLE = 8 };
-    return ct_runtime_gpu()->architecture < FIRST_WITH_CLUSTERS ? 1
-           : function->allows_large_clusters                    ? CT_SIM_MOST_CLUSTER
-                                                                : PORTABLE;
+    enum { PORTABLE = 8 };
+    return !ct_runtime_is_sm90_or_later()    ? 1
+           : function->allows_large_clusters ? CT_SIM_MOST_CLUSTER
+                                             : PORTABLE;
 }
 
 static ct_sim_status check(const ct_runtime_function *function, const ct_runtime_request *request)

@@ -9,7 +9,7 @@ typedef struct {
     const void *function;
     /* Its arguments are copied, and its schedule is chosen later. */
     ct_sim_launch launch;
-    /* Before the kernel ahead of it has ended. Here it starts on time, and is checked as early. */
+    /* Before the kernel ahead of it has ended. */
     bool may_start_early;
     /* The call through which the kernel must ask for more shared memory, for a refusal to name.
      * With NULL it need not ask, and may have all that it could have asked for. */

@@ -22,6 +22,7 @@ sim_libraries += static_library(
     'names.c',
     'node_list.c',
     'operation.c',
+    'overlap.c',
     'pending.c',
     'pools.c',
     'queue.c',

@@ -3,6 +3,7 @@
 #include "sim/call_site.h"
 #include "sim/runtime/gpu.h"
 #include "sim/runtime/names.h"
+#include "sim/runtime/overlap.h"
 #include "sim/runtime/pending.h"
 #include "sim/runtime/schedule.h"
 #include "sim/runtime/staging.h"
@@ -25,8 +26,11 @@ typedef struct work {
     /* In its queue, and in the order of issue. */
     uint64_t number, age;
     struct work *next;
-    /* It is a kernel that may overlap the kernel ahead of it. */
-    bool starts_early;
+    /* Of a dependent launch: the kernels that it may start beside; and the part of `after` that it
+     * does not owe to those. */
+    ct_runtime_clock prerequisites, certain;
+    ct_runtime_unseen unseen;
+    CT_SIM_LIST(struct work *) dependents;
 } work;
 
 typedef struct {
@@ -141,17 +145,42 @@ static void announce(uint32_t index, bool is_awaited)
 {
     const work *first = queues[index].first;
     const ct_runtime_operation *operation = &first->operation;
-    const ct_sim_work told = {
-        .name = operation->kind == CT_RUNTIME_KERNEL ? NULL : operation->call.name,
-        .stream = index,
-        .number = first->number,
-        .after = first->after.numbers,
-        .stream_count = first->after.count,
-        .is_awaited = is_awaited && !(first->next && first->next->starts_early),
-        .starts_early = first->starts_early,
-        .return_address = operation->call.return_address,
-        .remedy = ct_runtime_remedy_for(operation)};
+    const bool starts_early = first->prerequisites.count;
+    const ct_sim_work told = {.name = operation->kind == CT_RUNTIME_KERNEL ? NULL
+                                                                           : operation->call.name,
+                              .stream = index,
+                              .number = first->number,
+                              .after = starts_early ? first->certain.numbers : first->after.numbers,
+                              .stream_count = first->after.count,
+                              .is_awaited = is_awaited && !first->dependents.count,
+                              .prerequisites = first->prerequisites.numbers,
+                              .return_address = operation->call.return_address,
+                              .remedy = ct_runtime_remedy_for(operation)};
     ct_sim_begin_work(ct_sim_device_checks()->races, &told);
+}
+
+/* Gives whether it may have told the host that it has run. */
+static bool perform(work *self, ct_runtime_cause cause)
+{
+    if (!self->unseen.count && !self->dependents.count)
+        return ct_runtime_perform_pending(&self->operation, self->age, cause);
+    ct_runtime_begin_overlap(&self->unseen, self->dependents.count);
+    const bool has_signalled = ct_runtime_perform_pending(&self->operation, self->age, cause);
+    ct_runtime_end_overlap();
+    for (size_t index = 0; index < self->dependents.count; ++index)
+        ct_runtime_add_unseen(&self->dependents.items[index]->unseen, &self->unseen);
+    return has_signalled;
+}
+
+static void free_work(work *self)
+{
+    ct_runtime_release_operation(&self->operation);
+    ct_runtime_release_unseen(&self->unseen);
+    ct_runtime_clock_free(&self->after);
+    ct_runtime_clock_free(&self->prerequisites);
+    ct_runtime_clock_free(&self->certain);
+    free(self->dependents.items);
+    free(self);
 }
 
 /* `goal` is what the host is about to know has ended. */
@@ -173,7 +202,7 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
         count_as_awaited(first, cause);
         if (!skips_host_functions)
             run_host_function(first, cause);
-    } else if (ct_runtime_perform_pending(operation, first->age, cause)) {
+    } else if (perform(first, cause)) {
         count_as_awaited(first, cause);
         if (cause == CT_RUNTIME_HOST_IS_IDLE)
             ct_runtime_clock_raise(&awaited, index, first->number);
@@ -183,9 +212,7 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     self->first = first->next;
     --waiting_count;
     host_function_count -= operation->kind == CT_RUNTIME_HOST;
-    ct_runtime_release_operation(&first->operation);
-    ct_runtime_clock_free(&first->after);
-    free(first);
+    free_work(first);
 }
 
 /* The queue to run next on the way to `goal`, or -1 if each must wait for another thread. Only the
@@ -299,7 +326,7 @@ static void note_exit(void)
     ct_runtime_state.is_exiting = ct_runtime_thread.is_exiting = true;
 }
 
-void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation)
+static work *add_work(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation)
 {
     assert(index < queue_count && operation.status == CT_SIM_FINE);
     /* Work can wait only for earlier work, so no order of waits can deadlock. */
@@ -309,13 +336,9 @@ void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_oper
         atexit(note_exit);
     queue *self = &queues[index];
     work *added = ct_runtime_new(sizeof *added);
-    *added = (work){operation,      {0},  ct_runtime_clock_at(&issued, index) + 1,
-                    ++issued_count, NULL, false};
-    enum { FIRST_TO_START_EARLY = 90 };
-    added->starts_early = operation.kind == CT_RUNTIME_KERNEL && operation.may_start_early &&
-                          ct_runtime_gpu()->architecture >= FIRST_TO_START_EARLY &&
-                          self->effect.function && self->effect.number + 1 == added->number &&
-                          ct_runtime_clock_at(&awaited, index) < self->effect.number;
+    *added = (work){.operation = operation,
+                    .number = ct_runtime_clock_at(&issued, index) + 1,
+                    .age = ++issued_count};
     ct_runtime_clock_join(clock, &awaited);
     ct_runtime_clock_join(clock, &self->clock);
     ct_runtime_clock_join(&added->after, clock);
@@ -335,6 +358,61 @@ void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_oper
     ct_runtime_state.host_can_watch |= operation.kind == CT_RUNTIME_HOST;
     if (ct_runtime_state.host_can_watch && !has_idle_thread)
         start_idle_thread();
+    return added;
+}
+
+/* NULL if it has begun to run. */
+static work *waiting_work(uint32_t index, uint64_t number)
+{
+    const queue *self = &queues[index];
+    work *found = self->first && self->last->number == number ? self->last : self->first;
+    while (found && found->number < number)
+        found = found->next;
+    return found && found->number == number && !(found == self->first && self->is_busy) ? found
+                                                                                        : NULL;
+}
+
+void ct_runtime_enqueue_dependent(uint32_t index, ct_runtime_clock *clock,
+                                  ct_runtime_operation operation, const ct_runtime_clock *certain,
+                                  const ct_runtime_clock *prerequisites)
+{
+    work *added = add_work(index, clock, operation);
+    for (uint32_t other = 0; ct_runtime_is_sm90_or_later() && other < prerequisites->count;
+         ++other) {
+        const uint64_t number = prerequisites->numbers[other];
+        if (number <= ct_runtime_clock_at(certain, other) ||
+            number <= ct_runtime_clock_at(&awaited, other))
+            continue;
+        ct_runtime_clock_raise(&added->prerequisites, other, number);
+        work *ahead = waiting_work(other, number);
+        if (ahead)
+            *CT_SIM_ADD(ahead->dependents) = added;
+    }
+    if (!added->prerequisites.count)
+        return;
+    ct_runtime_clock_join(&added->certain, certain);
+    ct_runtime_clock_join(&added->certain, &awaited);
+    ct_runtime_clock_widen(&added->certain, added->after.count);
+    ct_runtime_clock_widen(&added->prerequisites, added->after.count);
+}
+
+void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation)
+{
+    const queue *self = &queues[index];
+    if (operation.kind != CT_RUNTIME_KERNEL || !operation.may_start_early ||
+        !self->effect.function || self->effect.number != ct_runtime_clock_at(&issued, index)) {
+        (void)add_work(index, clock, operation);
+        return;
+    }
+    /* What its stream has waited for since the kernel ahead of it is certain. */
+    ct_runtime_clock ahead = {0}, certain = {0};
+    ct_runtime_clock_raise(&ahead, index, self->effect.number);
+    for (uint32_t other = 0; other < clock->count; ++other)
+        if (clock->numbers[other] > ct_runtime_clock_at(&self->clock, other))
+            ct_runtime_clock_raise(&certain, other, clock->numbers[other]);
+    ct_runtime_enqueue_dependent(index, clock, operation, &certain, &ahead);
+    ct_runtime_clock_free(&ahead);
+    ct_runtime_clock_free(&certain);
 }
 
 void ct_runtime_limit_waiting_work(void)

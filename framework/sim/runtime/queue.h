@@ -18,6 +18,12 @@ uint32_t ct_runtime_borrow_queue(uint32_t preferred, const ct_runtime_clock *clo
 /* Adds work that starts after `clock`, and moves `clock` on to its end. */
 void ct_runtime_enqueue(uint32_t index, ct_runtime_clock *clock, ct_runtime_operation operation);
 
+/* The same for a kernel that may start beside others, whose numbers `prerequisites` has. `certain`
+ * is the part of `clock` that it does not owe to those. */
+void ct_runtime_enqueue_dependent(uint32_t index, ct_runtime_clock *clock,
+                                  ct_runtime_operation operation, const ct_runtime_clock *certain,
+                                  const ct_runtime_clock *prerequisites);
+
 /* Runs some work if too much waits. */
 void ct_runtime_limit_waiting_work(void);
 

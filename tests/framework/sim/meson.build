@@ -119,12 +119,15 @@ hopper_flags = ['-gencode=arch=compute_90a,code=compute_90a']
 foreach word : sim_nvcc_flags
   hopper_flags += word.startswith('-gencode') ? [] : word
 endforeach
-hopper_faults = custom_target(
-  input: 'hopper/faults.cu',
-  output: 'hopper_faults.o',
-  command: [sim_nvcc[0], hopper_flags, '-c', '@INPUT@', '-o', '@OUTPUT@'],
-)
-hopper_programs = [hopper_trials, executable('sim-hopper-faults', hopper_faults, kwargs: on_sim)]
+hopper_programs = [hopper_trials]
+foreach name : ['faults', 'dependents']
+  object = custom_target(
+    input: f'hopper/@name@.cu',
+    output: f'hopper_@name@.o',
+    command: [sim_nvcc[0], hopper_flags, '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  )
+  hopper_programs += executable(f'sim-hopper-@name@', object, kwargs: on_sim)
+endforeach
 script_tests += {
   'sim_hopper': {'script': files('hopper/test_hopper.py'), 'depends': hopper_programs, 'suite': ['sim']},
 }

@@ -1,5 +1,5 @@
-/* Programmatic dependent launch. The second kernel runs here after the first, but is ordered after
- * it only from its griddepcontrol.wait on. timeline.c finds which launches overlap. */
+/* Programmatic dependent launch. The second kernel is ordered after the first only from its
+ * griddepcontrol.wait on. timeline.c finds which launches overlap. */
 #include "sim/checks/races/async_state.h"
 
 static void trigger(ct_sim_block_order *order, uint32_t warp, uint32_t threads)

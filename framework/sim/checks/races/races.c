@@ -57,7 +57,7 @@ static void on_end_block(void *state, const ct_sim_block *block)
     ct_sim_races *races = state;
     if (races->async)
         ct_sim_check_exit(races, block);
-    if (races->traits.has_dependency || races->timeline.episode->prerequisite_start)
+    if (races->traits.has_dependency || races->timeline.episode->starts_early)
         ct_sim_trigger_by_exit(order_of(races, block));
     ct_sim_order_end_block(order_of(races, block));
 }

@@ -11,9 +11,12 @@ typedef struct ct_sim_episode_list episode_list;
 void ct_sim_set_work(ct_sim_timeline *timeline, const ct_sim_work *work)
 {
     timeline->work = *work;
-    timeline->after.count = 0;
-    for (size_t stream = 0; stream < work->stream_count; ++stream)
+    timeline->after.count = timeline->prerequisites.count = 0;
+    for (size_t stream = 0; stream < work->stream_count; ++stream) {
         *CT_SIM_ADD(timeline->after) = work->after[stream];
+        if (work->prerequisites)
+            *CT_SIM_ADD(timeline->prerequisites) = work->prerequisites[stream];
+    }
     timeline->is_transferring = false;
 }
 
@@ -30,6 +33,7 @@ void ct_sim_settle_timeline(ct_sim_timeline *timeline)
         while (list->numbers.count) {
             ct_sim_episode *episode = episode_in(timeline, list, --list->numbers.count);
             ct_sim_drop_clock(&timeline->clocks, &episode->past);
+            ct_sim_drop_clock(&timeline->clocks, &episode->started);
             ct_sim_drop_clock(&timeline->clocks, &episode->triggered);
             ct_sim_drop_clock(&timeline->clocks, &episode->earlier_reads);
         }
@@ -46,15 +50,18 @@ void ct_sim_free_timeline(ct_sim_timeline *timeline)
     free(timeline->episodes.items);
     free(timeline->owners.items);
     free(timeline->after.items);
+    free(timeline->prerequisites.items);
     ct_sim_free_clock_pool(&timeline->clocks);
 }
 
 bool ct_sim_has_ended(const ct_sim_timeline *timeline, const ct_sim_episode *episode)
 {
-    if (episode->stream == timeline->work.stream)
-        return episode->is_awaited || episode->number < timeline->first_overlapped;
-    return episode->is_awaited || (episode->stream < timeline->after.count &&
-                                   episode->number <= timeline->after.items[episode->stream]);
+    if (episode->is_awaited ||
+        (episode->stream == timeline->work.stream && !timeline->prerequisites.count))
+        return true;
+    return (episode->stream < timeline->after.count &&
+            episode->number <= timeline->after.items[episode->stream]) ||
+           ct_sim_clock_at(timeline->started, ct_sim_stream_key(episode->stream)) > episode->start;
 }
 
 static size_t count_ended(const ct_sim_timeline *timeline, const episode_list *list)
@@ -70,31 +77,34 @@ static size_t count_ended(const ct_sim_timeline *timeline, const episode_list *l
     return low;
 }
 
-/* For work that starts early. Gives the start of the kernel that it may overlap, or 0. */
-static uint32_t find_prerequisite(ct_sim_timeline *timeline)
+static void start_beside(ct_sim_timeline *timeline, const ct_sim_episode *ahead)
 {
-    const ct_sim_work *work = &timeline->work;
+    ct_sim_clock_pool *pool = &timeline->clocks;
+    ct_sim_join_clocks(pool, &timeline->prerequisite, ahead->past);
+    ct_sim_join_clocks(pool, &timeline->started, ahead->started);
+    ct_sim_join_clocks(pool, &timeline->started, ahead->triggered);
+    ct_sim_join_clocks(pool, &timeline->triggered, ahead->earlier_reads);
+    /* An ordinary kernel with no trigger has made all of its reads. */
+    ct_sim_join_clocks(pool, &timeline->triggered,
+                       ahead->has_triggered || ahead->starts_early ? ahead->triggered
+                                                                   : ahead->past);
+}
+
+static void find_prerequisites(ct_sim_timeline *timeline)
+{
     ct_sim_drop_clock(&timeline->clocks, &timeline->prerequisite);
     ct_sim_drop_clock(&timeline->clocks, &timeline->triggered);
-    timeline->first_overlapped = UINT64_MAX;
-    const episode_list *list = work->starts_early && work->stream < timeline->unsettled.count
-                                   ? &timeline->unsettled.items[work->stream]
-                                   : NULL;
-    const ct_sim_episode *ahead =
-        list && list->numbers.count ? episode_in(timeline, list, list->numbers.count - 1) : NULL;
-    /* Awaited work is in no list, and may have come between. */
-    if (!ahead || !ahead->is_kernel || ahead->number + 1 != work->number)
-        return 0;
-    const uint64_t key = ct_sim_stream_key(work->stream);
-    const bool has_waited = !ahead->prerequisite_start ||
-                            ct_sim_clock_at(ahead->triggered, key) > ahead->prerequisite_start;
-    timeline->first_overlapped = has_waited ? ahead->number : ahead->first_overlapped;
-    ct_sim_join_clocks(&timeline->clocks, &timeline->prerequisite, ahead->past);
-    ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->triggered);
-    ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->earlier_reads);
-    if (!ahead->has_triggered && has_waited)
-        ct_sim_join_clocks(&timeline->clocks, &timeline->triggered, ahead->past);
-    return ahead->start;
+    ct_sim_drop_clock(&timeline->clocks, &timeline->started);
+    for (size_t stream = 0;
+         stream < timeline->prerequisites.count && stream < timeline->unsettled.count; ++stream) {
+        const episode_list *list = &timeline->unsettled.items[stream];
+        const uint64_t number = timeline->prerequisites.items[stream];
+        size_t count = number ? list->numbers.count : 0;
+        while (count && episode_in(timeline, list, count - 1)->number > number)
+            --count;
+        if (count && episode_in(timeline, list, count - 1)->number == number)
+            start_beside(timeline, episode_in(timeline, list, count - 1));
+    }
 }
 
 /* Finds how the episode that starts lies among those that are not settled. */
@@ -158,7 +168,7 @@ static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name
     if (!timeline->episodes.count || timeline->is_exhausted || (is_long && is_settled(timeline)))
         start_again(timeline);
     timeline->start = ct_sim_take_times(timeline, 0);
-    const uint32_t prerequisite_start = find_prerequisite(timeline);
+    find_prerequisites(timeline);
     look_back(timeline);
     const ct_sim_work *work = &timeline->work;
     ct_sim_episode *episode = timeline->episode = CT_SIM_ADD(timeline->episodes);
@@ -169,8 +179,7 @@ static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name
                                 .stream = work->stream,
                                 .start = timeline->start,
                                 .number = work->number,
-                                .first_overlapped = timeline->first_overlapped,
-                                .prerequisite_start = prerequisite_start,
+                                .starts_early = timeline->prerequisite != NULL,
                                 .first_serial = timeline->last_serial + 1};
     ct_sim_add_to_episode(timeline, timeline->inherited);
     ct_sim_add_to_episode(timeline, timeline->prerequisite);
@@ -178,6 +187,7 @@ static ct_sim_episode *begin_episode(ct_sim_timeline *timeline, const char *name
         while (timeline->unsettled.count <= work->stream)
             (void)CT_SIM_ADD(timeline->unsettled);
         *CT_SIM_ADD(timeline->unsettled.items[work->stream].numbers) = timeline->episodes.count - 1;
+        ct_sim_join_clocks(&timeline->clocks, &episode->started, timeline->inherited);
         ct_sim_join_clocks(&timeline->clocks, &episode->earlier_reads, timeline->triggered);
         ct_sim_raise_clock(&timeline->clocks, &episode->past, ct_sim_stream_key(work->stream),
                            episode->start + 1);

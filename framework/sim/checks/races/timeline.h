@@ -30,15 +30,10 @@ typedef struct {
     uint32_t nearby_site;
     /* What precedes its end, until all work is settled. */
     ct_sim_clock *past;
-    /* The number of the first work on its stream that may not have ended when it starts. */
-    uint64_t first_overlapped;
-    /* The start of the kernel ahead of it, if that is one of those; else 0. */
-    uint32_t prerequisite_start;
-    /* What precedes the start of a dependent launch, until all work is settled. */
-    ct_sim_clock *triggered;
-    /* The timeline's `triggered` when it started. */
-    ct_sim_clock *earlier_reads;
-    bool has_triggered;
+    bool starts_early, has_triggered;
+    /* Until all work is settled: what precedes its start; what precedes its blocks' triggers; and
+     * the timeline's `triggered` when it started. */
+    ct_sim_clock *started, *triggered, *earlier_reads;
 } ct_sim_episode;
 
 /* Starts as {0}. */
@@ -50,10 +45,9 @@ typedef struct {
     uint32_t horizon, settled;
     /* What precedes its start, through streams and through the flags that earlier work read. */
     ct_sim_clock *inherited;
-    /* If it starts early: what precedes the end of the kernel ahead of it; and the reads that are
-     * over when it starts. */
-    ct_sim_clock *prerequisite, *triggered;
-    uint64_t first_overlapped;
+    /* If it starts early: what precedes the ends of its prerequisites; the reads that are over when
+     * it starts; and the episodes that have ended by then, through those. */
+    ct_sim_clock *prerequisite, *triggered, *started;
     /* For each group of times, its block's serial number. */
     CT_SIM_LIST(uint32_t) owners;
     /* Grows when the times start again, which makes all records void. */
@@ -68,7 +62,7 @@ typedef struct {
     ct_sim_clock *awaited_past;
     uint32_t last_serial;
     ct_sim_work work;
-    CT_SIM_LIST(uint64_t) after;
+    CT_SIM_LIST(uint64_t) after, prerequisites;
     bool is_transferring;
 } ct_sim_timeline;
 
@@ -99,6 +93,14 @@ uint32_t ct_sim_cluster_at(const ct_sim_timeline *timeline, uint32_t time);
 
 /* Whether streams and events make an earlier episode end before the one that is running. */
 bool ct_sim_has_ended(const ct_sim_timeline *timeline, const ct_sim_episode *episode);
+
+/* Whether the episode that is running is a dependent launch of that one. */
+static inline bool ct_sim_is_prerequisite(const ct_sim_timeline *timeline,
+                                          const ct_sim_episode *episode)
+{
+    return episode->stream < timeline->prerequisites.count &&
+           timeline->prerequisites.items[episode->stream] == episode->number;
+}
 
 /* In a clock, it stands for a stream's episodes, by their starts. */
 static inline uint64_t ct_sim_stream_key(uint32_t stream)

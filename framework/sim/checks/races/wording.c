@@ -113,8 +113,9 @@ static const char *remedy_within_launch(const ct_sim_conflict *conflict)
 const char *ct_sim_remedy_across(const ct_sim_timeline *timeline, uint32_t time)
 {
     const ct_sim_episode *episode = ct_sim_episode_at(timeline, time);
-    if (episode->stream == timeline->episode->stream)
-        return episode->start == timeline->episode->prerequisite_start
+    if (ct_sim_clock_at(timeline->prerequisite, ct_sim_stream_key(episode->stream)) >
+        episode->start)
+        return ct_sim_is_prerequisite(timeline, episode)
                    ? "The second launch may start early, and has not passed griddepcontrol.wait. "
                      "Call\n  cudaGridDependencySynchronize() before this access."
                    : "The second launch may start early, as the kernel between them triggers it "

@@ -66,7 +66,20 @@ cudaError_t ct_cudart_check_edges(const cudaGraphEdgeData *edges, size_t count)
 {
     for (size_t index = 0; edges && index < count; ++index)
         if (memcmp(&edges[index], &(cudaGraphEdgeData){0}, sizeof *edges) != 0)
-            return ct_cudart_lacks("programmatic dependencies");
+            return ct_cudart_lacks("this kind of dependency");
+    return cudaSuccess;
+}
+
+bool ct_cudart_is_programmatic(const cudaGraphEdgeData *edges, size_t index)
+{
+    return edges && memcmp(&edges[index], &CT_CUDART_PROGRAMMATIC_EDGE, sizeof *edges) == 0;
+}
+
+cudaError_t ct_cudart_check_graph_edges(const cudaGraphEdgeData *edges, size_t count)
+{
+    for (size_t index = 0; edges && index < count; ++index)
+        if (!ct_cudart_is_programmatic(edges, index))
+            TRY(ct_cudart_check_edges(&edges[index], 1));
     return cudaSuccess;
 }
 

@@ -58,7 +58,9 @@ static inline ct_runtime_node *const *ct_cudart_nodes(const cudaGraphNode_t *han
     return (ct_runtime_node *const *)handles;
 }
 
-/* `edges` may be NULL. */
+/* `edges` may be NULL. Each must be ordinary; or, for the second, programmatic. */
 cudaError_t ct_cudart_check_edges(const cudaGraphEdgeData *edges, size_t count);
+cudaError_t ct_cudart_check_graph_edges(const cudaGraphEdgeData *edges, size_t count);
+bool ct_cudart_is_programmatic(const cudaGraphEdgeData *edges, size_t index);
 
 #endif

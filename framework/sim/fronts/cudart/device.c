@@ -103,7 +103,7 @@ static cudaError_t check_limit(enum cudaLimit limit)
 {
     REQUIRE((unsigned)limit <= cudaLimitPersistingL2CacheSize, cudaErrorInvalidValue);
     /* From sm_90 on, a kernel cannot wait for those that it launches. */
-    REQUIRE(limit != cudaLimitDevRuntimeSyncDepth || ct_runtime_gpu()->architecture < 90,
+    REQUIRE(limit != cudaLimitDevRuntimeSyncDepth || !ct_runtime_is_sm90_or_later(),
             cudaErrorUnsupportedLimit);
     return cudaSuccess;
 }

@@ -47,9 +47,13 @@ cudaError_t SINCE_13(cudaGraphAddDependencies, _v2)(cudaGraph_t graph, const cud
                                                     const cudaGraphEdgeData *edges, size_t count)
 {
     ENTER();
-    TRY(ct_cudart_check_edges(edges, count));
-    return ct_cudart_error(ct_runtime_add_edges(ct_runtime_graph_of(graph), ct_cudart_nodes(from),
-                                                ct_cudart_nodes(to), count));
+    TRY(ct_cudart_check_graph_edges(edges, count));
+    TRY(ct_runtime_add_edges(ct_runtime_graph_of(graph), ct_cudart_nodes(from), ct_cudart_nodes(to),
+                             count));
+    for (size_t index = 0; index < count; ++index)
+        if (ct_cudart_is_programmatic(edges, index))
+            TRY(ct_runtime_overlap(ct_cudart_nodes(from)[index], ct_cudart_nodes(to)[index]));
+    return cudaSuccess;
 }
 
 cudaError_t SINCE_13(cudaGraphRemoveDependencies,
@@ -57,7 +61,7 @@ cudaError_t SINCE_13(cudaGraphRemoveDependencies,
                           const cudaGraphEdgeData *edges, size_t count)
 {
     ENTER();
-    TRY(ct_cudart_check_edges(edges, count));
+    TRY(ct_cudart_check_graph_edges(edges, count));
     return ct_cudart_error(ct_runtime_remove_edges(
         ct_runtime_graph_of(graph), ct_cudart_nodes(from), ct_cudart_nodes(to), count));
 }
@@ -81,8 +85,7 @@ static cudaError_t describe_edge(ct_runtime_node *from, const ct_runtime_node *t
     const bool is_programmatic = ct_runtime_nodes_hold(&to->overlapped, from);
     REQUIRE(edges || !is_programmatic, cudaErrorLossyQuery);
     if (is_programmatic)
-        edges[index] = (cudaGraphEdgeData){.from_port = cudaGraphKernelNodePortProgrammatic,
-                                           .type = cudaGraphDependencyTypeProgrammatic};
+        edges[index] = CT_CUDART_PROGRAMMATIC_EDGE;
 #else
     (void)from, (void)to, (void)edges, (void)index;
 #endif

@@ -239,8 +239,13 @@ cudaError_t SINCE_13(cudaGraphAddNode, _v2)(cudaGraphNode_t *node, cudaGraph_t g
                                             struct cudaGraphNodeParams *parameters)
 {
     ENTER();
-    TRY(ct_cudart_check_edges(edges, count));
-    return add(node, graph, dependencies, count, operation_from(parameters));
+    TRY(ct_cudart_check_graph_edges(edges, count));
+    TRY(add(node, graph, dependencies, count, operation_from(parameters)));
+    ct_runtime_node *added = ct_runtime_node_of(*node);
+    for (size_t index = 0; index < count; ++index)
+        if (ct_cudart_is_programmatic(edges, index))
+            TRY(ct_runtime_overlap(added->dependencies.items[index], added));
+    return cudaSuccess;
 }
 
 cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *parameters)

@@ -24,6 +24,11 @@
 typedef struct {
     unsigned char bytes[8];
 } cudaGraphEdgeData;
+#define CT_CUDART_PROGRAMMATIC_EDGE ((cudaGraphEdgeData){{1, 0, 1}})
+#else
+#define CT_CUDART_PROGRAMMATIC_EDGE                                        \
+    ((cudaGraphEdgeData){.from_port = cudaGraphKernelNodePortProgrammatic, \
+                         .type = cudaGraphDependencyTypeProgrammatic})
 #endif
 
 #endif

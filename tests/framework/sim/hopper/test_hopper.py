@@ -51,3 +51,37 @@ class Faults(unittest.TestCase):
                 self.assertTrue(lines)
                 for line in lines:
                     self.assertIn(f"faults.cu:{line}:", faulty.stderr)
+
+
+class Dependents(unittest.TestCase):
+    WAYS = {"stream": 9, "captured": 9, "built": 13}
+    RESULTS = 6400
+    # Its ordinary edges keep it right whatever its kernels do.
+    SAFE = "ordinary path too"
+
+    def stale_counts(self, way, form, schedule, **settings):
+        environment = os.environ | {"CT_SIM_SCHEDULE": schedule} | settings
+        result = harness.run(HERE / "sim-hopper-dependents", way, form, env=environment)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        counts = dict(line.split(": ") for line in result.stdout.splitlines())
+        self.assertEqual(len(counts), self.WAYS[way])
+        return {name: int(count) for name, count in counts.items()}
+
+    def test_one_that_waits_sees_all_and_raises_no_alarm(self):
+        for way, schedule in itertools.product(self.WAYS, SCHEDULES):
+            with self.subTest(way=way, schedule=schedule):
+                counts = self.stale_counts(way, "right", schedule)
+                self.assertEqual(counts, dict.fromkeys(counts, 0))
+
+    def test_one_that_does_not_wait_sees_stale_data_in_every_block(self):
+        for way, schedule in itertools.product(self.WAYS, SCHEDULES):
+            with self.subTest(way=way, schedule=schedule):
+                counts = self.stale_counts(way, "faulty", schedule, CT_SIM_UNCHECKED="all")
+                self.assertEqual(counts.pop(self.SAFE, 0), 0)
+                self.assertEqual(counts, dict.fromkeys(counts, self.RESULTS))
+
+    def test_each_stale_use_is_reported(self):
+        for name in self.stale_counts("built", "right", "forward"):
+            with self.subTest(name=name):
+                result = harness.run(HERE / "sim-hopper-dependents", "built", "faulty", name)
+                self.assertEqual("may start early" in result.stderr, name != self.SAFE)

@@ -111,8 +111,9 @@ static void show(const program *whole, const comparison *result)
     for (size_t index = 0; index <= result->work; ++index) {
         const work *each = &whole->works[index];
         ct_text_printf(&text, "\nwork %zu, on stream %u after 0x%x%s: ", index, each->place.stream,
-                       each->predecessors, each->place.is_awaited ? ", awaited" : "");
-        ct_text_printf(&text, "%s", each->place.starts_early ? "early, " : "");
+                       each->certain, each->place.is_awaited ? ", awaited" : "");
+        if (each->prerequisites)
+            ct_text_printf(&text, "beside 0x%x, ", each->prerequisites);
         if (each->bytes) {
             ct_text_printf(&text, "%s %zu bytes at %zu", each->is_write ? "writes" : "reads",
                            each->bytes, each->offset);
@@ -150,7 +151,7 @@ static comparison run(ct_sim_checks *checks, const program *whole)
         if (now->follows_settling)
             ct_sim_settle(checks->races);
         ct_sim_begin_work(checks->races, &now->place);
-        begin_reference_work(self.slow, now->predecessors, now->place.starts_early);
+        begin_reference_work(self.slow, now->certain, now->prerequisites);
         if (now->bytes)
             transfer(&self, now, memory);
         else

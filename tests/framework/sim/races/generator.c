@@ -424,6 +424,15 @@ static void draw_launch(generator *self, unsigned statement_count)
         add_cluster_barrier(self);
 }
 
+static void list_by_stream(const program *made, unsigned works, uint64_t numbers[MOST_WORKS])
+{
+    memset(numbers, 0, MOST_WORKS * sizeof *numbers);
+    while (works) {
+        const ct_sim_work *place = &made->works[ct_sim_next_thread(&works)].place;
+        numbers[place->stream] = place->number;
+    }
+}
+
 static void draw_place(generator *self, program *made, size_t index)
 {
     work *now = &made->works[index];
@@ -440,9 +449,32 @@ static void draw_place(generator *self, program *made, size_t index)
         if (other->follows_settling)
             now->predecessors |= other->predecessors;
     }
+    now->certain = now->predecessors;
+    list_by_stream(made, now->certain, now->after);
+}
+
+/* It is a dependent of the work before it, and of some others that were their streams' last. */
+static void start_early(const generator *self, program *made, size_t index)
+{
+    work *now = &made->works[index];
+    for (size_t earlier = index; earlier-- > 0;) {
+        const work *other = &made->works[earlier];
+        const bool can_overlap = !other->bytes && !other->place.is_awaited &&
+                                 now->certain >> earlier & 1 &&
+                                 now->after[other->place.stream] == earlier + 1;
+        if (can_overlap && (earlier + 1 == index || ct_hash(self->seed, ~earlier) % 4)) {
+            now->prerequisites |= 1U << earlier;
+            now->certain &= ~(1U << earlier | other->predecessors);
+        }
+        if (other->follows_settling)
+            break;
+    }
     for (size_t earlier = 0; earlier < index; ++earlier)
-        if (now->predecessors >> earlier & 1)
-            now->after[made->works[earlier].place.stream] = earlier + 1;
+        if (now->certain >> earlier & 1)
+            now->certain |= made->works[earlier].predecessors;
+    list_by_stream(made, now->certain, now->after);
+    list_by_stream(made, now->prerequisites, now->beside);
+    now->place.prerequisites = now->beside;
 }
 
 void generate(program *made, uint64_t seed)
@@ -473,9 +505,9 @@ void generate(program *made, uint64_t seed)
         draw_place(&self, made, index);
         const bool is_launch = made->work_count == 1 || happens(&self, 7);
         draw_launch(&self, is_launch ? 2 + draw(&self, 40 / (unsigned)made->work_count) : 0);
-        now->place.starts_early = self.weights[DEPENDENCY] && is_launch && !now->follows_settling &&
-                                  !now[-1].bytes && !now[-1].place.is_awaited &&
-                                  now[-1].place.stream == now->place.stream && happens(&self, 7);
+        if (self.weights[DEPENDENCY] && is_launch && !now->follows_settling && !now[-1].bytes &&
+            !now[-1].place.is_awaited && now->predecessors >> (index - 1) & 1 && happens(&self, 7))
+            start_early(&self, made, index);
         if (!is_launch) {
             now->offset = happens(&self, 4) ? 0 : self.places[0];
             now->bytes = happens(&self, 4) ? MEMORY_BYTES - now->offset : 1 + draw(&self, 200);

@@ -15,9 +15,11 @@ enum {
 
 typedef struct {
     ct_sim_work place;
-    uint64_t after[MOST_WORKS];
-    /* The earlier works that have ended by then, and whether all work is settled first. */
-    unsigned predecessors;
+    uint64_t after[MOST_WORKS], beside[MOST_WORKS];
+    /* The earlier works: that end before it does; that it may start beside; and that have ended
+     * before it starts, whatever those do. */
+    unsigned predecessors, prerequisites, certain;
+    /* All work is settled first. */
     bool follows_settling;
     /* It is a transfer if it has bytes, and otherwise a launch. */
     size_t offset, bytes;

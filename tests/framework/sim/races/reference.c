@@ -98,11 +98,13 @@ struct reference {
     CT_SIM_LIST(operation) operations;
     block_state blocks[MOST_BLOCKS];
     int late_line;
-    /* A bit for each earlier work that may not have ended; and an entry that each one's end has. */
-    unsigned overlapped;
+    /* By work: an entry that its end has; what precedes its start, and its triggers; and the reads
+     * that are over when its dependents start. */
     size_t end_entries[MOST_WORKS];
-    /* What precedes this work's triggers, and those of the works that it overlaps. */
-    vector_clock triggered, reads_over;
+    vector_clock starts[MOST_WORKS], triggers[MOST_WORKS], released_reads[MOST_WORKS];
+    /* For this work: what precedes its prerequisites' ends; and their `released_reads`. */
+    vector_clock prerequisite, reads_over;
+    bool starts_early;
     bool reports_same_value, has_race;
     size_t entry_count;
     unsigned work_count;
@@ -571,12 +573,10 @@ static void forget_bytes(reference *self, size_t first)
 
 static void end_work(reference *self)
 {
+    bool has_triggered = false;
+    for (int block = 0; block < MOST_BLOCKS; ++block)
+        has_triggered |= self->blocks[block].has_triggered;
     end_operations(self);
-    if (self->work_count)
-        set_time(&self->ends[self->work_count - 1],
-                 self->end_entries[self->work_count - 1] = ++self->entry_count, 1);
-    if (self->overlapped)
-        join(&self->ends[self->work_count - 1], &self->ends[self->work_count - 2]);
     for (int block = 0; self->work_count && block < MOST_BLOCKS; ++block) {
         for (thread *each = self->threads[block]; each < self->threads[block] + MOST_THREADS;
              ++each) {
@@ -592,24 +592,23 @@ static void end_work(reference *self)
             clear(&self->finished_reads[block][warp]);
         clear(&self->at_barrier[block]);
     }
+    if (self->work_count)
+        end_overlap(self, has_triggered);
 }
 
-void begin_reference_work(reference *self, unsigned after, bool starts_early)
+void begin_reference_work(reference *self, unsigned after, unsigned prerequisites)
 {
-    bool was_triggered = false;
-    for (int block = 0; block < MOST_BLOCKS; ++block)
-        was_triggered |= self->blocks[block].has_triggered;
     end_work(self);
-    find_overlap(self, starts_early, was_triggered);
-    after &= ~self->overlapped;
     forget_bytes(self, MEMORY_BYTES);
     assert(self->work_count < MOST_WORKS);
-    vector_clock start = {0};
+    vector_clock *start = &self->starts[self->work_count];
     while (after)
-        join(&start, &self->ends[ct_sim_next_thread(&after)]);
+        join(start, &self->ends[ct_sim_next_thread(&after)]);
+    self->starts_early = prerequisites;
+    while (prerequisites)
+        start_beside(self, ct_sim_next_thread(&prerequisites), start);
     for (int index = 0; index < MOST_BLOCKS * MOST_THREADS; ++index)
-        join(&self->threads[index / MOST_THREADS][index % MOST_THREADS].has.of[PAST], &start);
-    clear(&start);
+        join(&self->threads[index / MOST_THREADS][index % MOST_THREADS].has.of[PAST], start);
     self->work_count += 1;
 }
 
@@ -624,10 +623,12 @@ void free_reference(reference *self)
 {
     end_work(self);
     forget_bytes(self, 0);
-    for (int work = 0; work < MOST_WORKS; ++work)
+    for (int work = 0; work < MOST_WORKS; ++work) {
         clear(&self->ends[work]);
-    clear(&self->triggered);
-    clear(&self->reads_over);
+        clear(&self->starts[work]);
+        clear(&self->triggers[work]);
+        clear(&self->released_reads[work]);
+    }
     free(self->viewable.items);
     free(self->operations.items);
     free(self);

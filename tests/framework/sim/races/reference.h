@@ -15,9 +15,9 @@ reference *make_reference(bool reports_same_value);
 void free_reference(reference *self);
 ct_sim_observer reference_observer(reference *self);
 
-/* Before each launch or transfer. Bit N of `after` says that the Nth has ended by then, but that
- * work which starts early may overlap the one before it. */
-void begin_reference_work(reference *self, unsigned after, bool starts_early);
+/* Before each launch or transfer. Bit N of `after` says that the Nth has ended by then, and of
+ * `prerequisites` that it is a dependent launch of the Nth. */
+void begin_reference_work(reference *self, unsigned after, unsigned prerequisites);
 
 bool has_found_race(const reference *self);
 

@@ -161,11 +161,10 @@ static void order_thread(reference *self, const ct_sim_step *step, uint32_t coun
         break;
     case CT_SIM_TRIGGER:
         if (!self->blocks[step->block->number].has_triggered)
-            join(&self->triggered, past);
+            join(&self->triggers[self->work_count - 1], past);
         break;
     case CT_SIM_AWAIT_GRID:
-        if (self->overlapped)
-            join(past, &self->ends[self->work_count - 2]);
+        join(past, &self->prerequisite);
         break;
     case CT_SIM_FENCE_MULTIPLIES:
         break;
@@ -203,7 +202,7 @@ static void on_end_block(void *state, const ct_sim_block *block)
         self->late_line = use->site.ptx_line;
     }
     if (!own->has_triggered)
-        join(&self->triggered, &end);
+        join(&self->triggers[self->work_count - 1], &end);
     clear(&end);
 }
 
@@ -227,19 +226,25 @@ static void end_operations(reference *self)
     }
 }
 
-/* For the work that begins: which earlier ones it overlaps, and which of their reads are over. */
-static void find_overlap(reference *self, bool starts_early, bool was_triggered)
+static void end_overlap(reference *self, bool has_triggered)
 {
     const unsigned last = self->work_count - 1;
-    const bool has_waited =
-        !self->overlapped || time_in(&self->triggered, self->end_entries[last - 1]);
-    if (starts_early) {
-        self->overlapped = 1U << last | (has_waited ? 0 : self->overlapped);
-        join(&self->reads_over,
-             !was_triggered && has_waited ? &self->ends[last] : &self->triggered);
-    } else {
-        self->overlapped = 0;
-        clear(&self->reads_over);
-    }
-    clear(&self->triggered);
+    set_time(&self->ends[last], self->end_entries[last] = ++self->entry_count, 1);
+    join(&self->ends[last], &self->prerequisite);
+    join(&self->released_reads[last], &self->reads_over);
+    join(&self->released_reads[last],
+         has_triggered || self->starts_early ? &self->triggers[last] : &self->ends[last]);
+    clear(&self->prerequisite);
+    clear(&self->reads_over);
+}
+
+/* A dependent starts after its prerequisite's start, and after the works that a trigger follows. */
+static void start_beside(reference *self, unsigned ahead, vector_clock *start)
+{
+    join(&self->prerequisite, &self->ends[ahead]);
+    join(&self->reads_over, &self->released_reads[ahead]);
+    join(start, &self->starts[ahead]);
+    for (unsigned work = 0; work < ahead; ++work)
+        if (time_in(&self->triggers[ahead], self->end_entries[work]))
+            join(start, &self->ends[work]);
 }

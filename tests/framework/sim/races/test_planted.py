@@ -56,6 +56,7 @@ FAULTS = {
     "a_read_stands_for_any_other": ("marks.c", "new->key == earlier->key &&", "", MISS),
     "a_relaxed_arrival_releases": ("clusters.c", "step->instruction->site.releases", "1", MISS),
     "a_wait_for_the_grid_orders_nothing": ("dependents.c", "timeline->prerequisite", "0", ALARM),
+    "a_trigger_ends_no_launch": ("timeline.c", "started, ahead->triggered", "started, 0", ALARM),
     "an_event_orders_too_little": ("timeline.c", "episode->number <=", "episode->number <", ALARM),
 }
 # Few programs show these, so the search starts at one that does.
