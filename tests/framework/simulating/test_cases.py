@@ -19,11 +19,17 @@ class Cases(unittest.TestCase):
 
     def test_googletest(self):
         need_header("gtest/gtest.h")
-        succeed("g++", "google.cpp", *LINK, "-lgtest", "-lgtest_main", "-pthread", "-o", "google")
-        result = sim("./google")
-        verdicts = re.findall(r"\[ +(OK|FAILED) +\] Reverse.(\w+) \(", result.stdout)
-        self.assertEqual(verdicts, [("FAILED", "racy"), ("OK", "sound"), ("FAILED", "racy_again")])
-        self.assertRegex(result.stdout, r"kernels.cu:\d+: Failure\nrace in")
+        succeed("g++", "-c", "google.cpp")
+        # Each leaves only one of the two tables of symbols that has the framework's functions.
+        for flag in ("-s", "-Wl,--exclude-libs=ALL"):
+            with self.subTest(flag):
+                succeed("g++", flag, "google.o", *LINK, "-lgtest", "-lgtest_main", "-pthread")
+                result = sim("./a.out")
+                verdicts = re.findall(r"\[ +(OK|FAILED) +\] Reverse.(\w+) \(", result.stdout)
+                self.assertEqual(
+                    verdicts, [("FAILED", "racy"), ("OK", "sound"), ("FAILED", "racy_again")]
+                )
+                self.assertRegex(result.stdout, r"kernels.cu:\d+: Failure\nrace in")
 
     def test_catch2(self):
         # Until version 3 it was one header.
