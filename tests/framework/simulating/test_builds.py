@@ -29,7 +29,8 @@ class Builds(unittest.TestCase):
 
     def test_meson(self):
         need("meson")
-        succeed("--arch", "86", "meson", "setup", "out")
+        configured = succeed("--arch", "86", "meson", "setup", "out")
+        self.assertNotIn("Could not detect CUDA Toolkit version", configured.output)
         succeed("--arch", "86", "meson", "test", "-C", "out")
         self.assertRegex(succeed("out/main").stdout, RESULT + "8.6\n")
 

@@ -48,6 +48,11 @@ class Command(unittest.TestCase):
         result = sim(*flags, "sh", "-c", "echo $CT_SIM_UNCHECKED $CT_SIM_SAME_VALUE $CT_SIM_SEED")
         self.assertEqual(result.stdout, "sync,races 1 0\n")
 
+    def test_ccache_keeps_the_architectures_apart(self):
+        show = ["printenv", "CCACHE_NAMESPACE"]
+        names = {sim(*flags, *show).stdout for flags in ([], ["--arch=80"], ["--arch=90"])}
+        self.assertEqual(len(names - {""}), 3)
+
     def test_bad_flags_start_nothing(self):
         for words, cause in (
             (["--sed", "1", "echo"], "no flag --sed; did you mean --seed"),

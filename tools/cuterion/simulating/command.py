@@ -136,8 +136,9 @@ def _sum_up(records: list[ledger.Record], chosen: dict[str, str], command: list[
 
 def main(arguments: list[str], installation: Installation) -> int:
     chosen, command = _read_flags(arguments)
-    environment = {**os.environ, **toolkit.environment(installation)}
+    environment = dict(os.environ)
     environment |= {_FLAGS[name].variable: _setting(name, value) for name, value in chosen.items()}
+    environment |= toolkit.environment(installation, environment.get("CT_SIM_ARCH", ""))
     with tempfile.NamedTemporaryFile(prefix="cuterion-sim-") as own:
         # Under another `cuterion sim`, that one must hear of the findings too.
         path = environment.setdefault(ledger.VARIABLE, own.name)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -65,10 +66,17 @@ def _write_plugin(folder: Path, tools: str) -> None:
     (package / "entry_points.txt").write_text(f"[pytest11]\ncuterion = {_PLUGIN}\n")
 
 
+def _write_version(path: Path, real: Path) -> None:
+    """Without this file Meson looks for a header, and follows no link to a folder."""
+    printed = subprocess.run([real, "--version"], stdout=subprocess.PIPE, text=True, check=False)
+    path.write_text(f"CUDA Version {printed.stdout.partition(', V')[2]}")
+
+
 def _fill(root: Path, command: list[str], library: Path, tools: str) -> None:
     real = Path(command[0])
     for name in ("bin", "cuterion/linkers", "cuterion/libraries", "cuterion/python"):
         (root / name).mkdir(parents=True)
+    _write_version(root / "version.txt", real)
     for entry in real.parent.parent.iterdir():
         if not (root / entry.name).exists():
             (root / entry.name).symlink_to(entry)
@@ -108,7 +116,7 @@ def _folder(installation: Installation) -> Path:
     return root
 
 
-def environment(installation: Installation) -> dict[str, str]:
+def environment(installation: Installation, architecture: str) -> dict[str, str]:
     """The variables to change."""
     if "sim" not in installation.backends:
         raise BuildError("cuterion sim", "this Cuterion has no simulator; build it with nvcc")
@@ -126,6 +134,8 @@ def environment(installation: Installation) -> dict[str, str]:
         "LD_LIBRARY_PATH": joined("LD_LIBRARY_PATH", ":", root / "cuterion/libraries"),
         "PYTHONPATH": joined("PYTHONPATH", ":", root / "cuterion/python"),
         "NVCC_APPEND_FLAGS": joined("NVCC_APPEND_FLAGS", " ", after=" ".join(flags)),
+        # ccache does not see the flags that come from the environment.
+        "CCACHE_NAMESPACE": joined("CCACHE_NAMESPACE", "-", after=f"cuterion-sim{architecture}"),
         # A program that finds NVIDIA's driver all the same must find no GPU through it.
         "CUDA_VISIBLE_DEVICES": "-1",
         "CUDACXX": str(root / "bin/nvcc"),
