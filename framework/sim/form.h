@@ -81,6 +81,9 @@ bool ct_sim_has_too_many_operands(const ct_sim_spelling *spelling);
 /* What `atom` and `red` leave in memory. Only `cas` has a second operand. */
 typedef uint64_t ct_sim_atomic(uint64_t old, uint64_t first, uint64_t second, bool is_shared);
 
+/* The commonest, which the machine does without a call. */
+ct_sim_atomic ct_sim_add_words;
+
 /* Such as ("add", "f16x2"), or NULL if PTX has no such pair. The machine swaps a b128 itself. */
 ct_sim_atomic *ct_sim_find_atomic(const char *operation, const char *type);
 

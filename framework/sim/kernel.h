@@ -183,8 +183,9 @@ typedef struct {
     bool may_wait;
     /* A load or a store of whole words, which no loop waits on. */
     bool moves_words;
-    /* The next instruction is the same load or store, at another offset from the same address. */
-    bool is_repeated;
+    /* Since the last leader, the same load or store was made at another offset from this address.
+     */
+    bool shares_address;
     /* Threads that are elsewhere may have values in its destinations. */
     bool must_blend;
     /* A barrier that the whole block must reach by this very instruction. */
@@ -300,7 +301,7 @@ typedef struct ct_sim_kernel {
     CT_SIM_LIST(ct_sim_lane_values) lane_values;
     /* Between these, rows keep their values while their threads wait. */
     uint32_t first_lasting_row, row_count;
-    /* One for each load, store or atomic, with those that repeat it. */
+    /* One for each load, store or atomic, with those that share its address. */
     uint32_t access_cache_count;
     /* The kernel itself is the first. */
     CT_SIM_LIST(ct_sim_routine) routines;

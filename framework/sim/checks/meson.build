@@ -37,4 +37,5 @@ sim_sources += files(
   'undefined/marks.c',
   'undefined/observer.c',
   'undefined/origins.c',
+  'undefined/shadow.c',
 )

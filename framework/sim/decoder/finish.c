@@ -3,20 +3,35 @@
 
 #include <assert.h>
 
-static bool repeats(const ct_sim_instruction *next, const ct_sim_instruction *access)
+static bool is_unguarded_move(const ct_sim_instruction *access)
 {
-    if (!access->moves_words || !next->moves_words || next->kind != access->kind ||
-        next->space != access->space || next->bytes != access->bytes || next->is_leader ||
-        next->guard != CT_SIM_NO_ROW || access->guard != CT_SIM_NO_ROW)
-        return false;
-    const uint32_t *address = access->rows + access->destination_count;
-    for (const uint32_t *row = access->rows; row < address; ++row)
-        if (*row == address[0] || *row == address[1])
-            return false;
-    return memcmp(address, next->rows + next->destination_count, 2 * sizeof *address) == 0;
+    return access->moves_words && access->guard == CT_SIM_NO_ROW;
 }
 
-/* Unrolled loops leave runs of accesses at offsets from one address, and a run needs one cache. */
+/* An earlier access that every thread at this one has made, from the same address; or NULL. */
+static const ct_sim_instruction *find_partner(const ct_sim_instruction *code, size_t at)
+{
+    enum { FARTHEST = 64 };
+    const ct_sim_instruction *now = &code[at];
+    const uint32_t *address = now->rows + now->destination_count;
+    for (size_t back = 1; back <= at && back <= FARTHEST && !code[at - back + 1].is_leader;
+         ++back) {
+        const ct_sim_instruction *each = &code[at - back];
+        const uint32_t *sources = each->rows + each->destination_count;
+        if (each->kind > CT_SIM_STORE)
+            return NULL;
+        for (const uint32_t *row = each->rows; row < sources; ++row)
+            if (*row == address[0] || *row == address[1])
+                return NULL;
+        if (is_unguarded_move(each) && each->kind == now->kind && each->space == now->space &&
+            each->bytes == now->bytes && each->site.scope == now->site.scope &&
+            memcmp(address, sources, 2 * sizeof *address) == 0)
+            return each;
+    }
+    return NULL;
+}
+
+/* Unrolled loops leave accesses at many offsets from one address, and those need one cache. */
 void ct_sim_assign_access_caches(ct_sim_decoder *decoder)
 {
     ct_sim_kernel *kernel = decoder->kernel;
@@ -27,11 +42,9 @@ void ct_sim_assign_access_caches(ct_sim_decoder *decoder)
             continue;
         now->moves_words = now->kind != CT_SIM_ATOMIC && now->element_bytes == 4 &&
                            now->space != CT_SIM_LOCAL && !now->may_wait;
-        if (at && repeats(now, now - 1))
-            code[at - 1].is_repeated = true;
-        else
-            kernel->access_cache_count += 1;
-        now->target = kernel->access_cache_count - 1;
+        const ct_sim_instruction *partner = is_unguarded_move(now) ? find_partner(code, at) : NULL;
+        now->shares_address = partner != NULL;
+        now->target = partner ? partner->target : kernel->access_cache_count++;
     }
 }
 

@@ -1,5 +1,6 @@
 /* What `atom` and `red` compute. */
 #include "sim/form.h"
+#include "sim/instructions/branchless.h"
 #include "sim/instructions/number.h"
 #include "sim/instructions/pattern.h"
 
@@ -15,14 +16,16 @@ static uint64_t sum(const ct_sim_format *format, uint64_t a, uint64_t b)
 /* Global memory has an adder of its own, which flushes subnormals. */
 static uint64_t sum_f32(uint64_t a, uint64_t b, bool is_shared)
 {
-    const ct_sim_format *format = &ct_sim_f32;
-    return is_shared ? sum(format, a, b)
-                     : ct_sim_flush(format,
-                                    sum(format, ct_sim_flush(format, a), ct_sim_flush(format, b)));
+    const float one = float_of((uint32_t)a), other = float_of((uint32_t)b);
+    const float total = is_shared ? one + other : flushed(flushed(one) + flushed(other));
+    return total == total ? bits_of_float(total) : ct_sim_nan(&ct_sim_f32);
 }
 
 static uint64_t sum_f64(uint64_t a, uint64_t b, bool is_shared)
 {
+    const double total = double_of(a) + double_of(b);
+    if (total == total)
+        return bits_of_double(total);
     const uint64_t quiet = (uint64_t)is_shared << 51;
     const uint64_t first = is_shared ? a : b, second = is_shared ? b : a;
     return ct_sim_is_nan(&ct_sim_f64, first)    ? first | quiet
@@ -61,7 +64,6 @@ ATOMIC(exchange, uint64_t, b)
 ATOMIC(swap_16, uint16_t, a == b ? c : a)
 ATOMIC(swap_32, uint32_t, a == b ? c : a)
 ATOMIC(swap_64, uint64_t, a == b ? c : a)
-ATOMIC(add_32, uint32_t, a + b)
 ATOMIC(add_64, uint64_t, a + b)
 ATOMIC(increment, uint32_t, a >= b ? 0 : a + 1)
 ATOMIC(decrement, uint32_t, a == 0 || a > b ? b : a - 1)
@@ -82,6 +84,12 @@ HALVES(max_f16, extreme(&ct_sim_f16, a, b, true))
 HALVES(min_bf16, extreme(&ct_sim_bf16, a, b, false))
 HALVES(max_bf16, extreme(&ct_sim_bf16, a, b, true))
 
+uint64_t ct_sim_add_words(uint64_t old, uint64_t first, uint64_t second, bool is_shared)
+{
+    (void)second, (void)is_shared;
+    return (uint32_t)(old + first);
+}
+
 static const struct {
     const char *pattern;
     ct_sim_atomic *atomic;
@@ -89,7 +97,7 @@ static const struct {
     {"and b32|b64", and_bits},  {"or b32|b64", or_bits},
     {"xor b32|b64", xor_bits},  {"exch b32|b64|b128", exchange},
     {"cas b16", swap_16},       {"cas b32", swap_32},
-    {"cas b64|b128", swap_64},  {"add u32|s32", add_32},
+    {"cas b64|b128", swap_64},  {"add u32|s32", ct_sim_add_words},
     {"add u64", add_64},        {"inc u32", increment},
     {"dec u32", decrement},     {"min u32", min_u32},
     {"max u32", max_u32},       {"min s32", min_s32},

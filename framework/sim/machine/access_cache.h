@@ -15,12 +15,19 @@ typedef struct ct_sim_access_cache {
     uint32_t threads;
     /* The distance of the first thread, and the greatest. */
     uint32_t lead, spread;
+    uint32_t followers;
     /* Of the warp, and of each half, which is a row in a block that is 16 wide. */
     uint8_t shape, halves[2];
+    /* The group that is running has that shape, from `base` on. Before, it was `step` lower. */
+    bool is_confirmed;
+    uint64_t base, step;
+    /* For global memory, what the observers said. For a shared variable, its bit for this kind of
+     * access in what they said of the block; or 0. */
+    bool was_asked, is_ignored;
+    uint64_t variable_bit;
     /* For this many lowest addresses from the region's start, it holds every thread. */
     uint64_t room;
     ct_sim_region region;
-    uint64_t last_base;
 } ct_sim_access_cache;
 
 /* False unless the threads share a high word, and are aligned if the lowest is. */
@@ -30,6 +37,16 @@ bool ct_sim_learn_shape(ct_sim_access_cache *cache, const ct_sim_access *access,
 /* False unless one region holds all threads, and allows the access. */
 bool ct_sim_learn_region(ct_sim_access_cache *cache, const ct_sim_warp *warp,
                          const ct_sim_access *access, uint64_t lowest);
+
+/* Asks the observers about the cache's region, unless they have been asked. */
+void ct_sim_offer_to_ignore(ct_sim_access_cache *cache, const ct_sim_warp *warp,
+                            const ct_sim_access *access);
+
+CT_SIM_INLINE bool ct_sim_is_ignored(const ct_sim_access_cache *cache, const ct_sim_warp *warp)
+{
+    return (cache->is_ignored || warp->slot->ignored & cache->variable_bit) &&
+           !ct_sim_is_watched(warp);
+}
 
 /* The low word of a shared address has a sign. With this bit flipped, they compare as unsigned. */
 CT_SIM_INLINE uint32_t ct_sim_sign_bit(bool is_shared)
@@ -89,6 +106,7 @@ CT_SIM_INLINE void ct_sim_place_access(ct_sim_access *access, const ct_sim_acces
     for (int thread = 0; thread < CT_SIM_WARP; ++thread)
         offsets[thread] = offset + cache->distances.of[thread];
     access->offsets = offsets;
+    access->followers = cache->followers;
 }
 
 #endif

@@ -167,7 +167,13 @@ CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *acce
         return access_one_by_one(warp, access, low, high, offset);
     uint64_t offsets[CT_SIM_WARP];
     ct_sim_place_access(access, cache, lowest, offsets);
-    move_within(warp, access, &cache->region);
+    if (access->rows && ct_sim_is_ignored(cache, warp)) {
+        set_region(warp, access, &cache->region);
+        ct_sim_move_unseen(warp, access);
+    } else {
+        move_within(warp, access, &cache->region);
+        ct_sim_offer_to_ignore(cache, warp, access);
+    }
     access->offsets = NULL;
     return true;
 }
@@ -211,7 +217,7 @@ CT_SIM_VECTORISED static void announce_words(ct_sim_warp *warp, const ct_sim_ins
                                              uint64_t lowest, const ct_sim_row *packed)
 {
     const ct_sim_machine *machine = warp->machine;
-    const ct_sim_access_cache *cache = &machine->access_caches[now->target];
+    ct_sim_access_cache *cache = &machine->access_caches[now->target];
     uint64_t offsets[CT_SIM_WARP];
     ct_sim_access access;
     begin_access(&access, ct_sim_step_of(warp, now, CT_SIM_ALL_THREADS));
@@ -219,7 +225,9 @@ CT_SIM_VECTORISED static void announce_words(ct_sim_warp *warp, const ct_sim_ins
     set_region(warp, &access, &cache->region);
     access.values = (const char *)packed;
     access.is_descending = machine->is_descending;
-    CT_SIM_ANNOUNCE(machine, access, &access);
+    ct_sim_announce_access(warp, &access);
+    if (!packed)
+        ct_sim_offer_to_ignore(cache, warp, &access);
 }
 
 void ct_sim_announce_words(ct_sim_warp *warp, const ct_sim_instruction *now, uint64_t lowest,

@@ -38,6 +38,7 @@ static void try_to_open(ct_sim_block_slot *slot, unsigned number)
     for (uint32_t index = 0; index < warp_count; ++index)
         pass.is_whole &=
             barrier->waited[index] == (slot->warps[index].live | barrier->arrived[index]);
+    slot->asked = slot->ignored = 0;
     CT_SIM_ANNOUNCE(slot->warps->machine, pass_barrier, &pass, number);
     for (uint32_t index = 0; index < warp_count; ++index) {
         ct_sim_warp *warp = &slot->warps[index];

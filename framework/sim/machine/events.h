@@ -17,7 +17,22 @@ typedef struct {
     size_t shared_bytes;
     /* In blocks; 1 where there are no clusters. */
     uint32_t cluster[3], cluster_size;
+    /* If they are known, the only allocations on the device that it can write. */
+    CT_SIM_LIST(const ct_sim_allocation *) targets;
+    bool knows_targets;
+    /* It cannot write to an extent that is read-only. */
+    bool is_strict;
 } ct_sim_grid;
+
+static inline bool ct_sim_may_write(const ct_sim_grid *grid, const ct_sim_allocation *allocation)
+{
+    if ((allocation->extent.is_read_only && grid->is_strict) || allocation->kind == CT_SIM_CONSTANT)
+        return false;
+    for (size_t index = 0; index < grid->targets.count; ++index)
+        if (grid->targets.items[index] == allocation)
+            return true;
+    return !grid->knows_targets || allocation->kind >= CT_SIM_MANAGED;
+}
 
 typedef struct ct_sim_block {
     const ct_sim_grid *grid;
@@ -85,6 +100,8 @@ typedef struct {
     uint64_t first;
     uint32_t stride;
     const uint64_t *offsets;
+    /* With `offsets`: the threads whose bytes follow those of the thread before them. */
+    uint32_t followers;
     /* Unless `span` is 0, every thread's bytes lie among that many from `lowest` on. */
     uint64_t lowest, span;
     /* For a WRITE, thread N's bytes start at `values + N * bytes`. */
@@ -103,6 +120,25 @@ static inline uint64_t ct_sim_offset_of(const ct_sim_access *access, unsigned th
 {
     return access->offsets ? access->offsets[thread]
                            : access->first + (uint64_t)thread * access->stride;
+}
+
+/* Neighbouring threads at neighbouring addresses. */
+typedef struct {
+    unsigned first, count;
+    uint64_t begin, end;
+} ct_sim_run_of_threads;
+
+/* Takes the lowest run out of a mask of the access's threads. */
+static inline ct_sim_run_of_threads ct_sim_next_run(const ct_sim_access *access, uint32_t *threads)
+{
+    const unsigned first = (unsigned)__builtin_ctz(*threads);
+    const uint64_t followers = *threads & (access->offsets  ? access->followers
+                                           : access->stride ? UINT32_MAX
+                                                            : 0);
+    const unsigned count = 1 + (unsigned)__builtin_ctzll(~(followers >> (first + 1)));
+    const uint64_t begin = ct_sim_offset_of(access, first);
+    *threads &= (uint32_t)(UINT64_MAX << (first + count));
+    return (ct_sim_run_of_threads){first, count, begin, begin + (uint64_t)count * access->bytes};
 }
 
 /* Takes out of a mask the thread whose turn at memory comes next. */
@@ -223,6 +259,11 @@ typedef struct {
     /* To global or shared memory; and to a stack. */
     void (*access)(void *state, const ct_sim_access *access);
     void (*access_stack)(void *state, const ct_sim_access *access);
+    /* Whether it can do without all accesses of this one's kind, by warps with no watcher, between
+     * two offsets of its storage. It is asked of weak loads, and of shared atomics that are no
+     * polls. The answer holds for the rest of the launch; or, for shared memory, until the block's
+     * next barrier or write by a warp with a watcher. Without this, `access` gets them all. */
+    bool (*can_ignore)(void *state, const ct_sim_access *access, uint64_t begin, uint64_t end);
     void (*stray)(void *state, const ct_sim_stray *stray);
     /* A CT_SIM_REQUIRE_ALIGNMENT fails, and the kernel goes on. */
     void (*misalign)(void *state, const ct_sim_step *step);

@@ -336,6 +336,8 @@ static void plan(scheduler *self, const ct_sim_kernel *kernel, const ct_sim_laun
     for (int axis = 0; axis < 3; ++axis)
         grid->cluster_size *= grid->cluster[axis] = launch->cluster[0] ? launch->cluster[axis] : 1;
     assert(grid->cluster_size <= CT_SIM_MOST_CLUSTER);
+    grid->is_strict = machine->setup.is_strict;
+    ct_sim_find_targets(grid);
     machine->poison = poisons[launch->seed % sizeof poisons];
     machine->is_descending = launch->schedule == CT_SCHEDULE_REVERSE;
     machine->access_caches =
@@ -390,6 +392,7 @@ bool ct_sim_execute(const ct_sim_kernel *kernel, const ct_sim_launch *launch,
         ct_sim_free(machine->arguments);
     if (machine->workspace)
         ct_sim_free(machine->workspace);
+    free(machine->grid.targets.items);
     free(self.slots.items);
     free(self.steering_rows);
     free(machine->presets);

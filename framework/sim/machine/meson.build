@@ -17,6 +17,7 @@ sim_sources += files(
   'slots.c',
   'steps.c',
   'stuck.c',
+  'targets.c',
   'transfers.c',
   'warps.c',
 )

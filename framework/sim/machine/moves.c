@@ -1,13 +1,15 @@
 /* Makes a load, a store or an atomic, and announces it. */
 #include "sim/machine/state.h"
 
-CT_SIM_INLINE void announce(const ct_sim_machine *machine, const ct_sim_access *access)
+void ct_sim_announce_access(ct_sim_warp *warp, const ct_sim_access *access)
 {
     if (access->space == CT_SIM_LOCAL) {
-        CT_SIM_ANNOUNCE(machine, access_stack, access);
-    } else {
-        CT_SIM_ANNOUNCE(machine, access, access);
+        CT_SIM_ANNOUNCE(warp->machine, access_stack, access);
+        return;
     }
+    if (access->kind != CT_SIM_READ && ct_sim_is_watched(warp))
+        warp->slot->asked = warp->slot->ignored = 0;
+    CT_SIM_ANNOUNCE(warp->machine, access, access);
 }
 
 /* A stack is part of the state that the search for an endless loop compares. */
@@ -27,7 +29,7 @@ static void store(ct_sim_warp *warp, ct_sim_access *access)
     ct_sim_machine *machine = warp->machine;
     ct_sim_row room[CT_SIM_WIDEST_ACCESS / 4];
     access->values = ct_sim_pack_rows(access, warp->registers.file, room);
-    announce(machine, access);
+    ct_sim_announce_access(warp, access);
     if (machine->is_suspicious && !machine->has_changed)
         machine->has_changed = would_change(access);
     ct_sim_write_bytes(access, access->storage, access->values);
@@ -42,34 +44,40 @@ static uint64_t operand_of(const ct_sim_row *file, const uint32_t *rows, uint32_
                       : low & (UINT32_MAX >> (32 - 8 * bytes));
 }
 
-CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t bytes)
+CT_SIM_INLINE void update(ct_sim_warp *warp, ct_sim_access *access, uint32_t bytes, bool is_seen)
 {
     const ct_sim_instruction *now = access->step.instruction;
-    const size_t each = now->destination_count;
+    const size_t each = bytes == 8 ? 2 : 1;
     const uint32_t *operands = now->rows + each + 2;
     ct_sim_row *file = warp->registers.file;
-    uint64_t found[CT_SIM_WARP], left[CT_SIM_WARP], expected[CT_SIM_WARP];
-    bool has_changed = false;
-    for (uint32_t rest = access->step.threads; rest;) {
-        const unsigned thread = ct_sim_next_turn(access, &rest);
-        char *at = access->storage + ct_sim_offset_of(access, thread);
-        found[thread] = 0;
-        memcpy(&found[thread], at, bytes);
-        expected[thread] = operand_of(file, operands, bytes, thread);
-        left[thread] = now->combine(found[thread], expected[thread],
-                                    operand_of(file, operands + each, bytes, thread),
-                                    access->space == CT_SIM_SHARED) &
-                       (UINT64_MAX >> (64 - 8 * bytes));
-        memcpy(at, &left[thread], bytes);
-        has_changed |= left[thread] != found[thread];
+    const ct_sim_access where = *access;
+    const bool is_sum = now->combine == ct_sim_add_words;
+    uint64_t found[CT_SIM_WARP], left[CT_SIM_WARP], expected[CT_SIM_WARP], changes = 0;
+    for (uint32_t rest = where.step.threads; rest;) {
+        const unsigned thread = ct_sim_next_turn(&where, &rest);
+        char *at = where.storage + ct_sim_offset_of(&where, thread);
+        uint64_t old = 0;
+        memcpy(&old, at, bytes);
+        const uint64_t operand = operand_of(file, operands, bytes, thread);
+        const uint64_t new =
+            (is_sum ? old + operand
+                    : now->combine(old, operand, operand_of(file, operands + each, bytes, thread),
+                                   where.space == CT_SIM_SHARED)) &
+            (UINT64_MAX >> (64 - 8 * bytes));
+        memcpy(at, &new, bytes);
+        changes |= old ^ new;
         for (size_t row = 0; row < each; ++row)
-            file[now->rows[row]].of[thread] = (uint32_t)(found[thread] >> 32 * row);
+            file[now->rows[row]].of[thread] = (uint32_t)(old >> 32 * row);
+        if (is_seen)
+            found[thread] = old, left[thread] = new, expected[thread] = operand;
     }
-    warp->machine->has_changed |= has_changed;
+    warp->machine->has_changed |= changes != 0;
+    if (!is_seen)
+        return;
     access->found = found;
     access->left = left;
     access->expected = expected;
-    announce(warp->machine, access);
+    ct_sim_announce_access(warp, access);
     access->found = access->left = access->expected = NULL;
 }
 
@@ -103,7 +111,7 @@ static __attribute__((noinline)) void swap_wide(ct_sim_warp *warp, ct_sim_access
     access->found = found;
     access->left = left;
     access->expected = expected;
-    announce(warp->machine, access);
+    ct_sim_announce_access(warp, access);
     access->found = access->left = access->expected = NULL;
 }
 
@@ -113,16 +121,27 @@ void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access)
     if (access->kind == CT_SIM_WRITE) {
         store(warp, access);
     } else if (access->kind != CT_SIM_UPDATE) {
-        announce(warp->machine, access);
+        ct_sim_announce_access(warp, access);
         if (access->rows)
             ct_sim_read_rows(access, access->storage, warp->registers.file);
     } else if (access->bytes == 4) {
-        update(warp, access, 4);
+        update(warp, access, 4, true);
     } else if (access->bytes == CT_SIM_WIDEST_ACCESS) {
         swap_wide(warp, access);
     } else {
-        update(warp, access, access->bytes);
+        update(warp, access, access->bytes, true);
     }
+}
+
+void ct_sim_move_unseen(ct_sim_warp *warp, ct_sim_access *access)
+{
+    access->is_descending = warp->machine->is_descending;
+    if (access->kind == CT_SIM_READ)
+        ct_sim_read_rows(access, access->storage, warp->registers.file);
+    else if (access->kind == CT_SIM_UPDATE && access->bytes == 4)
+        update(warp, access, 4, false);
+    else
+        ct_sim_move(warp, access);
 }
 
 void ct_sim_forget(ct_sim_warp *warp, const ct_sim_step *step)

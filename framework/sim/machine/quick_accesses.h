@@ -7,11 +7,11 @@
 
 enum { CT_SIM_MOST_WORDS = CT_SIM_WIDEST_ACCESS / 4 };
 
-CT_SIM_INLINE void ct_sim_prefetch(uintptr_t address, size_t words)
+CT_SIM_INLINE void ct_sim_prefetch(uintptr_t address, size_t lines)
 {
     enum { CACHE_LINE = 64 };
-    for (size_t at = 0; at < words * sizeof(ct_sim_row); at += CACHE_LINE)
-        __builtin_prefetch((const void *)(address + at));
+    for (size_t line = 0; line < lines; ++line)
+        __builtin_prefetch((const void *)(address + line * CACHE_LINE));
 }
 
 CT_SIM_INLINE void ct_sim_read_half(uint32_t *restrict to, const char *lowest,
@@ -77,6 +77,12 @@ CT_SIM_INLINE void ct_sim_write_words(char *lowest, const ct_sim_row *packed, si
     if (cache->shape == CT_SIM_IN_TURN)
         for (size_t word = 0; word < words; ++word)
             ct_sim_copy_row(lowest + word * sizeof *packed, &packed[word]);
+    else if (cache->halves[0] == CT_SIM_IN_TURN && cache->halves[1] == CT_SIM_IN_TURN)
+        for (size_t turn = 0, half = is_descending; turn < 2; ++turn, half ^= 1)
+            for (size_t word = 0; word < words; ++word)
+                ct_sim_copy_half(lowest + distances[half * CT_SIM_HALF] +
+                                     word * sizeof(ct_sim_half_row),
+                                 values + (half * words + word) * CT_SIM_HALF);
     else if (is_descending)
         for (size_t thread = CT_SIM_WARP; thread-- > 0;)
             memcpy(lowest + distances[thread], values + thread * words, 4 * words);
@@ -85,64 +91,68 @@ CT_SIM_INLINE void ct_sim_write_words(char *lowest, const ct_sim_row *packed, si
             memcpy(lowest + distances[thread], values + thread * words, 4 * words);
 }
 
-/* `is_plain` says that the threads are in turn, and that nothing observes them. */
-CT_SIM_INLINE const ct_sim_instruction *ct_sim_move_words(ct_sim_warp *warp,
-                                                          const ct_sim_instruction *now,
-                                                          ct_sim_access_cache *cache, uint64_t base,
-                                                          size_t words, bool is_plain)
+/* The next warps, or passes of a loop, are likely to go on as this one did from the last. A block
+ * that is 16 wide has a neighbour that uses the next bytes of each row. */
+CT_SIM_INLINE void ct_sim_look_ahead(const char *at, const ct_sim_access_cache *cache, size_t words)
 {
-    /* The next warps, or passes of a loop, are likely to go on as this one did from the last. */
     enum { STEPS_AHEAD = 4 };
-    const uint64_t ahead = STEPS_AHEAD * (base - cache->last_base);
-    cache->last_base = base;
-    const ct_sim_machine *machine = warp->machine;
-    ct_sim_row *file = warp->registers.file, room[CT_SIM_MOST_WORDS];
-    char *storage = ct_sim_storage_of(warp, &cache->region);
-    const bool is_store = now->kind == CT_SIM_STORE;
-    const bool prefetches = cache->shape == CT_SIM_IN_TURN && cache->region.space == CT_SIM_GLOBAL;
-    do {
-        const uint64_t lowest = base + (uint64_t)now->offset;
-        if (!ct_sim_has_room(cache, lowest, 4 * (uint32_t)words))
-            break;
-        char *at = storage + (lowest - cache->region.origin);
-        if (prefetches)
-            ct_sim_prefetch((uintptr_t)at + ahead, words);
-        const ct_sim_row *packed =
-            is_store ? ct_sim_pack_words(file, now->rows + 2, words, room) : NULL;
-        if (!is_plain && machine->setup.observer_count)
-            ct_sim_announce_words(warp, now, lowest, packed);
-        if (is_plain && is_store)
-            ct_sim_copy_row(at, packed);
-        else if (is_plain)
-            ct_sim_copy_row(&file[*now->rows], at);
-        else if (is_store)
-            ct_sim_write_words(at, packed, words, cache, machine->is_descending);
-        else
-            ct_sim_read_words(file, now->rows, words, at, cache);
-    } while (now++->is_repeated && (is_plain || !ct_sim_is_watched(warp)));
-    return now;
+    const uintptr_t ahead = (uintptr_t)at + STEPS_AHEAD * cache->step;
+    if (cache->shape == CT_SIM_IN_TURN) {
+        ct_sim_prefetch(ahead, 2 * words);
+    } else if (cache->halves[0] == CT_SIM_IN_TURN) {
+        for (size_t half = 0; half < 2; ++half) {
+            ct_sim_prefetch(ahead + cache->distances.of[half * CT_SIM_HALF], words);
+            ct_sim_prefetch((uintptr_t)at + cache->distances.of[half * CT_SIM_HALF] + 128 * words,
+                            words);
+        }
+    }
 }
 
-/* For an instruction that `moves_words`. Makes it and those that repeat it for as long as the cache
- * holds, and gives the first that it did not make. */
-CT_SIM_INLINE const ct_sim_instruction *ct_sim_make_quick_accesses(ct_sim_warp *warp,
-                                                                   const ct_sim_instruction *now)
+CT_SIM_INLINE bool ct_sim_move_words(ct_sim_warp *warp, const ct_sim_instruction *now,
+                                     const ct_sim_access_cache *cache, size_t words)
 {
-    const ct_sim_machine *machine = warp->machine;
-    ct_sim_access_cache *cache = &machine->access_caches[now->target];
-    const ct_sim_row *file = warp->registers.file;
-    const uint32_t *address = now->rows + now->destination_count;
-    const uint32_t *low = file[address[0]].of, *high = file[address[1]].of;
-    const bool is_shared = now->space == CT_SIM_SHARED;
-    if (!ct_sim_has_shape(cache, CT_SIM_ALL_THREADS, is_shared, low, high) ||
-        (machine->is_suspicious && now->kind == CT_SIM_STORE))
-        return now;
-    const uint64_t base = ct_sim_lowest_address(cache, CT_SIM_ALL_THREADS, is_shared, low, high);
-    if (now->bytes == 4 && cache->shape == CT_SIM_IN_TURN && !machine->setup.observer_count)
-        return ct_sim_move_words(warp, now, cache, base, 1, true);
-    return now->bytes == 4   ? ct_sim_move_words(warp, now, cache, base, 1, false)
-           : now->bytes == 8 ? ct_sim_move_words(warp, now, cache, base, 2, false)
-                             : ct_sim_move_words(warp, now, cache, base, 4, false);
+    const uint64_t lowest = cache->base + (uint64_t)now->offset;
+    if (!ct_sim_has_room(cache, lowest, 4 * (uint32_t)words))
+        return false;
+    ct_sim_row *file = warp->registers.file, room[CT_SIM_MOST_WORDS];
+    char *at = ct_sim_storage_of(warp, &cache->region) + (lowest - cache->region.origin);
+    if (cache->region.space == CT_SIM_GLOBAL)
+        ct_sim_look_ahead(at, cache, words);
+    if (now->kind == CT_SIM_LOAD) {
+        if (!ct_sim_is_ignored(cache, warp))
+            ct_sim_announce_words(warp, now, lowest, NULL);
+        ct_sim_read_words(file, now->rows, words, at, cache);
+        return true;
+    }
+    if (warp->machine->is_suspicious)
+        return false;
+    const ct_sim_row *packed = ct_sim_pack_words(file, now->rows + 2, words, room);
+    if (!cache->is_ignored)
+        ct_sim_announce_words(warp, now, lowest, packed);
+    ct_sim_write_words(at, packed, words, cache, warp->machine->is_descending);
+    return true;
+}
+
+/* For an instruction that `moves_words`. False, with nothing done, if the cache does not hold. */
+CT_SIM_INLINE bool ct_sim_make_quick_access(ct_sim_warp *warp, const ct_sim_instruction *now)
+{
+    ct_sim_access_cache *cache = &warp->machine->access_caches[now->target];
+    if (!now->shares_address || !cache->is_confirmed) {
+        const ct_sim_row *file = warp->registers.file;
+        const uint32_t *address = now->rows + now->destination_count;
+        const uint32_t *low = file[address[0]].of, *high = file[address[1]].of;
+        const bool is_shared = now->space == CT_SIM_SHARED;
+        cache->is_confirmed = ct_sim_has_shape(cache, CT_SIM_ALL_THREADS, is_shared, low, high);
+        if (!cache->is_confirmed)
+            return false;
+        const uint64_t base =
+            ct_sim_lowest_address(cache, CT_SIM_ALL_THREADS, is_shared, low, high);
+        cache->step = base - cache->base;
+        cache->base = base;
+    }
+    return now->bytes == 4   ? ct_sim_move_words(warp, now, cache, 1)
+           : now->bytes == 8 ? ct_sim_move_words(warp, now, cache, 2)
+                             : ct_sim_move_words(warp, now, cache, 4);
 }
 
 #endif

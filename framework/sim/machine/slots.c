@@ -116,6 +116,7 @@ void ct_sim_start_block(ct_sim_machine *machine, ct_sim_block_slot *slot, uint64
     const ct_sim_grid *grid = &machine->grid;
     slot->block.number = number;
     slot->live_warp_count = grid->warp_count;
+    slot->asked = slot->ignored = 0;
     memset(slot->shared, machine->poison, grid->shared_bytes);
     /* bar.arrive may have left some warps counted. */
     while (slot->busy_barriers)

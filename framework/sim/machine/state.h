@@ -79,6 +79,9 @@ typedef struct ct_sim_block_slot {
     /* Bit N is set while barrier N has counted a warp. */
     uint32_t busy_barriers;
     ct_sim_barrier barriers[CT_SIM_BARRIERS];
+    /* The accesses to its variables that the observers have been asked about, and those that they
+     * ignore; see access_cache.h. */
+    uint64_t asked, ignored;
     /* By rank. */
     struct ct_sim_block_slot *cluster[CT_SIM_MOST_CLUSTER];
     /* NULL until it is needed; see async_state.h. */
@@ -173,8 +176,10 @@ bool ct_sim_stop(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_status statu
 /* access_cache.c: once memory has been freed. */
 void ct_sim_clear_access_caches(ct_sim_machine *machine);
 
-/* moves.c: for an access whose storage and offsets are known. */
+/* moves.c: for an access whose storage and offsets are known; and one that no observer needs. */
 void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access);
+void ct_sim_move_unseen(ct_sim_warp *warp, ct_sim_access *access);
+void ct_sim_announce_access(ct_sim_warp *warp, const ct_sim_access *access);
 /* The instructions of these names. False if the kernel cannot go on. */
 void ct_sim_forget(ct_sim_warp *warp, const ct_sim_step *step);
 bool ct_sim_require_alignment(ct_sim_warp *warp, const ct_sim_step *step);
@@ -225,6 +230,9 @@ void ct_sim_return(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group grou
 void ct_sim_move_stack(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group);
 /* Makes room for a frame, and forgets what the step's threads had there. */
 void ct_sim_open_frame(ct_sim_warp *warp, const ct_sim_step *step, uint32_t start, uint32_t bytes);
+
+/* targets.c */
+void ct_sim_find_targets(ct_sim_grid *grid);
 
 /* slots.c */
 void ct_sim_prepare_presets(ct_sim_machine *machine);

@@ -156,6 +156,12 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
                                                          : CT_SIM_PART_OF_WARP;
         for (ct_sim_operation *run; (run = now->direct[pace]); ++now)
             run(file, now->rows, now->detail, threads);
+        const bool is_quick = now->moves_words && threads == CT_SIM_ALL_THREADS;
+        if (is_quick && pace != CT_SIM_WATCHED && now->guard == CT_SIM_NO_ROW &&
+            ct_sim_make_quick_access(warp, now)) {
+            ++now;
+            continue;
+        }
         group = (ct_sim_group){(uint32_t)(now - code), threads, group.depth, CT_SIM_READY};
         if (group.at >= rival) {
             count_run(warp, since, now, 0, threads);
@@ -184,11 +190,10 @@ CT_SIM_VECTORISED static void run_group(ct_sim_warp *warp, ct_sim_group group, u
         case CT_SIM_LOAD:
         case CT_SIM_STORE:
         case CT_SIM_ATOMIC:
-            if (now->moves_words && active == CT_SIM_ALL_THREADS) {
-                now = ct_sim_make_quick_accesses(warp, now);
-                if (now != step.instruction)
-                    continue;
-            }
+            if (is_quick && active == threads &&
+                (pace == CT_SIM_WATCHED || now->guard != CT_SIM_NO_ROW) &&
+                ct_sim_make_quick_access(warp, now))
+                break;
             if (!ct_sim_access_memory(warp, &step))
                 return;
             break;

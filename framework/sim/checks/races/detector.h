@@ -48,9 +48,6 @@ struct ct_sim_races {
 
     /* The rest is of the launch that is running. */
     ct_sim_traits traits;
-    /* If they are known, the only allocations on the device that it can write. */
-    CT_SIM_LIST(const ct_sim_allocation *) targets;
-    bool knows_targets;
     CT_SIM_LIST(ct_sim_block_order *) slots;
     /* NULL until it is needed; see async_state.h. */
     struct ct_sim_async_races *async;

@@ -104,16 +104,6 @@ static bool is_alone(const ct_sim_timeline *timeline)
     return timeline->episode->is_awaited && timeline->horizon == timeline->start;
 }
 
-static bool may_be_written(const ct_sim_races *races, const ct_sim_allocation *allocation)
-{
-    if (allocation->extent.is_read_only || allocation->kind == CT_SIM_CONSTANT)
-        return false;
-    for (size_t index = 0; index < races->targets.count; ++index)
-        if (races->targets.items[index] == allocation)
-            return true;
-    return !races->knows_targets || allocation->kind >= CT_SIM_MANAGED;
-}
-
 static __attribute__((noinline)) void visit_access(ct_sim_races *races, const ct_sim_access *access)
 {
     const ct_sim_step *step = &access->step;
@@ -140,18 +130,28 @@ static __attribute__((noinline)) void visit_access(ct_sim_races *races, const ct
         ct_sim_check_beside_async(&visit);
 }
 
+static bool may_race(const ct_sim_races *races, const ct_sim_access *access)
+{
+    const ct_sim_block *block = access->step.block;
+    if (access->space == CT_SIM_SHARED)
+        return ct_sim_is_in(ct_sim_class_of(access), order_of(races, block)->recorded_classes);
+    return access->kind != CT_SIM_READ || !is_alone(&races->timeline) ||
+           ct_sim_may_write(block->grid, access->allocation);
+}
+
 static void on_access(void *state, const ct_sim_access *access)
 {
     ct_sim_races *races = state;
     if (access->step.instruction->site.is_spin)
         ct_sim_order_poll(order_of(races, access->step.block), &access->step);
-    const bool may_race = access->space == CT_SIM_SHARED
-                              ? ct_sim_is_in(ct_sim_class_of(access),
-                                             order_of(races, access->step.block)->recorded_classes)
-                              : access->kind != CT_SIM_READ || !is_alone(&races->timeline) ||
-                                    may_be_written(races, access->allocation);
-    if (may_race && !races->timeline.is_exhausted)
+    if (may_race(races, access) && !races->timeline.is_exhausted)
         visit_access(races, access);
+}
+
+static bool can_ignore(void *state, const ct_sim_access *access, uint64_t begin, uint64_t end)
+{
+    (void)begin, (void)end;
+    return !may_race(state, access);
 }
 
 static void on_transfer(void *state, ct_sim_allocation *allocation, size_t offset, size_t bytes,
@@ -174,6 +174,7 @@ ct_sim_observer ct_sim_race_observer(ct_sim_races *races)
                                                .begin_block = on_begin_block,
                                                .end_block = on_end_block,
                                                .access = on_access,
+                                               .can_ignore = can_ignore,
                                                .transfer = on_transfer,
                                                .fence = on_fence,
                                                .spin_again = on_spin_again,
@@ -202,7 +203,6 @@ void ct_sim_free_races(ct_sim_races *races)
     for (size_t index = 0; index < races->kernels.count; ++index)
         free(races->kernels.items[index].phases);
     free(races->kernels.items);
-    free(races->targets.items);
     free(races->slots.items);
     free(races);
 }

@@ -84,39 +84,6 @@ static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
     return traits;
 }
 
-/* The pointer that has a high word, or 0 if that is part of a small number. */
-static uint64_t pointer_with(const ct_sim_grid *grid, const ct_sim_preset *high)
-{
-    if (high->kind == CT_SIM_LITERAL)
-        return (uint64_t)high->value << 32;
-    for (size_t index = 0; index < grid->kernel->facts.parameter_count; ++index) {
-        const ct_sim_span *span = &grid->kernel->spans.items[index];
-        int64_t value;
-        if (high->value - 4 < span->offset || high->value + 4 > span->offset + span->bytes)
-            continue;
-        memcpy(&value,
-               (const char *)grid->launch->arguments[index] + (high->value - 4 - span->offset),
-               sizeof value);
-        return value == (int32_t)value ? 0 : (uint64_t)value;
-    }
-    return UINT64_MAX;
-}
-
-static void find_targets(struct ct_sim_races *races, const ct_sim_grid *grid)
-{
-    const ct_sim_footprint *footprint = &grid->kernel->footprint;
-    races->targets.count = 0;
-    races->knows_targets = !footprint->is_unknown;
-    for (size_t index = 0; races->knows_targets && index < footprint->high_words.count; ++index) {
-        const uint64_t pointer = pointer_with(grid, &footprint->high_words.items[index]);
-        if (!pointer)
-            continue;
-        const ct_sim_allocation *target = *CT_SIM_ADD(races->targets) =
-            ct_sim_allocation_near(pointer);
-        races->knows_targets = target != NULL;
-    }
-}
-
 void ct_sim_begin_traits(struct ct_sim_races *races, const ct_sim_grid *grid)
 {
     uint64_t *number = ct_sim_table_at(&races->kernel_numbers,
@@ -134,7 +101,6 @@ void ct_sim_begin_traits(struct ct_sim_races *races, const ct_sim_grid *grid)
     if (grid->cluster_size > 1 ||
         (races->traits.has_dependency && !races->timeline.episode->is_awaited))
         races->traits.partial_reach = CT_SIM_SAME_LAUNCH;
-    find_targets(races, grid);
 }
 
 unsigned ct_sim_classes_to_record(const struct ct_sim_races *races, size_t phase)

@@ -17,35 +17,35 @@ ALWAYS_INLINE ct_sim_record stamp(const visit *self)
            (self->access->step.instruction->site_number & CT_SIM_SITE_MASK);
 }
 
-/* Neighbours at neighbouring addresses are taken together. */
+/* How many of the threads that follow one read the very same bytes. */
+static unsigned count_alike(const ct_sim_access *access, uint32_t threads, unsigned lane)
+{
+    const unsigned neighbours = (unsigned)__builtin_ctzll(~((uint64_t)threads >> (lane + 1)));
+    if (!access->offsets)
+        return neighbours;
+    unsigned count = 0;
+    while (count < neighbours && access->offsets[lane + 1 + count] == access->offsets[lane])
+        ++count;
+    return count;
+}
+
 static void visit_in_runs(const visit *self)
 {
     const ct_sim_access *access = self->access;
     const ct_sim_record common = stamp(self);
-    const uint32_t bytes = access->bytes;
-    for (uint64_t threads = access->step.threads; threads;) {
-        const unsigned first = (unsigned)__builtin_ctzll(threads);
-        const unsigned limit = first + (unsigned)__builtin_ctzll(~(threads >> first));
-        threads = threads >> limit << limit;
-        for (unsigned lane = first, next; lane < limit; lane = next) {
-            const uint64_t begin = ct_sim_offset_of(access, lane);
-            next = !access->offsets && access->stride ? limit : lane + 1;
-            while (next < limit && access->offsets &&
-                   access->offsets[next] == begin + (next - lane) * bytes)
-                ++next;
-            const piece run =
-                ct_sim_piece_for(self, common, lane, begin, begin + (next - lane) * bytes);
-            ct_sim_visit_range(self, run.begin, run.end, run.record);
-            if (access->kind != CT_SIM_READ || next > lane + 1)
-                continue;
-            if (!access->offsets && next < limit)
-                next = limit - 1;
-            while (next + 1 < limit && access->offsets[next] == begin &&
-                   access->offsets[next + 1] == begin)
-                ++next;
-            if (next > lane + 1 && self->tells_lanes_apart)
-                ct_sim_visit_between(self, run, (1U << next) - (2U << lane));
-        }
+    for (uint32_t threads = access->step.threads; threads;) {
+        const ct_sim_run_of_threads run = ct_sim_next_run(access, &threads);
+        const piece part = ct_sim_piece_for(self, common, run.first, run.begin, run.end);
+        ct_sim_visit_range(self, part.begin, part.end, part.record);
+        const unsigned alike = access->kind == CT_SIM_READ && run.count == 1
+                                   ? count_alike(access, threads, run.first)
+                                   : 0;
+        if (alike < 2)
+            continue;
+        const uint32_t between = (1U << (run.first + alike)) - (2U << run.first);
+        threads &= ~between;
+        if (self->tells_lanes_apart)
+            ct_sim_visit_between(self, part, between);
     }
 }
 

@@ -1,28 +1,51 @@
 /* Carries undefined bits between registers and memory. */
 #include "sim/checks/undefined/state.h"
 
-CT_SIM_VECTORISED static bool meets_undefined(const ct_sim_access *access, const char *bits)
+/* Of threads at one address, the first stands for all. */
+static uint32_t distinct_threads(const ct_sim_access *access)
 {
-    enum { SHORT_SPAN = 1024 };
-    const uint32_t threads = access->step.threads, bytes = access->bytes;
-    uint32_t any = 0;
+    const uint32_t threads = access->step.threads;
+    return access->offsets || access->stride ? threads : threads & -threads;
+}
+
+static bool is_all_known(const ct_sim_access *access, const ct_sim_marks *marks)
+{
+    enum { SHORT_SPAN = 512 };
+    const uint64_t begin = access->lowest, end = begin + access->span;
     /* Neighbouring bytes may be taken in too, as that only costs a closer look. */
-    if (access->span && access->span <= SHORT_SPAN) {
-        ct_sim_half_row found = {0};
-        for (size_t at = access->lowest & -UINT64_C(4); at < access->lowest + access->span;
-             at += sizeof found)
-            found |= *(const ct_sim_half_row *)(bits + at);
-        for (int word = 0; word < CT_SIM_HALF; ++word)
-            any |= found[word];
-        if (!any)
+    if (access->span &&
+        ((begin >= marks->known_begin && end <= marks->known_end) ||
+         (access->span <= SHORT_SPAN && ct_sim_first_unknown(marks, begin, end) == end)))
+        return true;
+    for (uint32_t threads = distinct_threads(access); threads;) {
+        const ct_sim_run_of_threads run = ct_sim_next_run(access, &threads);
+        if (ct_sim_first_unknown(marks, run.begin, run.end) < run.end)
             return false;
-        any = 0;
     }
-    for (uint32_t rest = access->offsets || access->stride ? threads : threads & -threads; rest;) {
+    return true;
+}
+
+static void for_each_run(const ct_sim_access *access, ct_sim_marks *marks,
+                         void (*action)(ct_sim_marks *marks, uint64_t begin, uint64_t end))
+{
+    for (uint32_t threads = marks->known ? distinct_threads(access) : 0; threads;) {
+        const ct_sim_run_of_threads run = ct_sim_next_run(access, &threads);
+        action(marks, run.begin, run.end);
+    }
+}
+
+/* If it may, the access's bits are spelt out. */
+static bool meets_undefined(const ct_sim_access *access, ct_sim_marks *marks)
+{
+    if (marks->known && is_all_known(access, marks))
+        return false;
+    for_each_run(access, marks, ct_sim_spell_out);
+    uint32_t any = 0;
+    for (uint32_t rest = distinct_threads(access); rest;) {
         const uint64_t offset = ct_sim_offset_of(access, ct_sim_next_thread(&rest));
-        const uint32_t *words = (const uint32_t *)bits + offset / 4;
+        const uint32_t *words = (const uint32_t *)marks->bits + offset / 4;
         any |= words[0];
-        for (uint32_t word = 1; word < bytes / 4; ++word)
+        for (uint32_t word = 1; word < access->bytes / 4; ++word)
             any |= words[word];
     }
     return any;
@@ -32,11 +55,11 @@ static void read_marks(ct_sim_undefined *check, const ct_sim_access *access, ct_
 {
     ct_sim_warp_marks *warp = ct_sim_marks_of_warp(check, &access->step);
     const uint32_t count = ct_sim_rows_in_access(access);
-    bool is_undefined = marks && meets_undefined(access, marks->bits);
+    bool is_undefined = marks && meets_undefined(access, marks);
     if (is_undefined && access->kind == CT_SIM_READ && ct_sim_host_can_write(access->allocation)) {
         for (uint32_t rest = access->step.threads; rest;)
             ct_sim_notice_host_writes_at(access, marks, ct_sim_next_thread(&rest));
-        is_undefined = meets_undefined(access, marks->bits);
+        is_undefined = meets_undefined(access, marks);
     }
     if (!is_undefined) {
         for (uint32_t index = 0; warp->followed_count && index < count; ++index)
@@ -65,9 +88,13 @@ static void write_marks(const ct_sim_warp_marks *warp, const ct_sim_access *acce
 {
     static const ct_sim_row zeros[CT_SIM_WIDEST_ACCESS / 4];
     if (!is_undefined) {
-        ct_sim_write_bytes(access, marks->bits, (const char *)zeros);
+        if (marks->known)
+            for_each_run(access, marks, ct_sim_define_bytes);
+        else
+            ct_sim_write_bytes(access, marks->bits, (const char *)zeros);
         return;
     }
+    for_each_run(access, marks, ct_sim_open_bits);
     ct_sim_row room[CT_SIM_WIDEST_ACCESS / 4];
     ct_sim_write_bytes(access, marks->bits, ct_sim_pack_rows(access, warp->bits, room));
     marks->has_origins = true;
@@ -159,6 +186,7 @@ static void update_marks(ct_sim_undefined *check, const ct_sim_access *access, c
         const uint32_t left =
             combine_bits(now, old, given[row], (uint32_t)(access->found[thread] >> shift),
                          (uint32_t)(access->expected[thread] >> shift));
+        ct_sim_open_bits(marks, offset, offset + bytes);
         memcpy(marks->bits + offset, &left, bytes);
         if (!left)
             continue;
@@ -188,7 +216,7 @@ static void follow_access(ct_sim_undefined *check, const ct_sim_access *access, 
         if (marks)
             write_marks(ct_sim_marks_of_warp(check, &access->step), access, marks, is_undefined);
     } else if (access->kind == CT_SIM_READ || !marks ||
-               (!is_undefined && !meets_undefined(access, marks->bits))) {
+               (!is_undefined && !meets_undefined(access, marks))) {
         read_marks(check, access, access->kind == CT_SIM_READ ? marks : NULL);
     } else {
         for (uint32_t rest = access->step.threads; rest;)
@@ -238,10 +266,24 @@ void ct_sim_follow_access(void *state, const ct_sim_access *access)
         const ct_sim_marks *marks = access->space == CT_SIM_SHARED
                                         ? block->shared
                                         : ct_sim_marks_of(check, access->allocation, false);
-        if (!marks || !meets_undefined(access, marks->bits))
+        if (!marks || is_all_known(access, marks))
             return;
     }
     follow_any_access(check, access);
+}
+
+/* Only a warp that is watched can store an undefined value, or else an asynchronous operation. */
+bool ct_sim_can_skip_access(void *state, const ct_sim_access *access, uint64_t begin, uint64_t end)
+{
+    const ct_sim_undefined *check = state;
+    const ct_sim_block *block = access->step.block;
+    if (access->space == CT_SIM_SHARED)
+        return !block->grid->kernel->facts.has_pipelines && block->grid->cluster_size == 1 &&
+               ct_sim_are_all_known(check->blocks.items[block->slot]->shared, begin, end);
+    if (ct_sim_may_write(block->grid, access->allocation))
+        return false;
+    ct_sim_marks *marks = ct_sim_marks_of(check, access->allocation, false);
+    return !marks || ct_sim_are_all_known(marks, begin, end);
 }
 
 void ct_sim_follow_stack_access(void *state, const ct_sim_access *access)

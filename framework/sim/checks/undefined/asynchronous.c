@@ -11,10 +11,8 @@ static ct_sim_marks *marks_in(const ct_sim_undefined *check, const ct_sim_memory
 
 static bool is_defined(const ct_sim_marks *marks, uint64_t offset, uint32_t bytes)
 {
-    char any = 0;
-    for (uint32_t at = 0; marks && offset != CT_SIM_NO_SOURCE && at < bytes; ++at)
-        any |= marks->bits[offset + at];
-    return !any;
+    return !marks || offset == CT_SIM_NO_SOURCE ||
+           ct_sim_first_undefined(marks, offset, offset + bytes) == offset + bytes;
 }
 
 static uint32_t origin_at(ct_sim_undefined *check, const ct_sim_async *async,
@@ -42,13 +40,16 @@ void ct_sim_follow_transfer(void *state, const ct_sim_async *async, bool complet
         const bool is_clean = is_defined(from, piece->from, piece->bytes);
         ct_sim_marks *to = marks_in(check, &async->to, !is_clean);
         if (to && replaces)
-            memset(to->bits + piece->to, 0, piece->bytes);
+            ct_sim_define_bytes(to, piece->to, piece->to + piece->bytes);
+        if (to && !is_clean)
+            ct_sim_open_bits(to, piece->to, piece->to + piece->bytes);
         for (uint32_t at = 0, origin = 0; to && !is_clean && at < piece->bytes; ++at) {
-            if (!from->bits[piece->from + at])
+            const uint8_t bits = ct_sim_bits_at(from, piece->from + at);
+            if (!bits)
                 continue;
             if (!origin || (from->has_origins && from->origins[(piece->from + at) / 4]))
                 origin = origin_at(check, async, from, piece->from + at);
-            to->bits[piece->to + at] |= from->bits[piece->from + at];
+            to->bits[piece->to + at] = (char)(to->bits[piece->to + at] | bits);
             to->origins[(piece->to + at) / 4] = origin | (replaces ? 0 : CT_SIM_WAS_COMPUTED);
             to->has_origins = true;
         }
@@ -71,7 +72,7 @@ static bool find_origins(ct_sim_undefined *check, const ct_sim_async *async,
         const bool is_clean = is_defined(marks, piece->from, piece->bytes);
         for (uint32_t at = 0; !is_clean && at < piece->bytes; ++at) {
             uint32_t *origin = &origins[piece->to + (is_transposed ? at / 2 : 0)];
-            if (marks->bits[piece->from + at] && !*origin)
+            if (ct_sim_bits_at(marks, piece->from + at) && !*origin)
                 *origin = origin_at(check, async, marks, piece->from + at);
         }
         has_any |= !is_clean;

@@ -33,7 +33,7 @@ bool ct_sim_holds_host_poison(const ct_sim_allocation *allocation)
 static void define(ct_sim_marks *marks, size_t word)
 {
     if (!marks->has_origins || !marks->origins[word])
-        memset(marks->bits + 4 * word, 0, 4);
+        ct_sim_define_bytes(marks, 4 * word, 4 * word + 4);
 }
 
 void ct_sim_notice_host_writes(const ct_sim_allocation *allocation, ct_sim_marks *marks,

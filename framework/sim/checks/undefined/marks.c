@@ -1,20 +1,6 @@
 /* Which bytes of global memory are undefined, as the host sees and changes that. */
 #include "sim/checks/undefined/state.h"
 
-ct_sim_marks *ct_sim_make_marks(size_t bytes, bool is_defined)
-{
-    /* Pages of it that stay zero cost nothing. A search may read half a row past the end. */
-    const size_t words = bytes / 4 + 1 + CT_SIM_HALF;
-    ct_sim_marks *marks = calloc(1, sizeof *marks + 8 * words);
-    if (!marks)
-        marks = ct_sim_zeros(sizeof *marks + 8 * words);
-    marks->origins = (uint32_t *)(marks + 1);
-    marks->bits = (char *)(marks->origins + words);
-    if (!is_defined)
-        memset(marks->bits, 0xff, bytes);
-    return marks;
-}
-
 static void destroy_marks(ct_sim_attachment *marks)
 {
     free(marks);
@@ -74,28 +60,24 @@ void ct_sim_mark(ct_sim_undefined *check, const void *address, size_t bytes, boo
     ct_sim_marks *marks = ct_sim_marks_of(check, allocation, !is_defined);
     if (!marks)
         return;
-    memset(marks->bits + offset, is_defined ? 0 : 0xff, bytes);
+    if (is_defined)
+        ct_sim_define_bytes(marks, offset, offset + bytes);
+    else
+        ct_sim_undefine_bytes(marks, offset, offset + bytes);
     if (marks->has_origins && !is_defined)
         memset(marks->origins + offset / 4, 0, ((offset + bytes + 3) / 4 - offset / 4) * 4);
 }
 
 size_t ct_sim_find_undefined(ct_sim_undefined *check, const void *address, size_t bytes)
 {
-    enum { CHUNK = 256 };
-    static const char zeros[CHUNK];
-    size_t offset, at = 0;
+    size_t offset;
     ct_sim_allocation *allocation = tracked_at(check, address, bytes, &offset);
     ct_sim_marks *marks = allocation ? ct_sim_marks_of(check, allocation, false) : NULL;
     if (!marks)
         return bytes;
     if (ct_sim_host_can_write(allocation))
         ct_sim_notice_host_writes(allocation, marks, offset, bytes);
-    const char *bits = marks->bits;
-    while (bytes - at >= CHUNK && memcmp(bits + offset + at, zeros, CHUNK) == 0)
-        at += CHUNK;
-    while (at < bytes && !bits[offset + at])
-        ++at;
-    return at;
+    return ct_sim_first_undefined(marks, offset, offset + bytes) - offset;
 }
 
 uint8_t ct_sim_undefined_bits(ct_sim_undefined *check, const void *address)
@@ -103,7 +85,7 @@ uint8_t ct_sim_undefined_bits(ct_sim_undefined *check, const void *address)
     size_t offset;
     ct_sim_allocation *allocation = tracked_at(check, address, 1, &offset);
     const ct_sim_marks *marks = allocation ? ct_sim_marks_of(check, allocation, false) : NULL;
-    return marks ? (uint8_t)marks->bits[offset] : 0;
+    return marks ? ct_sim_bits_at(marks, offset) : 0;
 }
 
 bool ct_sim_explain_undefined(ct_sim_undefined *check, const void *address, ct_text *text)
@@ -125,7 +107,7 @@ static void check_download(ct_sim_undefined *check, const ct_sim_allocation *all
     uint32_t last = 0;
     for (size_t at = offset; marks && marks->has_origins && at < offset + bytes; ++at) {
         const uint32_t origin = marks->origins[at / 4];
-        if (!marks->bits[at] || !(origin & CT_SIM_WAS_COMPUTED) || origin == last ||
+        if (!(origin & CT_SIM_WAS_COMPUTED) || !ct_sim_bits_at(marks, at) || origin == last ||
             (!is_copied && origin & CT_SIM_MAY_DECIDE))
             continue;
         last = origin;
@@ -168,7 +150,9 @@ void ct_sim_copy_marks(ct_sim_undefined *check, const void *to, const void *from
         return;
     }
     ct_sim_marks *marks = ct_sim_marks_of(check, target, true);
-    const ct_sim_marks *given = ct_sim_attached(source, check);
+    ct_sim_marks *given = ct_sim_attached(source, check);
+    ct_sim_spell_out(given, from_offset, from_offset + bytes);
+    ct_sim_open_bits(marks, to_offset, to_offset + bytes);
     memmove(marks->bits + to_offset, given->bits + from_offset, bytes);
     if (!marks->has_origins && !given->has_origins)
         return;

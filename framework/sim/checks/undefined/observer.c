@@ -10,11 +10,7 @@ static void on_begin_block(void *state, const ct_sim_block *block)
         added->shared = ct_sim_make_marks(bytes, false);
         return;
     }
-    ct_sim_marks *marks = check->blocks.items[block->slot]->shared;
-    memset(marks->bits, 0xff, bytes);
-    if (marks->has_origins)
-        memset(marks->origins, 0, (bytes / 4 + 1) * 4);
-    marks->has_origins = false;
+    ct_sim_reset_marks(check->blocks.items[block->slot]->shared, bytes);
 }
 
 static void on_end_launch(void *state, const ct_sim_grid *grid)
@@ -162,6 +158,7 @@ ct_sim_observer ct_sim_undefined_observer(ct_sim_undefined *check)
                                                .begin_async = ct_sim_follow_multiply,
                                                .end_async = ct_sim_follow_transfer,
                                                .access = ct_sim_follow_access,
+                                               .can_ignore = ct_sim_can_skip_access,
                                                .access_stack = ct_sim_follow_stack_access};
     return (ct_sim_observer){&callbacks, check};
 }

@@ -2,8 +2,8 @@
 #ifndef CT_SIM_CHECKS_UNDEFINED_STATE_H
 #define CT_SIM_CHECKS_UNDEFINED_STATE_H
 
+#include "sim/checks/undefined/shadow.h"
 #include "sim/checks/undefined/undefined.h"
-#include "sim/machine/rows.h"
 
 /* An origin counts from 1 in the check's `origins`, or is 0 for memory that no kernel wrote. This
  * bit says that the value was more than copied since then. */
@@ -11,15 +11,6 @@
 /* This one says that correct code branches on such garbage, and drops what comes of it. */
 #define CT_SIM_MAY_DECIDE (UINT32_C(1) << 30)
 #define CT_SIM_ORIGIN_NUMBER (CT_SIM_MAY_DECIDE - 1)
-
-/* One block of memory. It holds `origins`, and then `bits`. */
-typedef struct {
-    ct_sim_attachment attachment;
-    /* NULL while every byte is defined. */
-    char *bits;
-    uint32_t *origins;
-    bool has_origins;
-} ct_sim_marks;
 
 /* Rows as in the warp's file, or none before its first undefined value. */
 typedef struct {
@@ -112,7 +103,6 @@ void ct_sim_notice_host_writes_at(const ct_sim_access *access, ct_sim_marks *mar
  * that is all defined. */
 ct_sim_marks *ct_sim_marks_of(const ct_sim_undefined *check, ct_sim_allocation *allocation,
                               bool needs_bits);
-ct_sim_marks *ct_sim_make_marks(size_t bytes, bool is_defined);
 /* As a launch ends, the host can read what it has left in managed and pinned memory. */
 void ct_sim_hand_to_host(ct_sim_undefined *check);
 
@@ -141,6 +131,7 @@ void ct_sim_follow_transfer(void *state, const ct_sim_async *async, bool complet
 
 /* accesses.c: the observer's callbacks. */
 void ct_sim_follow_access(void *state, const ct_sim_access *access);
+bool ct_sim_can_skip_access(void *state, const ct_sim_access *access, uint64_t begin, uint64_t end);
 void ct_sim_follow_stack_access(void *state, const ct_sim_access *access);
 
 #endif
