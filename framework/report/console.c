@@ -16,13 +16,13 @@ static void clear_progress(const ct_console *console)
         fputs("\r\033[K", console->file);
 }
 
-void ct_console_progress(const ct_console *console, const ct_results *results)
+void ct_console_progress(const ct_console *console, const ct_results *results, const char *more)
 {
     if (!console->shows_progress)
         return;
     clear_progress(console);
-    fprintf(console->file, "%zu of %zu cases, %zu failed", ct_results_finished(results),
-            results->count, results->totals[CT_VERDICT_FAILED]);
+    fprintf(console->file, "%zu of %zu cases, %zu failed%s", ct_results_finished(results),
+            results->count, results->totals[CT_VERDICT_FAILED], more);
     fflush(console->file);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 } ct_console;
 
 /* Rewrites the progress line, where there is one. */
-void ct_console_progress(const ct_console *console, const ct_results *results);
+void ct_console_progress(const ct_console *console, const ct_results *results, const char *more);
 
 /* As each case gets its verdict. */
 void ct_console_case(const ct_console *console, const ct_result *result);

@@ -314,6 +314,8 @@ typedef struct ct_sim_kernel {
     /* The first stands for any whole frame. */
     CT_SIM_LIST(ct_sim_span) objects;
     ct_sim_footprint footprint;
+    /* Only a race can tell a block what another has done, and only barriers order its threads. */
+    bool has_independent_blocks;
     size_t *parameter_sizes, argument_bytes;
     bool needs_arguments_address;
     /* Holds rewritten operands, and the texts of instructions. */

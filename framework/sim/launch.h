@@ -23,6 +23,11 @@ typedef struct ct_sim_surroundings {
     bool (*await_host)(unsigned count);
     /* Now and then in a launch that seems to be endless. It need not return. */
     void (*linger)(void);
+    /* How many threads a launch may use now, its own among them. */
+    unsigned (*count_threads)(void);
+    /* Called often in a long launch. */
+    void (*show_progress)(const struct ct_sim_surroundings *self, uint64_t ended_blocks,
+                          uint64_t block_count);
 } ct_sim_surroundings;
 
 typedef struct {

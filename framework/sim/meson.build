@@ -17,7 +17,7 @@ configure_file(
   configuration: {'CT_SIM_PTXAS': '"@0@"'.format(import('fs').parent(sim_nvcc[0]) / 'ptxas')},
 )
 # A program may link this library alone.
-sim_sources += files('../support/bounce.c', '../support/frees.c')
+sim_sources += files('../support/bounce.c', '../support/cores.c', '../support/frees.c')
 sim_sources += files('../support/host_memory.c', '../support/settings.c', '../support/text.c')
 sim_sources += files('../support/trace_choice.c', '../support/traffic.c')
 # For parts that need flags of their own.

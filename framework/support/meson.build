@@ -1,1 +1,1 @@
-framework_sources += files('host_memory.c', 'settings.c', 'text.c', 'trace_choice.c', 'traffic.c')
+framework_sources += files('cores.c', 'host_memory.c', 'settings.c', 'text.c', 'trace_choice.c', 'traffic.c')

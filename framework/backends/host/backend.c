@@ -1,8 +1,8 @@
 /* The host backend's way in, and the little of CUDA's runtime that a CT_FUNCTION may call. */
 #include "backends/host/grid.h"
 #include "backends/tensor_map.h"
+#include "support/cores.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,14 +25,6 @@ const char *ct_backend_name(void)
     return "host";
 }
 
-static int usable_core_count(void)
-{
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-        return CPU_COUNT(&cores);
-    return (int)sysconf(_SC_NPROCESSORS_ONLN);
-}
-
 bool ct_backend_open(int device_index, ct_fault *fault)
 {
     if (device_index != 0) {
@@ -41,7 +33,7 @@ bool ct_backend_open(int device_index, ct_fault *fault)
                  "there is no device %d: the host backend has only device 0", device_index);
         return false;
     }
-    device.executor_count = usable_core_count();
+    device.executor_count = (int)ct_count_cores();
     return true;
 }
 

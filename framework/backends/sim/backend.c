@@ -6,11 +6,12 @@
 #include "backends/sim/faults.h"
 #include "backends/sim/lanes.h"
 #include "backends/tensor_map.h"
+#include "sim/runtime/surroundings.h"
 #include "sim/source.h"
+#include "support/cores.h"
 
 #include <cuda.h>
 #include <cuterion/types.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -28,12 +29,17 @@ const char *ct_backend_name(void)
     return "sim";
 }
 
-static int usable_core_count(void)
+static unsigned count_free_cores(void)
 {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-        return CPU_COUNT(&cores);
-    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+    const unsigned share = ct_count_cores() / (1 + ct_run_workload->busy_others);
+    return share ? share : 1;
+}
+
+static void note_progress(const char *kernel, uint64_t ended_blocks, uint64_t block_count)
+{
+    (void)kernel;
+    ct_run_workload->ended_blocks = ended_blocks;
+    ct_run_workload->block_count = block_count;
 }
 
 /* The stamp tool ends each name that a template defines with one such as _i1a2b3c4d_17. */
@@ -73,7 +79,8 @@ bool ct_backend_open(int device_index, ct_fault *fault)
     ct_sim_own_name_length = own_name_length;
     ct_sim_take_over(ct_sim_hear, device.architecture);
     ct_sim_watch_lines(ct_sim_hear_line);
-    device.executor_count = usable_core_count();
+    ct_sim_serve_long_launches(count_free_cores, note_progress);
+    device.executor_count = (int)ct_count_cores();
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "support/host_memory.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -266,6 +267,30 @@ static bool must_give_up(const progress *plan)
     return ct_interruption() || plan->crew->has_failed || (deadline > 0 && ct_now() > deadline);
 }
 
+static void share_cores(const ct_crew *crew)
+{
+    unsigned busy = 0;
+    for (int i = 0; i < crew->worker_count; ++i)
+        busy += crew->workers[i].process.pid &&
+                (crew->workers[i].received < crew->workers[i].sent || !crew->workers[i].is_ready);
+    for (int i = 0; busy && i < crew->worker_count; ++i)
+        if (crew->workers[i].process.pid)
+            crew->workers[i].process.shared->workload.busy_others = busy - 1;
+}
+
+void ct_crew_describe_launches(const ct_crew *crew, ct_text *text)
+{
+    uint64_t ended = 0, count = 0;
+    for (int i = 0; i < crew->worker_count; ++i) {
+        if (crew->workers[i].process.pid) {
+            ended += crew->workers[i].process.shared->workload.ended_blocks;
+            count += crew->workers[i].process.shared->workload.block_count;
+        }
+    }
+    if (count)
+        ct_text_printf(text, "; %" PRIu64 " of %" PRIu64 " blocks simulated", ended, count);
+}
+
 /* Waits for something to happen, and deals with it. */
 static void await_events(progress *plan)
 {
@@ -366,6 +391,7 @@ bool ct_crew_run(ct_crew *crew, const ct_batch *batch)
     crew->in_sandbox = batch->in_sandbox;
     while (!must_give_up(&plan) && (jobs_waiting(&plan) || has_jobs_out(crew))) {
         distribute_jobs(&plan);
+        share_cores(crew);
         await_events(&plan);
     }
     for (int i = 0; i < crew->worker_count; ++i)

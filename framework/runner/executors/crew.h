@@ -49,6 +49,9 @@ void ct_crew_run_in_process(ct_crew *crew, const ct_batch *batch);
 /* Takes note of what ct_shared_open_backend left. */
 void ct_crew_note_device(ct_crew *crew, const ct_shared *shared);
 
+/* Appends how far the long launches have come, if any are running. */
+void ct_crew_describe_launches(const ct_crew *crew, ct_text *text);
+
 /* Adds a case to `interrupted`. */
 void ct_crew_note_interrupted(ct_crew *crew, const ct_record *record);
 

@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 #include "runner/records/record.h"
+#include "support/cores.h"
 
 enum { CT_RING_SIZE = 16 };
 
@@ -15,6 +16,7 @@ typedef struct {
     ct_device device;
     bool cannot_open;
     ct_fault fault;
+    ct_workload workload;
     ct_record ring[CT_RING_SIZE];
 } ct_shared;
 

@@ -98,7 +98,10 @@ static bool finish_job(void *context, size_t job, const ct_record *record)
 static void show_progress(void *context)
 {
     const run_state *run = context;
-    ct_console_progress(run->console, run->results);
+    ct_text launches = {0};
+    ct_crew_describe_launches(&run->crew, &launches);
+    ct_console_progress(run->console, run->results, ct_text_string(&launches));
+    ct_text_free(&launches);
 }
 
 static void run_batch(run_state *run, bool in_sandbox)

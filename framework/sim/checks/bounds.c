@@ -71,8 +71,14 @@ static void on_misalign(void *reports, const ct_sim_step *step)
     ct_text_free(&text);
 }
 
+static ct_sim_observer fork_check(void *reports, bool *has_doubt)
+{
+    return ct_sim_bounds_observer(ct_sim_fork_reports(reports, has_doubt));
+}
+
 ct_sim_observer ct_sim_bounds_observer(ct_sim_reports *reports)
 {
-    static const ct_sim_callbacks callbacks = {.stray = on_stray, .misalign = on_misalign};
+    static const ct_sim_callbacks callbacks = {
+        .stray = on_stray, .misalign = on_misalign, .fork = fork_check, .free_fork = free};
     return (ct_sim_observer){&callbacks, reports};
 }

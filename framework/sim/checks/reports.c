@@ -41,9 +41,24 @@ static void add(ct_sim_reports *reports, size_t *count, ct_text *list, const cha
         ct_text_printf(list, "%s%s", list->length ? "\n" : "", text);
 }
 
+ct_sim_reports *ct_sim_fork_reports(const ct_sim_reports *reports, bool *has_doubt)
+{
+    ct_sim_reports *fork = ct_sim_zeros(sizeof *fork);
+    fork->settings = reports->settings;
+    fork->has_doubt = has_doubt;
+    return fork;
+}
+
+static bool takes(const ct_sim_reports *reports, ct_sim_check check)
+{
+    if (reports->has_doubt)
+        *reports->has_doubt |= !reports->settings.is_off[check];
+    return !reports->settings.is_off[check] && !reports->has_doubt;
+}
+
 void ct_sim_report(ct_sim_reports *reports, ct_sim_check check, const char *format, ...)
 {
-    if (reports->settings.is_off[check])
+    if (!takes(reports, check))
         return;
     ct_text text = {0};
     va_list arguments;
@@ -162,7 +177,7 @@ static bool is_excused(const ct_sim_reports *reports, ct_sim_check check, const 
 bool ct_sim_is_first_report(ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *one,
                             const ct_sim_place *other)
 {
-    if (reports->settings.is_off[check])
+    if (!takes(reports, check))
         return false;
     if (!is_excused(reports, check, one) && !is_excused(reports, check, other))
         return is_first_pair(reports, check, one, other);

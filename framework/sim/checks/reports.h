@@ -48,7 +48,12 @@ typedef struct {
     excuses;
     /* Changes whenever a fault that was passed over may have to be reported after all. */
     uint64_t round;
+    /* Unless it is NULL, any fault sets this, and is not reported. */
+    bool *has_doubt;
 } ct_sim_reports;
+
+/* For an observer's fork, which frees it. It has the same settings, and holds nothing. */
+ct_sim_reports *ct_sim_fork_reports(const ct_sim_reports *reports, bool *has_doubt);
 
 /* Adds a report, unless that check is off or the same text was reported before. */
 CT_PRINTF_(3)

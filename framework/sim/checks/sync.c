@@ -238,12 +238,26 @@ static void on_end_launch(void *state, const ct_sim_grid *grid)
     ct_sim_table_free(&check->verdicts);
 }
 
+static ct_sim_observer fork_check(void *state, bool *has_doubt)
+{
+    const ct_sim_sync *check = state;
+    return ct_sim_sync_observer(ct_sim_make_sync(ct_sim_fork_reports(check->reports, has_doubt)));
+}
+
+static void free_fork(void *state)
+{
+    free(((ct_sim_sync *)state)->reports);
+    ct_sim_free_sync(state);
+}
+
 ct_sim_observer ct_sim_sync_observer(ct_sim_sync *check)
 {
     static const ct_sim_callbacks callbacks = {.end_launch = on_end_launch,
                                                .execute = on_execute,
                                                .await_rest_of_warp = on_await_rest_of_warp,
-                                               .sync_error = on_sync_error};
+                                               .sync_error = on_sync_error,
+                                               .fork = fork_check,
+                                               .free_fork = free_fork};
     return (ct_sim_observer){&callbacks, check};
 }
 

@@ -29,6 +29,7 @@ static void run_passes(ct_sim_decoder *decoder)
         ct_sim_mark_polls,
         ct_sim_mark_idioms,
         ct_sim_find_footprint,
+        ct_sim_judge_independence,
         ct_sim_assign_rows,
         ct_sim_assign_access_caches,
         ct_sim_finish_instructions,

@@ -48,6 +48,33 @@ void ct_sim_assign_access_caches(ct_sim_decoder *decoder)
     }
 }
 
+static bool keeps_to_itself(const ct_sim_instruction *now)
+{
+    const ct_sim_site *site = &now->site;
+    const bool may_be_global = now->space == CT_SIM_GLOBAL || now->space == CT_SIM_GENERIC;
+    return ct_sim_is_plain_kind(now->kind) && now->kind != CT_SIM_CLOCK &&
+           now->kind != CT_SIM_AWAIT && now->kind != CT_SIM_FENCE && !site->is_poll &&
+           !site->is_observing && !site->acquires && !site->releases && !site->is_arrival &&
+           !site->is_compare_and_swap &&
+           !(now->kind == CT_SIM_LOAD && site->scope != CT_SIM_WEAK &&
+             (may_be_global || !site->is_volatile));
+}
+
+/* Blocks share the heap. */
+void ct_sim_judge_independence(ct_sim_decoder *decoder)
+{
+    ct_sim_kernel *kernel = decoder->kernel;
+    kernel->has_independent_blocks = true;
+    for (size_t at = 0; at < kernel->code.count; ++at)
+        kernel->has_independent_blocks &= keeps_to_itself(&kernel->code.items[at]);
+    for (size_t index = 0; index < kernel->routines.count; ++index) {
+        const ct_sim_function *function = kernel->routines.items[index].function;
+        kernel->has_independent_blocks &= function->has_body ||
+                                          ct_sim_is(function->name, "vprintf") ||
+                                          ct_sim_is(function->name, "__assertfail");
+    }
+}
+
 void ct_sim_finish_instructions(ct_sim_decoder *decoder)
 {
     const ct_sim_kernel *kernel = decoder->kernel;

@@ -40,6 +40,6 @@ ct_sim_pass ct_sim_find_footprint;
 ct_sim_pass ct_sim_assign_rows;
 
 /* finish.c: sets what the machine and the checks look up for each instruction. */
-ct_sim_pass ct_sim_assign_access_caches, ct_sim_finish_instructions;
+ct_sim_pass ct_sim_judge_independence, ct_sim_assign_access_caches, ct_sim_finish_instructions;
 
 #endif

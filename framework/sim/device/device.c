@@ -158,6 +158,11 @@ bool ct_sim_fill(void *to, uint8_t byte, size_t bytes)
     return true;
 }
 
+uint64_t ct_sim_speculated_count(void)
+{
+    return counters.speculated_blocks;
+}
+
 uint64_t ct_sim_instruction_count(void)
 {
     return counters.instructions;

@@ -50,4 +50,7 @@ bool ct_sim_fill(void *to, uint8_t byte, size_t bytes);
 /* How many instructions threads have run in this process, each thread counted. */
 uint64_t ct_sim_instruction_count(void);
 
+/* How many blocks ran ahead of their turn, and did not have to run again. */
+uint64_t ct_sim_speculated_count(void);
+
 #endif

@@ -4,6 +4,8 @@
 #include "sim/fronts/inspection.h"
 #include "sim/runtime/queue.h"
 #include "sim/runtime/schedule.h"
+#include "sim/runtime/surroundings.h"
+#include "support/cores.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -79,6 +81,36 @@ static void read_schedule(void)
             refuse_setting("CT_SIM_SEED", "use a whole number below 2^64");
     }
     ct_sim_set_schedule(schedule, seed);
+}
+
+static unsigned thread_count;
+
+static unsigned count_threads(void)
+{
+    return thread_count ? thread_count : ct_count_cores();
+}
+
+/* The cursor goes back to the line's start, so that the next line replaces it. */
+static void show_progress(const char *kernel, uint64_t ended_blocks, uint64_t block_count)
+{
+    if (kernel)
+        fprintf(stderr, "%.30s: %" PRIu64 " of %" PRIu64 " blocks simulated", kernel, ended_blocks,
+                block_count);
+    fputs("\033[K\r", stderr);
+}
+
+static void read_threads(void)
+{
+    enum { MOST_THREADS = 1024 };
+    const char *value = setting("CT_SIM_THREADS");
+    if (value) {
+        char *end;
+        const long count = strtol(value, &end, 10);
+        if (*end || count < 1 || count > MOST_THREADS)
+            refuse_setting("CT_SIM_THREADS", "use a whole number from 1 to 1024");
+        thread_count = (unsigned)count;
+    }
+    ct_sim_serve_long_launches(count_threads, isatty(STDERR_FILENO) ? show_progress : NULL);
 }
 
 static void read_checks(void)
@@ -204,6 +236,7 @@ void ct_standalone_start(void)
     has_started = true;
     pthread_atfork(ct_runtime_before_fork, go_on_in_parent, go_on_in_child);
     read_schedule();
+    read_threads();
     read_checks();
 }
 

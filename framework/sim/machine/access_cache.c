@@ -101,7 +101,7 @@ bool ct_sim_learn_region(ct_sim_access_cache *cache, const ct_sim_warp *warp,
     return holds;
 }
 
-static bool do_all_ignore(const ct_sim_setup *setup, const ct_sim_region *region,
+bool ct_sim_do_all_ignore(const ct_sim_setup *setup, const ct_sim_region *region,
                           const ct_sim_access *access)
 {
     const uint64_t begin = region->start - region->origin;
@@ -121,10 +121,10 @@ void ct_sim_offer_to_ignore(ct_sim_access_cache *cache, const ct_sim_warp *warp,
     ct_sim_block_slot *slot = warp->slot;
     if (!cache->was_asked) {
         cache->was_asked = true;
-        cache->is_ignored = do_all_ignore(&warp->machine->setup, &cache->region, access);
+        cache->is_ignored = ct_sim_do_all_ignore(&warp->machine->setup, &cache->region, access);
     } else if (cache->variable_bit & ~slot->asked) {
         slot->asked |= cache->variable_bit;
-        if (do_all_ignore(&warp->machine->setup, &cache->region, access))
+        if (ct_sim_do_all_ignore(&warp->machine->setup, &cache->region, access))
             slot->ignored |= cache->variable_bit;
     }
 }

@@ -38,6 +38,9 @@ bool ct_sim_learn_shape(ct_sim_access_cache *cache, const ct_sim_access *access,
 bool ct_sim_learn_region(ct_sim_access_cache *cache, const ct_sim_warp *warp,
                          const ct_sim_access *access, uint64_t lowest);
 
+bool ct_sim_do_all_ignore(const ct_sim_setup *setup, const ct_sim_region *region,
+                          const ct_sim_access *access);
+
 /* Asks the observers about the cache's region, unless they have been asked. */
 void ct_sim_offer_to_ignore(ct_sim_access_cache *cache, const ct_sim_warp *warp,
                             const ct_sim_access *access);

@@ -95,6 +95,8 @@ static ct_sim_frame plan_frame(const ct_sim_warp *warp, ct_sim_group group, unsi
  * overflow. */
 static bool has_stack_for(ct_sim_warp *warp, const ct_sim_step *step, uint32_t depth, size_t bytes)
 {
+    if (warp->machine->is_speculative)
+        return ct_sim_abandon(warp->machine);
     const ct_sim_surroundings *gpu = warp->machine->grid.launch->surroundings;
     const ct_sim_limits limits = gpu ? gpu->ask_limits(gpu) : (ct_sim_limits){0};
     const unsigned lead = (unsigned)__builtin_ctz(step->threads);

@@ -237,8 +237,14 @@ typedef struct {
     bool is_late, is_arrival;
 } ct_sim_miscount;
 
-/* Each gets its observer's state first. Any of them may be NULL. */
+/* One state serves one launch at a time. */
 typedef struct {
+    const struct ct_sim_callbacks *on;
+    void *state;
+} ct_sim_observer;
+
+/* Each gets its observer's state first. Any of them may be NULL. */
+typedef struct ct_sim_callbacks {
     void (*begin_launch)(void *state, const ct_sim_grid *grid);
     /* Also when the kernel cannot go on, and then some blocks have not ended. */
     void (*end_launch)(void *state, const ct_sim_grid *grid);
@@ -296,13 +302,19 @@ typedef struct {
      * completed, or the phase of the cluster's barrier. */
     void (*order_async)(void *state, const ct_sim_step *step, uint32_t count);
     void (*miscount)(void *state, const ct_sim_miscount *miscount);
-} ct_sim_callbacks;
 
-/* One state serves one launch at a time. */
-typedef struct {
-    const ct_sim_callbacks *on;
-    void *state;
-} ct_sim_observer;
+    /* Other threads may run independent blocks before their turn, if each observer has `fork`. It
+     * gives a new observer for such a thread, or {0} if none is needed. That one follows all but
+     * global memory, takes what is read there to be defined, and reports nothing: it sets
+     * `*has_doubt`, and the block runs again in its turn.
+     *
+     * Otherwise the first observer hears, in that turn, only of the block's beginning and end, its
+     * barriers and __syncwarps, and its global accesses, which have no `rows`. Before that it must
+     * `confirm` that each read and update meets only defined bytes. */
+    ct_sim_observer (*fork)(void *state, bool *has_doubt);
+    void (*free_fork)(void *state);
+    bool (*confirm)(void *state, const ct_sim_access *access);
+} ct_sim_callbacks;
 
 /* Appends "thread 5 of block 2", with (x, y, z) where the launch has more than one axis. */
 void ct_sim_name_thread(ct_text *text, const unsigned grid[3], const unsigned block[3],

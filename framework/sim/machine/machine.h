@@ -10,6 +10,8 @@ typedef struct {
     uint64_t instructions;
     /* What the clock has gained beyond a tick for each warp's instruction. */
     uint64_t clock_gain;
+    /* Blocks that ran ahead of their turn, and were committed. */
+    uint64_t speculated_blocks;
 } ct_sim_counters;
 
 typedef struct {

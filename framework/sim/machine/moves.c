@@ -30,9 +30,11 @@ static void store(ct_sim_warp *warp, ct_sim_access *access)
     ct_sim_row room[CT_SIM_WIDEST_ACCESS / 4];
     access->values = ct_sim_pack_rows(access, warp->registers.file, room);
     ct_sim_announce_access(warp, access);
+    const bool is_deferred = ct_sim_is_deferred(warp, access->space);
     if (machine->is_suspicious && !machine->has_changed)
-        machine->has_changed = would_change(access);
-    ct_sim_write_bytes(access, access->storage, access->values);
+        machine->has_changed = is_deferred || would_change(access);
+    if (!is_deferred)
+        ct_sim_write_bytes(access, access->storage, access->values);
     access->values = NULL;
 }
 
@@ -124,6 +126,9 @@ void ct_sim_move(ct_sim_warp *warp, ct_sim_access *access)
         ct_sim_announce_access(warp, access);
         if (access->rows)
             ct_sim_read_rows(access, access->storage, warp->registers.file);
+    } else if (ct_sim_is_deferred(warp, access->space)) {
+        warp->machine->has_changed = true;
+        ct_sim_announce_access(warp, access);
     } else if (access->bytes == 4) {
         update(warp, access, 4, true);
     } else if (access->bytes == CT_SIM_WIDEST_ACCESS) {

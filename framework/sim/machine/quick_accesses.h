@@ -129,7 +129,8 @@ CT_SIM_INLINE bool ct_sim_move_words(ct_sim_warp *warp, const ct_sim_instruction
     const ct_sim_row *packed = ct_sim_pack_words(file, now->rows + 2, words, room);
     if (!cache->is_ignored)
         ct_sim_announce_words(warp, now, lowest, packed);
-    ct_sim_write_words(at, packed, words, cache, warp->machine->is_descending);
+    if (!ct_sim_is_deferred(warp, cache->region.space))
+        ct_sim_write_words(at, packed, words, cache, warp->machine->is_descending);
     return true;
 }
 

@@ -99,6 +99,8 @@ typedef struct ct_sim_machine {
     uint8_t poison;
     /* Which of the threads that write one address comes last. */
     bool is_descending;
+    /* It runs blocks before their turn, and leaves global memory as it is; see log.h. */
+    bool is_speculative;
     /* Some thread has called alloca. */
     bool has_moved_stacks;
     struct ct_sim_access_cache *access_caches;
@@ -154,6 +156,12 @@ CT_SIM_INLINE ct_sim_access_kind ct_sim_access_kind_of(const ct_sim_instruction 
                                                : CT_SIM_UPDATE;
 }
 
+/* Whether the access is only announced, to be made in its block's turn. */
+CT_SIM_INLINE bool ct_sim_is_deferred(const ct_sim_warp *warp, ct_sim_space space)
+{
+    return warp->machine->is_speculative && space == CT_SIM_GLOBAL;
+}
+
 /* Each file calls only those that come before it here. */
 
 /* groups.c */
@@ -168,6 +176,8 @@ void ct_sim_wake(ct_sim_warp *warp);
 void ct_sim_move_row(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, uint32_t from);
 /* Gives threads a value that is defined, though it came from no row. */
 void ct_sim_put(ct_sim_warp *warp, const ct_sim_step *step, uint32_t row, uint32_t value);
+/* Ends a speculative machine's block, which will run again in its turn. Always gives false. */
+bool ct_sim_abandon(ct_sim_machine *machine);
 /* Ends the launch, naming the step's first thread and its line. Always gives false. */
 CT_PRINTF_(4)
 bool ct_sim_stop(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_status status,

@@ -13,9 +13,17 @@ void ct_sim_put(ct_sim_warp *warp, const ct_sim_step *step, uint32_t row, uint32
     ct_sim_set(&warp->registers.file[row], value, step->threads);
 }
 
+bool ct_sim_abandon(ct_sim_machine *machine)
+{
+    machine->problem->status = CT_SIM_STUCK;
+    return false;
+}
+
 bool ct_sim_stop(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_status status,
                  const char *format, ...)
 {
+    if (warp->machine->is_speculative)
+        return ct_sim_abandon(warp->machine);
     ct_text text = {0};
     va_list arguments;
     va_start(arguments, format);

@@ -123,6 +123,10 @@ static void describe(ct_text *text, ct_sim_warp *warp, const ct_sim_group *group
 void ct_sim_report_stuck(ct_sim_machine *machine, ct_sim_block_slot *const *slots, size_t count,
                          const char *what)
 {
+    if (machine->is_speculative) {
+        ct_sim_abandon(machine);
+        return;
+    }
     ct_text text = {0};
     ct_sim_table shown = {0};
     for (size_t slot = 0; slot < count; ++slot) {

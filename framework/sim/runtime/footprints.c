@@ -51,10 +51,15 @@ static bool is_for_system(const ct_sim_step *step)
                                 "sys"));
 }
 
+static bool is_hosts(const ct_sim_access *access)
+{
+    return access->space == CT_SIM_GLOBAL && access->allocation->kind >= CT_SIM_MANAGED;
+}
+
 static void on_access(void *state, const ct_sim_access *access)
 {
     ct_runtime_footprint *self = state;
-    if (access->space != CT_SIM_GLOBAL || access->allocation->kind < CT_SIM_MANAGED)
+    if (!is_hosts(access))
         return;
     const ct_sim_instruction *now = access->step.instruction;
     const bool is_write = access->kind != CT_SIM_READ;
@@ -83,10 +88,26 @@ static void on_transfer(void *state, ct_sim_allocation *allocation, size_t offse
     add(self, allocation->address + offset, bytes, NULL, is_write);
 }
 
+static bool can_ignore(void *state, const ct_sim_access *access, uint64_t begin, uint64_t end)
+{
+    (void)state, (void)begin, (void)end;
+    return !is_hosts(access);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a callback. */
+static ct_sim_observer need_no_fork(void *state, bool *has_doubt)
+{
+    (void)state, (void)has_doubt;
+    return (ct_sim_observer){0};
+}
+
 ct_sim_observer ct_runtime_footprint_observer(ct_runtime_footprint *footprint)
 {
-    static const ct_sim_callbacks callbacks = {
-        .access = on_access, .fence = on_fence, .transfer = on_transfer};
+    static const ct_sim_callbacks callbacks = {.access = on_access,
+                                               .can_ignore = can_ignore,
+                                               .fork = need_no_fork,
+                                               .fence = on_fence,
+                                               .transfer = on_transfer};
     return (ct_sim_observer){&callbacks, footprint};
 }
 

@@ -19,7 +19,24 @@ typedef struct {
     const ct_runtime_function *function;
     const ct_sim_launch *launch;
     ct_sim_limits limits;
+    /* When its progress is next shown, or 0; and whether it has been. */
+    double next_showing;
+    bool was_shown;
 } running_kernel;
+
+static unsigned count_one(void)
+{
+    return 1;
+}
+
+static unsigned (*thread_counter)(void) = count_one;
+static ct_sim_progress_watcher *progress_watcher;
+
+void ct_sim_serve_long_launches(unsigned (*count_threads)(void), ct_sim_progress_watcher *watcher)
+{
+    thread_counter = count_threads;
+    progress_watcher = watcher;
+}
 
 static double seconds_now(void)
 {
@@ -94,16 +111,31 @@ static bool await_host(unsigned count)
     return has_free_thread() && seconds_now() - start < HOST_PATIENCE_SECONDS;
 }
 
+static void show_progress(const ct_sim_surroundings *surroundings, uint64_t ended, uint64_t count)
+{
+    const double first_delay = 1, interval = 0.25, now = seconds_now();
+    running_kernel *self = (running_kernel *)surroundings;
+    if (!self->next_showing)
+        self->next_showing = now + first_delay;
+    if (!progress_watcher || now < self->next_showing)
+        return;
+    self->next_showing = now + interval;
+    self->was_shown = true;
+    progress_watcher(self->function->kernel->routines.items[0].name, ended, count);
+}
+
 void ct_runtime_run_kernel(const ct_runtime_function *function, ct_sim_launch launch,
                            ct_sim_problem *problem)
 {
-    running_kernel self = {{(size_t)ct_runtime_gpu()->multiprocessors,
-                            ct_runtime_get(CT_RUNTIME_HEAP_BYTES), ask_limits, await_host, linger},
-                           function,
-                           &launch,
-                           {0}};
+    running_kernel self = {.surroundings = {(size_t)ct_runtime_gpu()->multiprocessors,
+                                            ct_runtime_get(CT_RUNTIME_HEAP_BYTES), ask_limits,
+                                            await_host, linger, thread_counter, show_progress},
+                           .function = function,
+                           .launch = &launch};
     launch.surroundings = &self.surroundings;
     ct_runtime_schedule_launch(&launch);
     ct_sim_run(function->kernel, &launch, problem);
+    if (self.was_shown)
+        progress_watcher(NULL, 0, 0);
     ct_runtime_tally_resources(function, &launch);
 }

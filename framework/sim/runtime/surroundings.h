@@ -8,4 +8,11 @@
 void ct_runtime_run_kernel(const ct_runtime_function *function, ct_sim_launch launch,
                            ct_sim_problem *problem);
 
+/* It gets NULL and zeros when the launch has ended. */
+typedef void ct_sim_progress_watcher(const char *kernel, uint64_t ended_blocks,
+                                     uint64_t block_count);
+
+/* Says how many threads a long launch may use, and who hears of its progress; that may be NULL. */
+void ct_sim_serve_long_launches(unsigned (*count_threads)(void), ct_sim_progress_watcher *watcher);
+
 #endif

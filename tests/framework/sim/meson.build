@@ -47,6 +47,7 @@ foreach name, words : {
   'debug': ['checks/language.cu', '-G', '-w'],
   'fast': ['checks/language.cu', '--use_fast_math'],
   'runtime': ['runtime/kernels.cu'],
+  'threads': ['threads/launches.cu'],
   'traffic': ['traffic/patterns.cu'],
   'asynchrony': ['runtime/asynchrony.cu', '-Xcompiler=-g1'],
   'limits': ['runtime/limits.cu', '-Xcompiler=-g1'],
@@ -106,6 +107,13 @@ script_tests += {
   'sim_checks': {'script': files('checks/test_checks.py'), 'depends': kernel_programs, 'suite': ['sim']},
   'sim_intrinsics': {'script': files('instructions/test_intrinsics.py'), 'depends': lacks, 'suite': ['sim']},
   'sim_runtime': {'script': files('runtime/test_runtime.py'), 'depends': runtime_programs, 'suite': ['sim']},
+}
+script_tests += {
+  'sim_threads': {
+    'script': files('threads/test_threads.py'),
+    'depends': executable('sim-threads', sim_objects['threads'], link_language: 'c', kwargs: on_sim),
+    'suite': ['sim'],
+  },
 }
 hopper_trials = executable(
   'sim-hopper',

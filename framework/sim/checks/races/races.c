@@ -135,8 +135,9 @@ static bool may_race(const ct_sim_races *races, const ct_sim_access *access)
     const ct_sim_block *block = access->step.block;
     if (access->space == CT_SIM_SHARED)
         return ct_sim_is_in(ct_sim_class_of(access), order_of(races, block)->recorded_classes);
-    return access->kind != CT_SIM_READ || !is_alone(&races->timeline) ||
-           ct_sim_may_write(block->grid, access->allocation);
+    const bool is_fork = races->reports->has_doubt;
+    return !is_fork && (access->kind != CT_SIM_READ || !is_alone(&races->timeline) ||
+                        ct_sim_may_write(block->grid, access->allocation));
 }
 
 static void on_access(void *state, const ct_sim_access *access)
@@ -167,6 +168,18 @@ static void on_transfer(void *state, ct_sim_allocation *allocation, size_t offse
     ct_sim_visit_transfer(&visit, offset, offset + bytes);
 }
 
+static ct_sim_observer fork_check(void *state, bool *has_doubt)
+{
+    const ct_sim_races *races = state;
+    return ct_sim_race_observer(ct_sim_make_races(ct_sim_fork_reports(races->reports, has_doubt)));
+}
+
+static void free_fork(void *state)
+{
+    free(((ct_sim_races *)state)->reports);
+    ct_sim_free_races(state);
+}
+
 ct_sim_observer ct_sim_race_observer(ct_sim_races *races)
 {
     static const ct_sim_callbacks callbacks = {.begin_launch = on_begin_launch,
@@ -175,6 +188,8 @@ ct_sim_observer ct_sim_race_observer(ct_sim_races *races)
                                                .end_block = on_end_block,
                                                .access = on_access,
                                                .can_ignore = can_ignore,
+                                               .fork = fork_check,
+                                               .free_fork = free_fork,
                                                .transfer = on_transfer,
                                                .fence = on_fence,
                                                .spin_again = on_spin_again,

@@ -255,12 +255,57 @@ static __attribute__((noinline)) void follow_any_access(ct_sim_undefined *check,
         *CT_SIM_ADD(check->spoiled) = access->allocation;
 }
 
+static bool is_beyond_fork(const ct_sim_undefined *check, const ct_sim_access *access)
+{
+    return check->reports->has_doubt && access->space == CT_SIM_GLOBAL;
+}
+
+static void follow_in_fork(ct_sim_undefined *check, const ct_sim_access *access)
+{
+    const ct_sim_warp_marks *warp = ct_sim_marks_of_warp(check, &access->step);
+    if (!warp->followed_count)
+        return;
+    *check->reports->has_doubt |= brings_undefined(warp, access);
+    if (access->kind != CT_SIM_WRITE)
+        read_marks(check, access, NULL);
+}
+
+/* For a write that a fork has found to be defined. */
+static void follow_logged_write(const ct_sim_undefined *check, const ct_sim_access *access)
+{
+    ct_sim_marks *marks = ct_sim_marks_of(check, access->allocation, false);
+    if (marks)
+        for_each_run(access, marks, ct_sim_define_bytes);
+}
+
+bool ct_sim_confirm_defined(void *state, const ct_sim_access *access)
+{
+    ct_sim_marks *marks = ct_sim_marks_of(state, access->allocation, false);
+    if (!marks || is_all_known(access, marks))
+        return true;
+    for (uint32_t threads = access->step.threads; threads;) {
+        const ct_sim_run_of_threads run = ct_sim_next_run(access, &threads);
+        if (ct_sim_host_can_write(access->allocation) && access->kind == CT_SIM_READ)
+            ct_sim_notice_host_writes(access->allocation, marks, run.begin, run.end - run.begin);
+        if (ct_sim_first_undefined(marks, run.begin, run.end) < run.end)
+            return false;
+    }
+    return true;
+}
+
 /* Most accesses are reads that meet no undefined value, by warps that hold none. */
 void ct_sim_follow_access(void *state, const ct_sim_access *access)
 {
     ct_sim_undefined *check = state;
-    if (!access->rows)
+    if (!access->rows) {
+        if (access->kind == CT_SIM_WRITE)
+            follow_logged_write(check, access);
         return;
+    }
+    if (is_beyond_fork(check, access)) {
+        follow_in_fork(check, access);
+        return;
+    }
     const ct_sim_block_marks *block = check->blocks.items[access->step.block->slot];
     if (access->kind == CT_SIM_READ && !block->warps[access->step.warp].followed_count) {
         const ct_sim_marks *marks = access->space == CT_SIM_SHARED
@@ -280,6 +325,8 @@ bool ct_sim_can_skip_access(void *state, const ct_sim_access *access, uint64_t b
     if (access->space == CT_SIM_SHARED)
         return !block->grid->kernel->facts.has_pipelines && block->grid->cluster_size == 1 &&
                ct_sim_are_all_known(check->blocks.items[block->slot]->shared, begin, end);
+    if (is_beyond_fork(check, access))
+        return true;
     if (ct_sim_may_write(block->grid, access->allocation))
         return false;
     ct_sim_marks *marks = ct_sim_marks_of(check, access->allocation, false);

@@ -146,6 +146,19 @@ static void on_exchange(void *state, const ct_sim_exchange *exchange)
     ct_sim_follow_exchange(state, exchange);
 }
 
+static ct_sim_observer fork_check(void *state, bool *has_doubt)
+{
+    const ct_sim_undefined *check = state;
+    return ct_sim_undefined_observer(
+        ct_sim_make_undefined(ct_sim_fork_reports(check->reports, has_doubt)));
+}
+
+static void free_fork(void *state)
+{
+    free(((ct_sim_undefined *)state)->reports);
+    ct_sim_free_undefined(state);
+}
+
 ct_sim_observer ct_sim_undefined_observer(ct_sim_undefined *check)
 {
     static const ct_sim_callbacks callbacks = {.end_launch = on_end_launch,
@@ -159,6 +172,9 @@ ct_sim_observer ct_sim_undefined_observer(ct_sim_undefined *check)
                                                .end_async = ct_sim_follow_transfer,
                                                .access = ct_sim_follow_access,
                                                .can_ignore = ct_sim_can_skip_access,
+                                               .fork = fork_check,
+                                               .free_fork = free_fork,
+                                               .confirm = ct_sim_confirm_defined,
                                                .access_stack = ct_sim_follow_stack_access};
     return (ct_sim_observer){&callbacks, check};
 }

@@ -132,6 +132,7 @@ void ct_sim_follow_transfer(void *state, const ct_sim_async *async, bool complet
 /* accesses.c: the observer's callbacks. */
 void ct_sim_follow_access(void *state, const ct_sim_access *access);
 bool ct_sim_can_skip_access(void *state, const ct_sim_access *access, uint64_t begin, uint64_t end);
+bool ct_sim_confirm_defined(void *state, const ct_sim_access *access);
 void ct_sim_follow_stack_access(void *state, const ct_sim_access *access);
 
 #endif

@@ -1,0 +1,45 @@
+/* What chooses the blocks and warps that run next. */
+#ifndef CT_SIM_MACHINE_SCHEDULER_H
+#define CT_SIM_MACHINE_SCHEDULER_H
+
+#include "sim/machine/state.h"
+
+typedef struct {
+    ct_sim_machine machine;
+    /* The running ones come first. */
+    CT_SIM_LIST(ct_sim_block_slot *) slots;
+    size_t running_count, resident_limit;
+    /* Blocks run one at a time, in any order among each `resident_limit` of them. */
+    bool is_one_at_a_time;
+    /* A GPU would hold no more. */
+    bool is_full;
+    /* How many blocks have started. */
+    uint64_t turn;
+    uint64_t draw_count;
+    /* Since memory last changed: rounds, warps' turns, and a state that may come again. */
+    uint64_t quiet_rounds, quiet_turns, remembered;
+    /* NULL until the kernel seems stuck. */
+    bool *steering_rows;
+    /* How often it has waited for the host since then, and whether that was the last chance. */
+    unsigned host_waits;
+    bool is_host_done;
+    /* The count of instructions when the surroundings last heard of the launch's progress. */
+    uint64_t reported_instructions;
+} ct_sim_scheduler;
+
+/* rounds.c. For a scheduler whose machine has its grid, its setup and its arguments. */
+void ct_sim_open_scheduler(ct_sim_scheduler *self);
+void ct_sim_close_scheduler(ct_sim_scheduler *self);
+
+/* The number of the block that starts after `turn` others. */
+uint64_t ct_sim_block_in_turn(const ct_sim_scheduler *self, uint64_t turn);
+
+/* While blocks run one at a time, it runs the next one; else all that are left. */
+void ct_sim_run_blocks(ct_sim_scheduler *self);
+
+void ct_sim_note_progress(ct_sim_scheduler *self);
+
+/* speculation.c. Runs the blocks that are left, or some of them, on several threads. */
+void ct_sim_speculate(ct_sim_scheduler *self, unsigned thread_count);
+
+#endif
