@@ -4,6 +4,7 @@
  * which only logs what they do to global memory. The launch's own thread commits the logs in order,
  * and runs batches too when it has none to commit. A block runs again in its turn if it found a
  * fault, printed, or read something that an earlier block has changed since. */
+#include "sim/machine/access_cache.h"
 #include "sim/machine/log.h"
 
 #include <signal.h>
@@ -173,6 +174,17 @@ static bool could_omit(speculation *self, ct_sim_allocation *allocation)
     return !is_needed;
 }
 
+/* The blocks that have run show which inputs the rest are likely to read. */
+static void ask_about_inputs(speculation *self)
+{
+    const ct_sim_machine *machine = &self->scheduler->machine;
+    for (uint32_t index = 0; index < machine->kernel->access_cache_count; ++index) {
+        ct_sim_allocation *allocation = machine->access_caches[index].region.allocation;
+        if (allocation && !ct_sim_may_write(&machine->grid, allocation))
+            (void)could_omit(self, allocation);
+    }
+}
+
 /* Gives whether speculation should go on. */
 static bool commit(speculation *self, const batch *next)
 {
@@ -297,6 +309,7 @@ void ct_sim_speculate(ct_sim_scheduler *scheduler, unsigned thread_count)
                         .next_turn = scheduler->turn,
                         .batch_size = batch_size};
     self.batches = ct_sim_zeros(self.capacity * sizeof *self.batches);
+    ask_about_inputs(&self);
     run_threads(&self, thread_count);
     for (size_t index = 0; index < self.capacity; ++index) {
         free(self.batches[index].log.entries);

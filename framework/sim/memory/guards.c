@@ -193,8 +193,9 @@ bool ct_sim_renew_guards(void)
     take_lock();
     for (ct_sim_touch *touch = touches; touch < touches + touch_count; ++touch) {
         const uintptr_t page = (uintptr_t)touch->start - (uintptr_t)touch->start % page_bytes;
-        if (touch->first && !touch->is_closed)
+        if (touch->first && touch->is_old && !touch->is_closed)
             touch->is_closed = protect(page, page + page_bytes, PROT_NONE);
+        touch->is_old = true;
     }
     const bool is_polled = has_seen_poll;
     atomic_flag_clear(&lock);

@@ -28,12 +28,15 @@ typedef struct {
     const char *before;
     /* Its page has been protected again, and will get another touch. */
     bool is_closed;
+    /* It was there at the last renewal. A newer access may have yet to be tried again, and a second
+     * fault would make it look like a poll. */
+    bool is_old;
 } ct_sim_touch;
 
 /* Guards the pages that hold some bytes of an allocation which has no guard yet. */
 void ct_sim_guard(const ct_sim_allocation *allocation, uint64_t start, uint64_t end);
 
-/* Protects the pages that were touched again. True if one instruction has read one byte after each
+/* Protects the pages of old touches again. True if one instruction has read one byte after each
  * of two such renewals, as a poll does. */
 bool ct_sim_renew_guards(void);
 
