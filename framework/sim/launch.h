@@ -42,6 +42,8 @@ typedef struct {
     /* Never CT_SCHEDULE_MIXED. The seed also varies the poison in shared and local memory. */
     ct_schedule schedule;
     uint64_t seed;
+    /* Nobody chose that schedule, so others may be tried too. */
+    bool is_mixed;
     /* Called now and then in a long launch with a line that is running, so that a timeout can name
      * it; may be NULL. */
     void (*note_line)(const char *file, int line);

@@ -2,6 +2,7 @@
 sim_sources = files(
   'call_site.c',
   'device/device.c',
+  'device/rehearsal.c',
   'kernel.c',
   'memory/filled.c',
   'memory/guards.c',

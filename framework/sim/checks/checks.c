@@ -22,6 +22,8 @@ void ct_sim_free_checks(ct_sim_checks *checks)
     ct_sim_free_sync(checks->sync);
     ct_sim_free_undefined(checks->undefined);
     ct_sim_free_races(checks->races);
+    if (checks->rehearsed_races)
+        ct_sim_free_races(checks->rehearsed_races);
     free(checks->pipelines);
     ct_sim_free_reports(&checks->reports);
     free(checks);

@@ -13,6 +13,8 @@
 typedef struct {
     ct_sim_reports reports;
     ct_sim_races *races;
+    /* NULL until the first rehearsal. */
+    ct_sim_races *rehearsed_races;
     ct_sim_undefined *undefined;
     ct_sim_sync *sync;
     ct_sim_coverage *coverage;

@@ -2,6 +2,7 @@
 #include "sim/device/device.h"
 
 #include "sim/decoder/decode.h"
+#include "sim/device/rehearsal.h"
 #include "sim/machine/machine.h"
 
 static ct_sim_counters counters;
@@ -110,6 +111,8 @@ bool ct_sim_run(ct_sim_kernel *kernel, const ct_sim_launch *launch, ct_sim_probl
     const ct_sim_setup setup = present_setup(kernel->facts.has_pipelines);
     if (mutation.trial.kind != CT_TRIAL_NONE)
         return ct_sim_execute_in_trial(&mutation, kernel, &numbered, setup, problem);
+    if (launch->is_mixed)
+        ct_sim_rehearse(ct_sim_device_checks(), kernel, numbered);
     return ct_sim_execute(kernel, &numbered, &setup, problem);
 }
 

@@ -184,7 +184,7 @@ bool ct_sim_call_builtin(ct_sim_warp *warp, const ct_sim_step *step, const ct_si
                     {"malloc", allocate},
                     {"__cuda_syscall_aligned_malloc", allocate},
                     {"free", release}};
-    if (warp->machine->is_speculative)
+    if (warp->machine->is_speculative || warp->machine->setup.is_rehearsal)
         return ct_sim_abandon(warp->machine);
     for (size_t index = 0; index < sizeof builtins / sizeof *builtins; ++index) {
         if (!ct_sim_is(routine->function->name, builtins[index].name))

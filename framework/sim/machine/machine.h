@@ -22,6 +22,8 @@ typedef struct {
     ct_sim_counters *counters;
     /* If not 0, a kernel that takes the count of instructions past this is stuck. */
     uint64_t last_instruction;
+    /* It stops before it does anything that the host could notice. */
+    bool is_rehearsal;
 } ct_sim_setup;
 
 /* False if the kernel could not go on. The machine keeps nothing between launches, so threads may

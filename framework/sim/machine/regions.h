@@ -78,7 +78,7 @@ CT_SIM_INLINE bool ct_sim_find_global(const ct_sim_warp *warp, uint64_t address,
                                       ct_sim_region *found)
 {
     ct_sim_allocation *allocation = ct_sim_allocation_near(address);
-    if (!allocation)
+    if (!allocation || (warp->machine->setup.is_rehearsal && allocation->kind >= CT_SIM_MANAGED))
         return false;
     *found = (ct_sim_region){
         CT_SIM_GLOBAL,     allocation,          NULL, allocation->storage, allocation->address,

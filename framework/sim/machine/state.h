@@ -176,7 +176,7 @@ void ct_sim_wake(ct_sim_warp *warp);
 void ct_sim_move_row(ct_sim_warp *warp, const ct_sim_step *step, uint32_t to, uint32_t from);
 /* Gives threads a value that is defined, though it came from no row. */
 void ct_sim_put(ct_sim_warp *warp, const ct_sim_step *step, uint32_t row, uint32_t value);
-/* Ends a speculative machine's block, which will run again in its turn. Always gives false. */
+/* Ends a rehearsal, or a speculative block, which will run again. Always gives false. */
 bool ct_sim_abandon(ct_sim_machine *machine);
 /* Ends the launch, naming the step's first thread and its line. Always gives false. */
 CT_PRINTF_(4)

@@ -33,6 +33,7 @@ static ct_schedule at_turn(uint64_t turn)
 void ct_runtime_schedule_launch(ct_sim_launch *launch)
 {
     launch->schedule = at_turn(choices.launches);
+    launch->is_mixed = choices.schedule == CT_SCHEDULE_MIXED;
     launch->note_line = line_watcher;
     launch->seed = ct_hash(choices.seed, choices.launches++);
 }

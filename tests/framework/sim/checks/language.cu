@@ -162,6 +162,19 @@ KERNEL(lock_within_a_warp) // run: 2 32, gives: 64 0 0 0
     atomicExch(flags, 0);
 }
 
+// The write after the lock races only if its block has the lock first. FAULTY chooses that block.
+KERNEL(write_after_a_lock)
+{
+    while (atomicCAS(flags, 0, 1) != 0) {
+    }
+    __threadfence();
+    data[1] += data[0] + 1;
+    __threadfence();
+    atomicExch(flags, 0);
+    if (blockIdx.x == FAULTY)
+        data[0] = 10;
+}
+
 // With the checks off, the copy's data comes only with the wait.
 KERNEL(late_copy)
 {

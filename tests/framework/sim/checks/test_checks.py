@@ -97,6 +97,17 @@ class Checks(unittest.TestCase):
             )
             self.assertEqual(result.stdout, f"cudaSuccess: {last} 0 0 0\n")
 
+    def test_a_lock_hides_no_race_by_the_order_in_which_two_blocks_take_it(self):
+        for version, kind_order in (("right", "reverse"), ("faulty", "forward")):
+            with self.subTest(version):
+                self.assert_silent(run("write_after_a_lock", version, "21", schedule=kind_order))
+                self.assertIn("data[0] = 10", run("write_after_a_lock", version, "21").stderr)
+
+    def test_a_rehearsal_leaves_no_trace(self):
+        result = run("lock_within_a_warp", "right", ["2", "4"])
+        self.assert_silent(result)
+        self.assertIn(": 8 0 0 0", result.stdout)
+
     def test_an_excused_race_is_counted(self):
         lines = (HERE / "races.cu").read_text().splitlines()
         line = next(n for n, text in enumerate(lines, 1) if "data[threadIdx.x] += 1" in text)
