@@ -56,7 +56,7 @@ static ct_sim_word options_of(const char *start, const entry_header *entry)
     (ct_runtime_ptx)                                                                             \
     {                                                                                            \
         .why_none = reason ". Configure and build it afresh under `cuterion sim`. If the build " \
-                           "names nvcc by its full path, give that -arch=sm_80"                  \
+                           "names nvcc by its full path, have it use plain nvcc, or -arch=sm_80" \
     }
 
 /* Text may end within four bytes, and strncmp stops there. */

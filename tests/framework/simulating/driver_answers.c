@@ -60,6 +60,46 @@ static void ask_before_any_context(void)
     SHOW(number);
 }
 
+static CUresult find_device(const char *format, int first, int then, int last)
+{
+    char id[64];
+    snprintf(id, sizeof id, format, first, then, last);
+    return cuDeviceGetByPCIBusId(&number, id);
+}
+
+static void ask_about_bus_ids(void)
+{
+    int domain, bus, slot;
+    cuDeviceGetAttribute(&domain, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 0);
+    cuDeviceGetAttribute(&bus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 0);
+    cuDeviceGetAttribute(&slot, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 0);
+    ASK(find_device("%x:%x:%x.0", domain, bus, slot));
+    ASK(find_device("%08x:%02x:%02x", domain, bus, slot));
+    ASK(find_device("%x:%x:%x.0", domain + 77, bus, slot));
+    ASK(cuDeviceGetByPCIBusId(&number, "none"));
+}
+
+/* Wrappers retain it, make it current and release it, and then ask about it. */
+static void ask_about_a_released_primary_context(void)
+{
+    unsigned long long id;
+    cuDevicePrimaryCtxRetain(&context, 0);
+    cuCtxSetCurrent(context);
+    ASK(cuDevicePrimaryCtxRelease(0));
+    ASK(cuCtxGetCurrent(&other));
+    SHOW(other == context);
+    ASK(cuCtxGetDevice(&number));
+    ASK(cuCtxGetFlags(&flags));
+    ASK(cuCtxGetApiVersion(context, &flags));
+    ASK(cuCtxGetId(context, &id));
+    ASK(cuCtxSynchronize());
+    ASK(cuMemAlloc(&memory, 4));
+    ASK(cuStreamCreate(&stream, 0));
+    ASK(cuCtxPushCurrent(context));
+    ASK(cuCtxPopCurrent(&other));
+    ASK(cuCtxSetCurrent(NULL));
+}
+
 static void ask_about_contexts(void)
 {
     ASK(cuDevicePrimaryCtxRetain(&context, 0));
@@ -158,6 +198,11 @@ static void ask_about_modules(void)
     ASK(cuFuncGetParamInfo(function, 1, &offset, &bytes));
     SHOW(offset);
     ASK(cuFuncGetParamInfo(function, 2, &offset, &bytes));
+    CUfunction listed[2] = {0};
+    ASK(cuModuleGetFunctionCount(NULL, module));
+    ASK(cuModuleGetFunctionCount(&flags, module));
+    ASK(cuModuleEnumerateFunctions(listed, 2, module));
+    SHOW(flags == 1 && listed[0] == function && !listed[1]);
 #endif
 }
 
@@ -232,6 +277,110 @@ static void ask_about_launches(void)
     SHOW(last_word());
 }
 
+static void keep_last_word(void *kept)
+{
+    *(unsigned *)kept = ((const unsigned *)pointer)[3];
+}
+
+static unsigned kept_word;
+
+static unsigned word_after(CUgraphExec executable)
+{
+    cuGraphLaunch(executable, stream);
+    cuStreamSynchronize(stream);
+    return kept_word;
+}
+
+static void ask_about_graphs(void)
+{
+    unsigned char step = 2;
+    CUgraph graph, clone;
+    CUgraphNode filling, adding, joining, copying, keeping;
+    CUgraphExec executable;
+    CUgraphExecUpdateResultInfo update;
+    CUgraphNodeType type;
+    cuMemHostAlloc(&pointer, sizeof words, 0);
+    const CUDA_MEMSET_NODE_PARAMS fill = {memory, 0, 9, 4, 4, 1};
+    CUDA_KERNEL_NODE_PARAMS kernel = {function, 1, 1, 1, 3, 1, 1, 0, (void *[]){&step, &memory}};
+    const CUDA_MEMCPY3D box = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                               .srcDevice = memory,
+                               .dstMemoryType = CU_MEMORYTYPE_HOST,
+                               .dstHost = pointer,
+                               .WidthInBytes = sizeof words,
+                               .Height = 1,
+                               .Depth = 1};
+    const CUDA_HOST_NODE_PARAMS host = {keep_last_word, &kept_word};
+    ASK(cuGraphCreate(&graph, 1));
+    ASK(cuGraphCreate(&graph, 0));
+    ASK(cuGraphAddMemsetNode(&filling, graph, NULL, 0, &fill, context));
+    ASK(cuGraphAddKernelNode(&adding, graph, &filling, 1, NULL));
+    ASK(cuGraphAddKernelNode(&adding, graph, &filling, 1, &kernel));
+    ASK(cuGraphAddEmptyNode(&joining, graph, &adding, 1));
+    ASK(cuGraphAddMemcpyNode(&copying, graph, &joining, 1, NULL, context));
+    ASK(cuGraphAddMemcpyNode(&copying, graph, &joining, 1, &box, context));
+    ASK(cuGraphAddHostNode(&keeping, graph, NULL, 0, &host));
+#if CUDA_VERSION >= 13000
+    cuGraphAddDependencies(graph, &copying, &keeping, NULL, 1);
+#else
+    cuGraphAddDependencies(graph, &copying, &keeping, 1);
+#endif
+    ASK(cuGraphNodeGetType(copying, &type));
+    SHOW(type);
+    ASK(cuGraphInstantiate(&executable, graph, 0));
+    ASK(cuGraphUpload(executable, stream));
+    SHOW(word_after(executable));
+    kernel.blockDimX = 4;
+    ASK(cuGraphExecKernelNodeSetParams(executable, adding, &kernel));
+    ASK(cuGraphExecKernelNodeSetParams(executable, copying, &kernel));
+    SHOW(word_after(executable));
+    step = 7;
+    ASK(cuGraphKernelNodeSetParams(adding, &kernel));
+    ASK(cuGraphClone(&clone, graph));
+    ASK(cuGraphGetNodes(clone, NULL, &bytes));
+    SHOW(bytes);
+    ASK(cuGraphExecUpdate(executable, clone, &update));
+    SHOW(word_after(executable));
+    ASK(cuGraphAddEmptyNode(&joining, clone, NULL, 0));
+    ASK(cuGraphExecUpdate(executable, clone, &update));
+    SHOW(update.result);
+}
+
+/* Some calls take the context from their handle. */
+static void ask_with_no_current_context(void)
+{
+    CUlibrary library;
+    CUkernel kernel;
+    CUgraph graph = NULL;
+    CUgraphNode node;
+    CUgraphExec executable;
+    CUlinkState link;
+    CUevent event;
+    cuLibraryLoadData(&library, ptx, NULL, NULL, 0, NULL, NULL, 0);
+    cuLibraryGetKernel(&kernel, library, "add");
+    cuCtxSetCurrent(NULL);
+    ASK(cuModuleGetFunction(&function, module, "add"));
+    ASK(cuModuleGetGlobal(&address, &bytes, module, "base"));
+    ASK(cuLibraryGetGlobal(&address, &bytes, library, "base"));
+    ASK(cuKernelGetFunction(&(CUfunction){0}, kernel));
+    ASK(cuOccupancyMaxActiveBlocksPerMultiprocessor(&number, function, 32, 0));
+    ASK(cuOccupancyMaxPotentialBlockSize(&second, &number, function, NULL, 0, 0));
+    ASK(cuOccupancyAvailableDynamicSMemPerBlock(&bytes, function, 1, 32));
+    ASK(cuMemGetAddressRange(&address, &bytes, memory));
+    ASK(cuMemHostGetFlags(&flags, pointer));
+    ASK(cuMemsetD32(memory, 0, 1));
+    ASK(cuMemsetD32Async(memory, 0, 1, stream));
+    ASK(cuMemcpyDtoH(words, memory, 4));
+    ASK(cuMemcpy((CUdeviceptr)words, memory, 4));
+    ASK(launch(function, 4, (void *[]){&flags, &memory}, NULL));
+    ASK(cuEventCreate(&event, 0));
+    ASK(cuLinkCreate(0, NULL, NULL, &link));
+    ASK(cuGraphCreate(&graph, 0));
+    ASK(cuGraphAddEmptyNode(&node, graph, NULL, 0));
+    ASK(cuGraphInstantiate(&executable, graph, 0));
+    cuCtxSetCurrent(context);
+    cuCtxSynchronize();
+}
+
 static void ask_for_calls(void)
 {
     CUdriverProcAddressQueryResult found;
@@ -257,9 +406,13 @@ int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     ask_before_any_context();
+    ask_about_bus_ids();
+    ask_about_a_released_primary_context();
     ask_about_contexts();
     ask_about_memory();
     ask_about_modules();
     ask_about_launches();
+    ask_about_graphs();
+    ask_with_no_current_context();
     ask_for_calls();
 }

@@ -28,6 +28,19 @@ int main(int count, char **words)
     cuLaunchKernel(kernel, 1, 1, 1, 64, 1, 1, 0, 0, (void *[]){&out}, 0);
 }
 """
+HINTING = """#include <cuda.h>
+int main(void)
+{
+    const CUstreamAttrID policy = CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY;
+    CUcontext context; CUstream first, second; CUstreamAttrValue copied = {0};
+    cuInit(0); cuDevicePrimaryCtxRetain(&context, 0); cuCtxSetCurrent(context);
+    cuStreamCreate(&first, 0); cuStreamCreate(&second, 0);
+    cuStreamSetAttribute(first, policy, &(CUstreamAttrValue){.syncPolicy = CU_SYNC_POLICY_YIELD});
+    cuStreamCopyAttributes(second, first);
+    cuStreamGetAttribute(second, policy, &copied);
+    return copied.syncPolicy != CU_SYNC_POLICY_YIELD;
+}
+"""
 DRAWING = """int cudaGraphicsGLRegisterBuffer(void **, unsigned, unsigned);
 int main(int count, char **words)
 {
@@ -48,8 +61,14 @@ class Fronts(unittest.TestCase):
         answers = sim(compile_c(HERE / "driver_answers.c", "-lcuda", "-lcudart")).stdout
         known = recorded("driver_answers.txt")
         if "cuFuncGetParamInfo" not in answers:
-            known = re.sub(r"(?m)^(cuFuncGetParamInfo|offset).*\n", "", known)
+            known = re.sub(
+                r"(?m)^(cuFuncGetParamInfo|offset|.*(FunctionCount|listed)).*\n", "", known
+            )
         self.assertEqual(answers, known)
+
+    def test_a_stream_keeps_the_drivers_attributes(self):
+        (PROJECT / "hinting.c").write_text(HINTING)
+        self.assertEqual(sim(compile_c(PROJECT / "hinting.c", "-lcuda")).returncode, 0)
 
     def test_the_libraries_answer_and_are_checked(self):
         need_header("cublas_v2.h")

@@ -187,7 +187,10 @@ cudaError_t cudaDeviceGetPCIBusId(char *id, int length, int device)
 cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *id)
 {
     REQUIRE(id, cudaErrorInvalidValue);
-    REQUIRE(strcmp(id, BUS_ID) == 0, cudaErrorInvalidDevice);
+    /* Every part of BUS_ID is 0. Each may be of any width, and the first or last may be left out.
+     */
+    REQUIRE(strchr(id, ':'), cudaErrorInvalidValue);
+    REQUIRE(!id[strspn(id, "0:.")], cudaErrorInvalidDevice);
     return answer(device, 0);
 }
 

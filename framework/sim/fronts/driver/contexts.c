@@ -205,13 +205,18 @@ CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *activ
     return CUDA_SUCCESS;
 }
 
-/* NULL stands for the current context. */
+static CUcontext or_current(CUcontext context)
+{
+    return context ? context : current();
+}
+
+/* The primary context keeps its device and its flags after its last release. */
 static CUresult check_question(CUcontext context, const void *answer)
 {
-    context = context ? context : current();
+    context = or_current(context);
     REQUIRE(answer, CUDA_ERROR_INVALID_VALUE);
     REQUIRE(context, CUDA_ERROR_INVALID_CONTEXT);
-    REQUIRE(is_active(context), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    REQUIRE(context == &primary || is_active(context), CUDA_ERROR_CONTEXT_IS_DESTROYED);
     return CUDA_SUCCESS;
 }
 
@@ -227,7 +232,8 @@ CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 {
     ENTER_DRIVER();
     TRY(check_question(context, id));
-    *id = (context ? context : current())->id;
+    REQUIRE(is_active(or_current(context)), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+    *id = or_current(context)->id;
     return CUDA_SUCCESS;
 }
 
@@ -235,6 +241,7 @@ CUresult cuCtxGetApiVersion(CUcontext context, unsigned *version)
 {
     ENTER_DRIVER();
     TRY(check_question(context, version));
+    REQUIRE(is_active(or_current(context)), CUDA_ERROR_INVALID_CONTEXT);
     *version = CONTEXT_API_VERSION;
     return CUDA_SUCCESS;
 }
@@ -251,6 +258,7 @@ CUresult cuCtxSynchronize_v2(CUcontext context)
 {
     ENTER_DRIVER();
     TRY(check_question(context, &context));
+    REQUIRE(is_active(or_current(context)), CUDA_ERROR_CONTEXT_IS_DESTROYED);
     return ct_driver_result(cudaDeviceSynchronize());
 }
 

@@ -3,6 +3,7 @@
 #include "sim/fronts/driver/call.h"
 #include "sim/fronts/image.h"
 #include "sim/fronts/link.h"
+#include "sim/ptx/module.h"
 #include "sim/runtime/handles.h"
 
 #include <string.h>
@@ -79,6 +80,25 @@ static CUresult get_function(void *answer, const void *handle, const char *name)
     REQUIRE(status != CT_SIM_BAD_FUNCTION, CUDA_ERROR_NOT_FOUND);
     TRY(status);
     *(const void **)answer = function->handle;
+    return CUDA_SUCCESS;
+}
+
+/* Counts the kernels, and gives as many as there is room for. */
+static CUresult list_kernels(const void *handle, void *kernels, unsigned room, unsigned *count)
+{
+    ct_runtime_module *module = ct_runtime_object_of(&modules, handle);
+    REQUIRE(module, CUDA_ERROR_INVALID_HANDLE);
+    REQUIRE(count && (kernels || !room), CUDA_ERROR_INVALID_VALUE);
+    const ct_sim_module *all = ct_runtime_declarations_of(ct_runtime_function_named(module, ""));
+    *count = 0;
+    for (size_t index = 0; index < all->functions.count; ++index) {
+        const ct_sim_function *each = &all->functions.items[index];
+        if (!each->is_kernel || !each->has_body || (*count)++ >= room)
+            continue;
+        __attribute__((cleanup(ct_text_free))) ct_text name = {0};
+        ct_text_append(&name, each->name.text, each->name.length);
+        TRY(get_function((void **)kernels + *count - 1, handle, ct_text_string(&name)));
+    }
     return CUDA_SUCCESS;
 }
 
@@ -236,8 +256,16 @@ TWIN(cuModuleGetFunction, (CUfunction *function, CUmodule module, const char *na
      ENTER_DRIVER(), get_function(function, module, name))
 TWIN(cuLibraryGetKernel, (CUkernel *kernel, CUlibrary library, const char *name), ENTER_DRIVER(),
      get_function(kernel, library, name))
+TWIN(cuModuleGetFunctionCount, (unsigned *count, CUmodule module), ENTER_DRIVER(),
+     list_kernels(module, NULL, 0, count))
+TWIN(cuLibraryGetKernelCount, (unsigned *count, CUlibrary library), ENTER_DRIVER(),
+     list_kernels(library, NULL, 0, count))
+TWIN(cuModuleEnumerateFunctions, (CUfunction *functions, unsigned room, CUmodule module),
+     ENTER_DRIVER(), list_kernels(module, functions, room, &(unsigned){0}))
+TWIN(cuLibraryEnumerateKernels, (CUkernel *kernels, unsigned room, CUlibrary library),
+     ENTER_DRIVER(), list_kernels(library, kernels, room, &(unsigned){0}))
 TWIN(cuModuleGetGlobal, (CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name),
-     ENTER(), get_global(address, bytes, module, name))
+     ENTER_DRIVER(), get_global(address, bytes, module, name))
 TWIN(cuLibraryGetGlobal, (CUdeviceptr *address, size_t *bytes, CUlibrary library, const char *name),
      ENTER(), get_global(address, bytes, library, name))
 TWIN(cuLibraryGetManaged, (CUdeviceptr *address, size_t *bytes, CUlibrary library, const char *name),

@@ -1,4 +1,4 @@
-/* Streams, events, and graphs that are captured from them. */
+/* Streams, events, and the capture of graphs. */
 #include "sim/fronts/driver/call.h"
 
 /* Early toolkits have no green contexts. */
@@ -37,6 +37,14 @@ TWIN(cuStreamGetId, (CUstream stream, unsigned long long *id), ENTER_ON(stream),
 TWIN(cuStreamGetDevice, (CUstream stream, CUdevice *device), ENTER_ON(stream),
      cudaStreamGetDevice(stream, device))
 #endif
+TWIN(cuStreamGetAttribute, (CUstream stream, CUstreamAttrID id, CUstreamAttrValue *value),
+     ENTER_ON(stream),
+     cudaStreamGetAttribute(stream, (cudaLaunchAttributeID)id, (cudaLaunchAttributeValue *)value))
+TWIN(cuStreamSetAttribute, (CUstream stream, CUstreamAttrID id, const CUstreamAttrValue *value),
+     ENTER_ON(stream),
+     cudaStreamSetAttribute(stream, (cudaLaunchAttributeID)id, (const cudaLaunchAttributeValue *)value))
+TWIN(cuStreamCopyAttributes, (CUstream to, CUstream from), ENTER_ON(to),
+     cudaStreamCopyAttributes(to, from))
 TWIN(cuStreamWaitEvent, (CUstream stream, CUevent event, unsigned flags), ENTER_ON(stream),
      cudaStreamWaitEvent(stream, event, flags))
 TWIN(cuLaunchHostFunc, (CUstream stream, CUhostFn function, void *data), ENTER_ON(stream),
@@ -73,10 +81,4 @@ TWIN(cuStreamGetCaptureInfo_v3,
                                              (unsigned long long *)id, graph, nodes,
                                              (const cudaGraphEdgeData **)edges, count))
 #endif
-TWIN(cuGraphInstantiateWithFlags, (CUgraphExec *executable, CUgraph graph, unsigned long long flags),
-     ENTER(), cudaGraphInstantiateWithFlags(executable, graph, flags))
-TWIN(cuGraphLaunch, (CUgraphExec executable, CUstream stream), ENTER_ON(stream),
-     cudaGraphLaunch(executable, stream))
-TWIN(cuGraphExecDestroy, (CUgraphExec executable), ENTER_DRIVER(), cudaGraphExecDestroy(executable))
-TWIN(cuGraphDestroy, (CUgraph graph), ENTER_DRIVER(), cudaGraphDestroy(graph))
 /* clang-format on */
