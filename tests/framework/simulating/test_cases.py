@@ -29,7 +29,8 @@ class Cases(unittest.TestCase):
                 self.assertEqual(
                     verdicts, [("FAILED", "racy"), ("OK", "sound"), ("FAILED", "racy_again")]
                 )
-                self.assertRegex(result.stdout, r"kernels.cu:\d+: Failure\nrace in")
+                places = re.findall(r"([\w.]+):\d+: Failure\nrace in", result.stdout)
+                self.assertEqual(places, ["kernels.cu"] * 2)
 
     def test_catch2(self):
         # Until version 3 it was one header.
@@ -53,7 +54,7 @@ class Cases(unittest.TestCase):
         result = sim(*script)
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stderr, "race in .*\n  replay: cuterion sim ./main racy\n")
-        self.assertEqual(sim("--no-check=races", *script).returncode, 0)
+        self.assertEqual(sim("--no-check=races,undefined", *script).returncode, 0)
 
     def test_each_process_adds_to_the_coverage(self):
         (PROJECT / "counts.info").write_text("stale")

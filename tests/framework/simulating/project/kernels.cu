@@ -17,7 +17,7 @@ __global__ void reverse_kernel(int *out, bool has_barrier)
     tile[threadIdx.x] = (int)threadIdx.x * scale() + offset; /* the write */
     if (has_barrier)
         __syncthreads();
-    out[threadIdx.x] = tile[mirrored((int)threadIdx.x)];
+    out[threadIdx.x] = atomicAdd(&tile[mirrored((int)threadIdx.x)], 0); /* in a header */
     if (threadIdx.x == 0)
         printf("in kernels.cu\n");
 }
