@@ -8,6 +8,7 @@ sim_sources += files(
   'races/clock.c',
   'races/clusters.c',
   'races/dependents.c',
+  'races/filter.c',
   'races/flags.c',
   'races/history.c',
   'races/marks.c',

@@ -96,7 +96,8 @@ typedef struct {
     uint8_t element_bytes;
     bool is_signed;
     /* Thread N is at `first + N * stride`, where the stride is 0 or `bytes`; or, if `offsets` is
-     * not NULL, at `offsets[N]`. The first may lie outside if thread 0 takes no part. */
+     * not NULL, at `offsets[N]`. The first may lie outside if thread 0 takes no part; in `offsets`,
+     * such a thread is where some other is. */
     uint64_t first;
     uint32_t stride;
     const uint64_t *offsets;

@@ -24,6 +24,9 @@ typedef struct {
     bool looks_back;
     /* It has a griddepcontrol. */
     bool has_dependency;
+    /* Of its narrowest access that may be shared; 0 if those cannot be filtered. */
+    uint32_t filtered_bytes;
+    bool has_shared_volatile;
     /* By instruction, the classes of shared access from there to the next whole barrier; NULL if
      * barriers do not part them. */
     unsigned *phases;
@@ -77,6 +80,28 @@ typedef struct {
     /* Something may order some lanes of a warp and not others. */
     bool tells_lanes_apart;
 } ct_sim_visit;
+
+/* It has yet to be given its memory. */
+static inline ct_sim_visit ct_sim_visit_for(struct ct_sim_races *races, const ct_sim_access *access)
+{
+    ct_sim_block_order *order = races->slots.items[access->step.block->slot];
+    return (ct_sim_visit){.races = races,
+                          .access = access,
+                          .order = order,
+                          .class = ct_sim_class_of(access),
+                          .warp = access->step.warp,
+                          .sync_time = order->warps[access->step.warp].sync_time};
+}
+
+static inline void ct_sim_use_blocks_memory(ct_sim_visit *visit)
+{
+    ct_sim_block_order *order = visit->order;
+    if (!order->shared)
+        order->shared = ct_sim_make_shadow(&visit->races->timeline,
+                                           visit->access->step.block->grid->shared_bytes);
+    visit->shadow = order->shared;
+    visit->horizon = (ct_sim_record)order->barrier_time << CT_SIM_TIME_SHIFT;
+}
 
 static inline void ct_sim_use_allocation(ct_sim_visit *visit, ct_sim_allocation *allocation)
 {
@@ -149,6 +174,11 @@ void ct_sim_visit_transfer(ct_sim_visit *self, uint64_t begin, uint64_t end);
 
 /* Only records, as the step's first thread's. */
 void ct_sim_record_range(ct_sim_visit *self, const ct_sim_step *step, uint64_t begin, uint64_t end);
+
+/* filter.c. True if an access to shared memory needs no visit, at least for now. */
+bool ct_sim_filter_out(struct ct_sim_races *races, const ct_sim_access *access);
+/* It may be NULL. */
+void ct_sim_free_filter(struct ct_sim_filter *filter);
 
 /* Whether an access may head an acquire pattern. Nobody can wait for a result that is not used. */
 static inline bool ct_sim_takes_value(const ct_sim_access *access)

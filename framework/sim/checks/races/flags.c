@@ -75,7 +75,8 @@ static void acquire(const flag_use *use, bool is_locking)
         const int level = found->serial ? CT_SIM_FOR_BLOCK : CT_SIM_FOR_DEVICE;
         if (found->has_only_reads) {
             if (found->bytes & bytes && is_look_back(use) && visit->access->kind == CT_SIM_READ &&
-                use->site->is_poll && found->time >= visit->races->timeline.start)
+                use->site->is_poll && found->time >= visit->races->timeline.start &&
+                ct_sim_clock_at(use->warp->finished_reads, found->key) < found->time)
                 ct_sim_join_clocks(visit->shadow->clocks, &use->warp->finished_reads, found->clock);
             continue;
         }
@@ -244,9 +245,14 @@ static void store(const flag_use *use)
     release(use, give_up_lock(use));
     visit->races->was_sequence_ended |= held && !holds_release(use);
     if (is_look_back(use)) {
+        ct_sim_tick(visit->order, 0);
         ct_sim_release *added = CT_SIM_ADD(*releases_of(use));
         *added = (ct_sim_release){
-            .bytes = bytes_of(use), .time = visit->order->now, .has_only_reads = true};
+            .bytes = bytes_of(use),
+            .time = visit->order->now,
+            .has_only_reads = true,
+            .key = ct_sim_key_of(visit->order->serial, CT_SIM_FIRST_FLAG_KEY + visit->warp)};
+        ct_sim_raise_clock(visit->shadow->clocks, &added->clock, added->key, added->time);
         ct_sim_add_finished_reads(&added->clock, visit->order, visit->warp);
     }
 }

@@ -95,6 +95,7 @@ typedef struct {
      * them. The clock says nothing of other accesses. */
     ct_sim_clock *finished_reads;
     ct_sim_shadow *shared;
+    struct ct_sim_filter *filter;
     /* No other class of shared access can race before the next whole barrier. */
     unsigned recorded_classes;
     ct_sim_warp_order warps[CT_SIM_MOST_WARPS];
@@ -143,12 +144,13 @@ void ct_sim_add_fenced(ct_sim_clock **clock, ct_sim_block_order *order, uint32_t
 void ct_sim_add_finished_reads(ct_sim_clock **clock, const ct_sim_block_order *order,
                                uint32_t warp);
 
-/* In a clock, a block has a key for each thread, for each thread's bound copies, for each warp and
- * for itself. */
+/* In a clock, a block has a key for each thread, for each thread's bound copies, for each warp, for
+ * itself, and for the flags that each warp has stored. */
 enum {
     CT_SIM_FIRST_COPY_KEY = 1024,
     CT_SIM_FIRST_WARP_KEY = 2048,
-    CT_SIM_BLOCK_KEY = 2048 + CT_SIM_MOST_WARPS
+    CT_SIM_BLOCK_KEY = 2048 + CT_SIM_MOST_WARPS,
+    CT_SIM_FIRST_FLAG_KEY
 };
 
 static inline uint64_t ct_sim_key_of(uint32_t serial, uint32_t part)

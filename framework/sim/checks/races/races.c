@@ -27,6 +27,7 @@ static void on_end_launch(void *state, const ct_sim_grid *grid)
         ct_sim_block_order *order = races->slots.items[--races->slots.count];
         ct_sim_order_end_block(order);
         ct_sim_free_shadow(order->shared);
+        ct_sim_free_filter(order->filter);
         free(order->details);
         free(order);
     }
@@ -106,25 +107,14 @@ static bool is_alone(const ct_sim_timeline *timeline)
 
 static __attribute__((noinline)) void visit_access(ct_sim_races *races, const ct_sim_access *access)
 {
-    const ct_sim_step *step = &access->step;
-    ct_sim_allocation *allocation = access->space == CT_SIM_GLOBAL ? access->allocation : NULL;
-    ct_sim_block_order *order = order_of(races, step->block);
-    ct_sim_visit visit = {.races = races,
-                          .access = access,
-                          .order = order,
-                          .class = ct_sim_class_of(access),
-                          .warp = step->warp,
-                          .sync_time = order->warps[step->warp].sync_time};
-    if (allocation) {
-        ct_sim_use_allocation(&visit, allocation);
-    } else if (races->async && step->block->grid->cluster_size > 1) {
-        ct_sim_use_clusters_memory(&visit, access->peer ? access->peer : step->block);
-    } else {
-        if (!order->shared)
-            order->shared = ct_sim_make_shadow(&races->timeline, step->block->grid->shared_bytes);
-        visit.shadow = order->shared;
-        visit.horizon = (ct_sim_record)order->barrier_time << CT_SIM_TIME_SHIFT;
-    }
+    const ct_sim_block *block = access->step.block;
+    ct_sim_visit visit = ct_sim_visit_for(races, access);
+    if (access->space == CT_SIM_GLOBAL)
+        ct_sim_use_allocation(&visit, access->allocation);
+    else if (races->async && block->grid->cluster_size > 1)
+        ct_sim_use_clusters_memory(&visit, access->peer ? access->peer : block);
+    else
+        ct_sim_use_blocks_memory(&visit);
     ct_sim_visit_access(&visit);
     if (races->async)
         ct_sim_check_beside_async(&visit);
@@ -145,7 +135,10 @@ static void on_access(void *state, const ct_sim_access *access)
     ct_sim_races *races = state;
     if (access->step.instruction->site.is_spin)
         ct_sim_order_poll(order_of(races, access->step.block), &access->step);
-    if (may_race(races, access) && !races->timeline.is_exhausted)
+    if (!may_race(races, access) || races->timeline.is_exhausted)
+        return;
+    if (access->space != CT_SIM_SHARED || !races->traits.filtered_bytes ||
+        !ct_sim_filter_out(races, access))
         visit_access(races, access);
 }
 

@@ -53,6 +53,8 @@ typedef struct {
     bool is_withheld;
     /* It is a warp's `finished_reads`, and no release. */
     bool has_only_reads;
+    /* If so, its clock has this key at `time`, and so has any clock that it has been joined to. */
+    uint64_t key;
 } ct_sim_release;
 
 typedef CT_SIM_LIST(ct_sim_release) ct_sim_releases;

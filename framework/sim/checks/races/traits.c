@@ -57,6 +57,20 @@ static unsigned *find_phases(const ct_sim_kernel *kernel)
     return phases;
 }
 
+/* No barrier orders a copy or an asynchronous operation, and the filter forgets at barriers. */
+static uint32_t find_filtered_bytes(const ct_sim_kernel *kernel)
+{
+    uint32_t bytes = UINT8_MAX + 1;
+    for (size_t at = 0; at < kernel->code.count; ++at) {
+        const ct_sim_instruction *each = &kernel->code.items[at];
+        if (!ct_sim_is_plain_kind(each->kind) || each->kind == CT_SIM_COPY)
+            return 0;
+        if (shared_class_of(each) && each->bytes < bytes)
+            bytes = each->bytes;
+    }
+    return bytes > UINT8_MAX ? 0 : bytes;
+}
+
 static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
 {
     ct_sim_traits traits = {0};
@@ -68,6 +82,7 @@ static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
         const bool is_wide = each->site.scope == CT_SIM_DEVICE_SCOPE;
         traits.has_dependency |= each->kind == CT_SIM_ASYNC && (each->detail == CT_SIM_TRIGGER ||
                                                                 each->detail == CT_SIM_AWAIT_GRID);
+        traits.has_shared_volatile |= (shared_class_of(each) & CT_SIM_VOLATILE_CLASSES) != 0;
         has_barrier |= each->kind == CT_SIM_BARRIER;
         stores_flag |= is_wide && each->kind == CT_SIM_STORE;
         polls |= is_wide && each->kind == CT_SIM_LOAD && each->site.is_poll;
@@ -81,6 +96,7 @@ static ct_sim_traits find_traits(const ct_sim_kernel *kernel)
     }
     traits.looks_back = has_barrier && stores_flag && polls;
     traits.phases = has_phases ? find_phases(kernel) : NULL;
+    traits.filtered_bytes = find_filtered_bytes(kernel);
     return traits;
 }
 
@@ -95,8 +111,10 @@ void ct_sim_begin_traits(struct ct_sim_races *races, const ct_sim_grid *grid)
     races->traits = races->kernels.items[*number - 1];
     /* Kernels that touch no memory have no site, and share an entry. A block's barriers do not part
      * the accesses of its cluster. */
-    if (!races->timeline.episode->nearby_site || grid->cluster_size > 1)
+    if (!races->timeline.episode->nearby_site || grid->cluster_size > 1) {
         races->traits.phases = NULL;
+        races->traits.filtered_bytes = 0;
+    }
     /* A cluster's barrier, or a trigger, orders some blocks and leaves others out. */
     if (grid->cluster_size > 1 ||
         (races->traits.has_dependency && !races->timeline.episode->is_awaited))

@@ -8,21 +8,56 @@ static uint32_t distinct_threads(const ct_sim_access *access)
     return access->offsets || access->stride ? threads : threads & -threads;
 }
 
-static bool is_all_known(const ct_sim_access *access, const ct_sim_marks *marks)
+static bool is_span_known(const ct_sim_access *access, const ct_sim_marks *marks)
 {
     enum { SHORT_SPAN = 512 };
     const uint64_t begin = access->lowest, end = begin + access->span;
-    /* Neighbouring bytes may be taken in too, as that only costs a closer look. */
-    if (access->span &&
-        ((begin >= marks->known_begin && end <= marks->known_end) ||
-         (access->span <= SHORT_SPAN && ct_sim_first_unknown(marks, begin, end) == end)))
+    return access->span &&
+           ((begin >= marks->known_begin && end <= marks->known_end) ||
+            (access->span <= SHORT_SPAN && ct_sim_first_unknown(marks, begin, end) == end));
+}
+
+/* It is then quicker to take the threads one by one. Each is within one chunk. */
+static bool has_short_runs(const ct_sim_access *access)
+{
+    return access->offsets && __builtin_popcount(access->step.threads & ~access->followers) > 4;
+}
+
+CT_SIM_VECTORISED static bool is_all_known(const ct_sim_access *access, const ct_sim_marks *marks)
+{
+    if (is_span_known(access, marks))
         return true;
+    if (has_short_runs(access)) {
+        /* Threads that take no part have the lowest offset. */
+        uint64_t known = UINT64_MAX;
+        for (int thread = 0; thread < CT_SIM_WARP; ++thread)
+            known &= marks->known[access->offsets[thread] / CT_SIM_CHUNK_BYTES] >>
+                     access->offsets[thread] % CT_SIM_CHUNK_BYTES;
+        return !(~known & ct_sim_bits_for(0, access->bytes));
+    }
     for (uint32_t threads = distinct_threads(access); threads;) {
         const ct_sim_run_of_threads run = ct_sim_next_run(access, &threads);
         if (ct_sim_first_unknown(marks, run.begin, run.end) < run.end)
             return false;
     }
     return true;
+}
+
+CT_SIM_VECTORISED static void define(const ct_sim_access *access, ct_sim_marks *marks)
+{
+    if (!has_short_runs(access)) {
+        for (uint32_t threads = distinct_threads(access); threads;) {
+            const ct_sim_run_of_threads run = ct_sim_next_run(access, &threads);
+            ct_sim_define_bytes(marks, run.begin, run.end);
+        }
+        return;
+    }
+    const uint64_t bits = ct_sim_bits_for(0, access->bytes);
+    uint64_t *restrict known = marks->known;
+    for (int thread = is_span_known(access, marks) ? CT_SIM_WARP : 0; thread < CT_SIM_WARP;
+         ++thread)
+        known[access->offsets[thread] / CT_SIM_CHUNK_BYTES] |=
+            bits << access->offsets[thread] % CT_SIM_CHUNK_BYTES;
 }
 
 static void for_each_run(const ct_sim_access *access, ct_sim_marks *marks,
@@ -89,7 +124,7 @@ static void write_marks(const ct_sim_warp_marks *warp, const ct_sim_access *acce
     static const ct_sim_row zeros[CT_SIM_WIDEST_ACCESS / 4];
     if (!is_undefined) {
         if (marks->known)
-            for_each_run(access, marks, ct_sim_define_bytes);
+            define(access, marks);
         else
             ct_sim_write_bytes(access, marks->bits, (const char *)zeros);
         return;
@@ -275,7 +310,7 @@ static void follow_logged_write(const ct_sim_undefined *check, const ct_sim_acce
 {
     ct_sim_marks *marks = ct_sim_marks_of(check, access->allocation, false);
     if (marks)
-        for_each_run(access, marks, ct_sim_define_bytes);
+        define(access, marks);
 }
 
 bool ct_sim_confirm_defined(void *state, const ct_sim_access *access)
@@ -293,7 +328,7 @@ bool ct_sim_confirm_defined(void *state, const ct_sim_access *access)
     return true;
 }
 
-/* Most accesses are reads that meet no undefined value, by warps that hold none. */
+/* Most accesses meet no undefined value, by warps that hold none. */
 void ct_sim_follow_access(void *state, const ct_sim_access *access)
 {
     ct_sim_undefined *check = state;
@@ -307,11 +342,14 @@ void ct_sim_follow_access(void *state, const ct_sim_access *access)
         return;
     }
     const ct_sim_block_marks *block = check->blocks.items[access->step.block->slot];
-    if (access->kind == CT_SIM_READ && !block->warps[access->step.warp].followed_count) {
-        const ct_sim_marks *marks = access->space == CT_SIM_SHARED
-                                        ? block->shared
-                                        : ct_sim_marks_of(check, access->allocation, false);
-        if (!marks || is_all_known(access, marks))
+    if (access->kind != CT_SIM_UPDATE && !access->peer &&
+        !block->warps[access->step.warp].followed_count) {
+        ct_sim_marks *marks = access->space == CT_SIM_SHARED
+                                  ? block->shared
+                                  : ct_sim_marks_of(check, access->allocation, false);
+        if (marks && access->kind == CT_SIM_WRITE)
+            define(access, marks);
+        if (!marks || access->kind == CT_SIM_WRITE || is_all_known(access, marks))
             return;
     }
     follow_any_access(check, access);
