@@ -105,14 +105,14 @@ bool ct_sim_do_all_ignore(const ct_sim_setup *setup, const ct_sim_region *region
                           const ct_sim_access *access)
 {
     const uint64_t begin = region->start - region->origin;
+    bool all = true;
     for (size_t index = 0; index < setup->observer_count; ++index) {
         const ct_sim_observer *each = &setup->observers[index];
-        if (each->on->access &&
-            !(each->on->can_ignore &&
-              each->on->can_ignore(each->state, access, begin, begin + region->bytes)))
-            return false;
+        all &= !each->on->access ||
+               (each->on->can_ignore &&
+                each->on->can_ignore(each->state, access, begin, begin + region->bytes));
     }
-    return true;
+    return all;
 }
 
 void ct_sim_offer_to_ignore(ct_sim_access_cache *cache, const ct_sim_warp *warp,

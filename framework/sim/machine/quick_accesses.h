@@ -91,19 +91,19 @@ CT_SIM_INLINE void ct_sim_write_words(char *lowest, const ct_sim_row *packed, si
             memcpy(lowest + distances[thread], values + thread * words, 4 * words);
 }
 
-/* The next warps, or passes of a loop, are likely to go on as this one did from the last. A block
- * that is 16 wide has a neighbour that uses the next bytes of each row. */
+/* The next warps, or passes of a loop, are likely to go on as this one did from the last. Blocks
+ * that are 16 wide have neighbours that go on along each row. */
 CT_SIM_INLINE void ct_sim_look_ahead(const char *at, const ct_sim_access_cache *cache, size_t words)
 {
-    enum { STEPS_AHEAD = 4 };
-    const uintptr_t ahead = (uintptr_t)at + STEPS_AHEAD * cache->step;
+    enum { STEPS_AHEAD = 4, BLOCKS_AHEAD = 8 };
+    const uintptr_t ahead = (uintptr_t)at + STEPS_AHEAD * cache->step,
+                    beside = (uintptr_t)at + BLOCKS_AHEAD * words * sizeof(ct_sim_half_row);
     if (cache->shape == CT_SIM_IN_TURN) {
         ct_sim_prefetch(ahead, 2 * words);
     } else if (cache->halves[0] == CT_SIM_IN_TURN) {
         for (size_t half = 0; half < 2; ++half) {
             ct_sim_prefetch(ahead + cache->distances.of[half * CT_SIM_HALF], words);
-            ct_sim_prefetch((uintptr_t)at + cache->distances.of[half * CT_SIM_HALF] + 128 * words,
-                            words);
+            ct_sim_prefetch(beside + cache->distances.of[half * CT_SIM_HALF], words);
         }
     }
 }

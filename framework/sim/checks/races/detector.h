@@ -172,6 +172,10 @@ bool ct_sim_was_observed(const ct_sim_shadow *shadow, ct_sim_class class, ct_sim
 void ct_sim_visit_access(ct_sim_visit *self);
 void ct_sim_visit_transfer(ct_sim_visit *self, uint64_t begin, uint64_t end);
 
+/* The same for the usual global access: a plain one, by a whole warp, to whole lines that no other
+ * threads have used lately. False, with nothing recorded, for any other. */
+bool ct_sim_visit_quiet_lines(struct ct_sim_races *races, const ct_sim_access *access);
+
 /* Only records, as the step's first thread's. */
 void ct_sim_record_range(ct_sim_visit *self, const ct_sim_step *step, uint64_t begin, uint64_t end);
 

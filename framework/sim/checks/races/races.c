@@ -137,8 +137,10 @@ static void on_access(void *state, const ct_sim_access *access)
         ct_sim_order_poll(order_of(races, access->step.block), &access->step);
     if (!may_race(races, access) || races->timeline.is_exhausted)
         return;
-    if (access->space != CT_SIM_SHARED || !races->traits.filtered_bytes ||
-        !ct_sim_filter_out(races, access))
+    const bool is_done = access->space == CT_SIM_GLOBAL
+                             ? ct_sim_visit_quiet_lines(races, access)
+                             : races->traits.filtered_bytes && ct_sim_filter_out(races, access);
+    if (!is_done)
         visit_access(races, access);
 }
 

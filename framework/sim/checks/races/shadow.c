@@ -65,6 +65,18 @@ void *ct_sim_make_lines(const ct_sim_shadow *shadow, size_t bytes_each)
     return lines;
 }
 
+/* With a thread for every few words, most lines will be used. A page that is written first costs
+ * one fault, and one that is read first costs two. */
+void ct_sim_add_class(ct_sim_shadow *shadow, ct_sim_class class, uint64_t thread_count)
+{
+    enum { THREADS_FOR_A_LINE = 4, LINES_IN_A_PAGE = 4096 / sizeof(ct_sim_line) };
+    volatile ct_sim_line *lines = shadow->lines[class] = ct_sim_make_lines(shadow, sizeof *lines);
+    shadow->classes |= 1U << class;
+    if (thread_count >= THREADS_FOR_A_LINE * shadow->line_count)
+        for (size_t line = 0; line < shadow->line_count; line += LINES_IN_A_PAGE)
+            lines[line].overflow = 0;
+}
+
 static ct_sim_record *take_cells(ct_sim_shadow *shadow, unsigned depth)
 {
     void *spare = shadow->spare[depth];

@@ -103,6 +103,9 @@ ct_sim_shadow *ct_sim_renew_shadow(ct_sim_timeline *timeline, ct_sim_allocation 
 /* Zeros for each line, whose pages cost nothing until they are used. */
 void *ct_sim_make_lines(const ct_sim_shadow *shadow, size_t bytes_each);
 
+/* Gives it lines for that class, for work with that many threads. */
+void ct_sim_add_class(ct_sim_shadow *shadow, ct_sim_class class, uint64_t thread_count);
+
 /* Makes a plane deeper. */
 void ct_sim_split_plane(ct_sim_shadow *shadow, ct_sim_line *line, int plane, unsigned depth);
 

@@ -29,6 +29,24 @@ static unsigned count_alike(const ct_sim_access *access, uint32_t threads, unsig
     return count;
 }
 
+/* Scattered threads each miss the processor's cache twice, so all of those misses start at once. */
+ALWAYS_INLINE void prefetch_cells(const visit *self)
+{
+    enum { LEAST_SPAN = 1 << 16, LEAST_RUNS = 8 };
+    const ct_sim_access *access = self->access;
+    if (!access->offsets || access->span < LEAST_SPAN ||
+        __builtin_popcount(access->step.threads & ~access->followers) < LEAST_RUNS)
+        return;
+    for (uint32_t classes = self->rivals | 1U << self->class; classes;) {
+        ct_sim_line *lines = self->shadow->lines[ct_sim_next_thread(&classes)];
+        for (int lane = 0; lane < CT_SIM_WARP; ++lane)
+            __builtin_prefetch(&lines[access->offsets[lane] / CT_SIM_LINE_BYTES]);
+        for (int lane = 0; lane < CT_SIM_WARP; ++lane)
+            __builtin_prefetch(ct_sim_cell_at(&lines[access->offsets[lane] / CT_SIM_LINE_BYTES],
+                                              CT_SIM_LATEST, access->offsets[lane]));
+    }
+}
+
 static void visit_in_runs(const visit *self)
 {
     const ct_sim_access *access = self->access;
@@ -146,8 +164,8 @@ ALWAYS_INLINE void begin_visit(visit *self)
 {
     ct_sim_shadow *shadow = self->shadow;
     if (!ct_sim_is_in(self->class, shadow->classes)) {
-        shadow->lines[self->class] = ct_sim_make_lines(shadow, sizeof(ct_sim_line));
-        shadow->classes |= 1U << self->class;
+        const ct_sim_grid *grid = self->access ? self->access->step.block->grid : NULL;
+        ct_sim_add_class(shadow, self->class, grid ? grid->block_count * grid->thread_count : 0);
     }
     const unsigned rivals = ct_sim_rivals_of(self->class, false);
     /* The threads of one step may race with each other. */
@@ -155,6 +173,46 @@ ALWAYS_INLINE void begin_visit(visit *self)
                    (rivals & shadow->classes & (1U << self->class | CT_SIM_COPIES));
     self->ends_sequences =
         shadow->releases && ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES & ~CT_SIM_READS);
+}
+
+/* Whether a line holds nothing recent, but perhaps an access by the same threads at this time. */
+ALWAYS_INLINE bool is_quiet(const ct_sim_line *line, ct_sim_record record, ct_sim_record horizon)
+{
+    const ct_sim_record latest = line->planes[CT_SIM_LATEST].whole;
+    return !(line->depths[CT_SIM_LATEST] | line->depths[CT_SIM_SECOND] | line->overflow) &&
+           line->planes[CT_SIM_SECOND].whole < horizon &&
+           (latest < horizon || !((latest ^ record) >> CT_SIM_WIDTH_SHIFT));
+}
+
+bool ct_sim_visit_quiet_lines(struct ct_sim_races *races, const ct_sim_access *access)
+{
+    enum { PLAIN = 1 << CT_SIM_WEAK_READ | 1 << CT_SIM_WEAK_WRITE, LINES_AHEAD = 64 };
+    ct_sim_shadow *shadow = ct_sim_shadow_of(&races->timeline, access->allocation);
+    const ct_sim_site *site = &access->step.instruction->site;
+    const ct_sim_class class = access->kind == CT_SIM_READ ? CT_SIM_WEAK_READ : CT_SIM_WEAK_WRITE;
+    const uint64_t bytes = (uint64_t)CT_SIM_WARP * access->bytes;
+    if (!shadow || shadow->classes & ~(unsigned)PLAIN || !ct_sim_is_in(class, shadow->classes) ||
+        site->scope != CT_SIM_WEAK || site->is_non_coherent || races->async || access->offsets ||
+        !access->stride || ~access->step.threads || (access->first | bytes) % CT_SIM_LINE_BYTES)
+        return false;
+    ct_sim_block_order *order = races->slots.items[access->step.block->slot];
+    const visit self = {.access = access, .order = order, .shadow = shadow, .class = class};
+    const ct_sim_record horizon = (ct_sim_record)races->timeline.horizon << CT_SIM_TIME_SHIFT,
+                        record = ct_sim_with_thread(stamp(&self), access->first,
+                                                    access->step.warp * CT_SIM_WARP);
+    const size_t first = access->first / CT_SIM_LINE_BYTES, end = first + bytes / CT_SIM_LINE_BYTES;
+    for (uint32_t classes = shadow->classes; classes;) {
+        const ct_sim_line *lines = shadow->lines[ct_sim_next_thread(&classes)];
+        __builtin_prefetch((const void *)((uintptr_t)&lines[first] + LINES_AHEAD * sizeof *lines));
+        for (size_t line = first; line < end; ++line)
+            if (!is_quiet(&lines[line], record, horizon))
+                return false;
+    }
+    for (size_t line = first; line < end; ++line)
+        shadow->lines[class][line].planes[CT_SIM_LATEST].whole = record;
+    if (class == CT_SIM_WEAK_WRITE)
+        order->warps[access->step.warp].entering = 0;
+    return true;
 }
 
 void ct_sim_visit_access(ct_sim_visit *self)
@@ -176,6 +234,7 @@ void ct_sim_visit_access(ct_sim_visit *self)
     }
     if (self->rivals && access->step.instruction->site.is_non_coherent)
         check_non_coherent(self);
+    prefetch_cells(self);
     if (ct_sim_is_in(self->class, CT_SIM_WEAK_CLASSES))
         visit_in_runs(self);
     else

@@ -8,13 +8,18 @@ static uint32_t distinct_threads(const ct_sim_access *access)
     return access->offsets || access->stride ? threads : threads & -threads;
 }
 
-static bool is_span_known(const ct_sim_access *access, const ct_sim_marks *marks)
+CT_SIM_INLINE bool is_in_known_range(const ct_sim_access *access, const ct_sim_marks *marks)
+{
+    return access->span && access->lowest >= marks->known_begin &&
+           access->lowest + access->span <= marks->known_end;
+}
+
+CT_SIM_INLINE bool is_span_known(const ct_sim_access *access, const ct_sim_marks *marks)
 {
     enum { SHORT_SPAN = 512 };
     const uint64_t begin = access->lowest, end = begin + access->span;
-    return access->span &&
-           ((begin >= marks->known_begin && end <= marks->known_end) ||
-            (access->span <= SHORT_SPAN && ct_sim_first_unknown(marks, begin, end) == end));
+    return is_in_known_range(access, marks) || (access->span && access->span <= SHORT_SPAN &&
+                                                ct_sim_first_unknown(marks, begin, end) == end);
 }
 
 /* It is then quicker to take the threads one by one. Each is within one chunk. */
@@ -347,9 +352,11 @@ void ct_sim_follow_access(void *state, const ct_sim_access *access)
         ct_sim_marks *marks = access->space == CT_SIM_SHARED
                                   ? block->shared
                                   : ct_sim_marks_of(check, access->allocation, false);
-        if (marks && access->kind == CT_SIM_WRITE)
+        if (!marks || is_in_known_range(access, marks))
+            return;
+        if (access->kind == CT_SIM_WRITE)
             define(access, marks);
-        if (!marks || access->kind == CT_SIM_WRITE || is_all_known(access, marks))
+        if (access->kind == CT_SIM_WRITE || is_all_known(access, marks))
             return;
     }
     follow_any_access(check, access);
@@ -365,10 +372,10 @@ bool ct_sim_can_skip_access(void *state, const ct_sim_access *access, uint64_t b
                ct_sim_are_all_known(check->blocks.items[block->slot]->shared, begin, end);
     if (is_beyond_fork(check, access))
         return true;
-    if (ct_sim_may_write(block->grid, access->allocation))
-        return false;
     ct_sim_marks *marks = ct_sim_marks_of(check, access->allocation, false);
-    return !marks || ct_sim_are_all_known(marks, begin, end);
+    /* The marks remember the answer, which makes each access quicker even if it is not skipped. */
+    return (!marks || ct_sim_are_all_known(marks, begin, end)) &&
+           !ct_sim_may_write(block->grid, access->allocation);
 }
 
 void ct_sim_follow_stack_access(void *state, const ct_sim_access *access)
