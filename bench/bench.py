@@ -132,7 +132,7 @@ class Bench:
         )
 
     def simulator(self) -> None:
-        self.ninja("bench/sim-speed", "bench/plain-speed")
+        self.ninja("bench/sim-speed", "bench/sim-speed-90a", "bench/plain-speed")
         simulator.measure(self.build / "bench", self.options.repeat)
 
     def mutation(self) -> None:

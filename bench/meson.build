@@ -13,15 +13,20 @@ if backend == 'cuda'
 endif
 if has_sim
   executable('plain-speed', 'plain.c', c_args: ['-O3', '-march=native'], build_by_default: false)
-  executable(
-    'sim-speed',
-    custom_target(
-      input: 'sim_speed.cu',
-      output: 'sim_speed.o',
-      command: [sim_nvcc, '-c', '@INPUT@', '-o', '@OUTPUT@'],
-    ),
-    dependencies: sim_dep,
-    link_language: 'c',
-    build_by_default: false,
-  )
+  foreach name, nvcc : {
+    'sim-speed': sim_nvcc,
+    'sim-speed-90a': [sim_nvcc[0], '-lineinfo', '-gencode=arch=compute_90a,code=compute_90a', '--no-compress'],
+  }
+    executable(
+      name,
+      custom_target(
+        input: 'sim_speed.cu',
+        output: name + '.o',
+        command: [nvcc, '-c', '@INPUT@', '-o', '@OUTPUT@'],
+      ),
+      dependencies: sim_dep,
+      link_language: 'c',
+      build_by_default: false,
+    )
+  endforeach
 endif

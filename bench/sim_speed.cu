@@ -1,6 +1,7 @@
-// Runs one workload on the simulator, and prints its CPU seconds and its threads' instructions.
+// Runs one workload on the simulator, and prints its CPU seconds and its seconds on the clock.
 //
 //     sim-speed WORKLOAD SIZE
+#include <chrono>
 #include <cstdio>
 #include <ctime>
 #include <cub/device/device_scan.cuh>
@@ -9,9 +10,7 @@
 #include <string>
 #include <vector>
 
-extern "C" uint64_t ct_sim_instruction_count(void);
-
-enum { TILE = 16, BINS = 256, THREADS = 256 };
+enum { TILE = 16, BINS = 256, THREADS = 256, WIDE_TILE = 64, WARPGROUP = 128 };
 
 __global__ void saxpy(const float *x, float *y, int n)
 {
@@ -71,6 +70,40 @@ __global__ void hgemm(const half *a, const half *b, float *c, int n)
     store_matrix_sync(c + (blockIdx.y * n + blockIdx.x) * TILE, sums, n, mem_row_major);
 }
 
+// A tile is kept as 8 x 8 matrices, which follow each other along k and then down the rows.
+__global__ void wgmma(const uint4 *a, const uint4 *b, float *c, int n)
+{
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    __shared__ __align__(128) uint4 tiles[2][WARPGROUP];
+    const auto descriptor_of = [](const uint4 *tile) {
+        return __cvta_generic_to_shared(tile) >> 4 | UINT64_C(8) << 16 | UINT64_C(16) << 32;
+    };
+    const int lane = threadIdx.x % 32, line = threadIdx.x / 16 * 8 + lane % 8;
+    float d[32] = {0};
+    for (int k = lane / 8 % 2; k < n / 8; k += 2) {
+        tiles[0][threadIdx.x] = a[(blockIdx.y * WIDE_TILE + line) * n / 8 + k];
+        tiles[1][threadIdx.x] = b[(blockIdx.x * WIDE_TILE + line) * n / 8 + k];
+        asm volatile("fence.proxy.async;" ::: "memory");
+        __syncthreads();
+#define FOUR(at) "+f"(d[at]), "+f"(d[at + 1]), "+f"(d[at + 2]), "+f"(d[at + 3])
+        asm volatile("wgmma.fence.sync.aligned;"
+                     "wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {%0, %1, %2, %3, %4, %5, "
+                     "%6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, "
+                     "%22, %23, %24, %25, %26, %27, %28, %29, %30, %31}, %32, %33, 1, 1, 1, 0, 0;"
+                     "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;"
+                     : FOUR(0), FOUR(4), FOUR(8), FOUR(12), FOUR(16), FOUR(20), FOUR(24), FOUR(28)
+                     : "l"(descriptor_of(tiles[0])), "l"(descriptor_of(tiles[1]))
+                     : "memory");
+        __syncthreads();
+    }
+    for (int at = 0; at < 32; ++at)
+        c[(blockIdx.y * WIDE_TILE + threadIdx.x / 32 * 16 + lane / 4 + at / 2 % 2 * 8) * n +
+          blockIdx.x * WIDE_TILE + at / 4 * 8 + lane % 4 * 2 + at % 2] = d[at];
+#else
+    __trap();
+#endif
+}
+
 __global__ void take_lock(int *lock, int *count)
 {
     while (atomicCAS(lock, 0, 1)) {
@@ -109,14 +142,21 @@ template <typename T> static T *room(size_t bytes)
     return values;
 }
 
-static clock_t start;
+static clock_t cpu_start;
+static std::chrono::steady_clock::time_point wall_start;
+
+static void start_clocks()
+{
+    cudaDeviceSynchronize();
+    cpu_start = clock();
+    wall_start = std::chrono::steady_clock::now();
+}
 
 // Its arguments are made first, and are not timed.
 template <typename Kernel, typename... Arguments>
 static void launch(Kernel kernel, dim3 grid, dim3 block, Arguments... arguments)
 {
-    cudaDeviceSynchronize();
-    start = clock();
+    start_clocks();
     kernel<<<grid, block>>>(arguments...);
 }
 
@@ -124,7 +164,7 @@ static void scan(size_t n)
 {
     size_t bytes = n / 4 + 4096;
     int *in = noise<int>(4 * n), *out = room<int>(4 * n), *scratch = room<int>(bytes);
-    start = clock();
+    start_clocks();
     cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, static_cast<int>(n));
 }
 
@@ -166,6 +206,11 @@ int main(int count, char **words)
              launch(hgemm, tiles(n), 32, noise<half>(2 * n * n), noise<half>(2 * n * n),
                     room<float>(4 * n * n), n);
          }},
+        {"wgmma",
+         [](size_t n) {
+             launch(wgmma, dim3(n / WIDE_TILE, n / WIDE_TILE), WARPGROUP, noise<uint4>(2 * n * n),
+                    noise<uint4>(2 * n * n), room<float>(4 * n * n), n);
+         }},
         {"scatter",
          [](size_t n) { launch(scatter, n / THREADS, THREADS, room<unsigned>(4 * n), n); }},
         {"untouched", [](size_t bytes) { room<char>(bytes); }},
@@ -175,7 +220,7 @@ int main(int count, char **words)
         return 2;
     workloads.at(words[1])(std::stoull(words[2]));
     const cudaError_t status = cudaDeviceSynchronize();
-    printf("%g %llu\n", double(clock() - start) / CLOCKS_PER_SEC,
-           (unsigned long long)ct_sim_instruction_count());
+    printf("%g %g\n", double(clock() - cpu_start) / CLOCKS_PER_SEC,
+           std::chrono::duration<double>(std::chrono::steady_clock::now() - wall_start).count());
     return status || cudaGetLastError();
 }
