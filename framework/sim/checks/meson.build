@@ -14,6 +14,7 @@ sim_sources += files(
   'races/marks.c',
   'races/observations.c',
   'races/order.c',
+  'races/precedence.c',
   'races/proxies.c',
   'races/races.c',
   'races/shadow.c',

@@ -2,9 +2,9 @@
 #include "sim/machine/access_cache.h"
 #include "sim/machine/log.h"
 
-static const ct_sim_entry *next_entry(const ct_sim_entry *entry)
+static const ct_sim_log_entry *next_entry(const ct_sim_log_entry *entry)
 {
-    return (const ct_sim_entry *)((const char *)entry + entry->size);
+    return (const ct_sim_log_entry *)((const char *)entry + entry->size);
 }
 
 bool ct_sim_are_reads_needed(const ct_sim_scheduler *self, ct_sim_allocation *allocation)
@@ -31,7 +31,7 @@ static bool has_same_values(const ct_sim_access *read)
 }
 
 static bool still_holds(const ct_sim_setup *setup, const ct_sim_block *block,
-                        const ct_sim_entry *entry)
+                        const ct_sim_log_entry *entry)
 {
     uint64_t offsets[CT_SIM_WARP];
     ct_sim_access access = {.step.block = block};
@@ -61,7 +61,7 @@ static void update(ct_sim_warp *warp, ct_sim_access *access)
     ct_sim_move(warp, access);
 }
 
-static void replay(ct_sim_block_slot *slot, const ct_sim_entry *entry, ct_sim_access *access)
+static void replay(ct_sim_block_slot *slot, const ct_sim_log_entry *entry, ct_sim_access *access)
 {
     ct_sim_warp *warp = &slot->warps[entry->warp];
     const ct_sim_machine *machine = warp->machine;
@@ -92,7 +92,7 @@ bool ct_sim_commit_block(ct_sim_scheduler *self, const ct_sim_log *log, size_t *
 {
     ct_sim_machine *machine = &self->machine;
     ct_sim_block_slot *slot = self->slots.items[0];
-    const ct_sim_entry *entry = (const ct_sim_entry *)(log->entries + *position);
+    const ct_sim_log_entry *entry = (const ct_sim_log_entry *)(log->entries + *position);
     if (!still_holds(&machine->setup, &slot->block, entry))
         return false;
     slot->block.number = ct_sim_block_in_turn(self, self->turn++);

@@ -4,7 +4,7 @@
 enum { MOST_BYTES = 32 << 20, CHUNK_BYTES = 64 };
 
 /* It has room for `more` bytes after it. */
-static ct_sim_entry *add_entry(ct_sim_logger *self, ct_sim_entry entry, size_t more)
+static ct_sim_log_entry *add_entry(ct_sim_logger *self, ct_sim_log_entry entry, size_t more)
 {
     ct_sim_log *log = self->log;
     entry.size = (uint16_t)(sizeof entry + more);
@@ -14,21 +14,21 @@ static ct_sim_entry *add_entry(ct_sim_logger *self, ct_sim_entry entry, size_t m
     }
     if (log->size > MOST_BYTES)
         ct_sim_abandon(self->machine);
-    ct_sim_entry *added = (ct_sim_entry *)(log->entries + log->size);
+    ct_sim_log_entry *added = (ct_sim_log_entry *)(log->entries + log->size);
     log->size += entry.size;
     *added = entry;
     return added;
 }
 
-static ct_sim_entry entry_for(ct_sim_entry_kind kind, const ct_sim_step *step)
+static ct_sim_log_entry entry_for(ct_sim_log_entry_kind kind, const ct_sim_step *step)
 {
-    return (ct_sim_entry){.kind = (uint8_t)kind,
-                          .instruction = step->instruction,
-                          .warp = (uint8_t)step->warp,
-                          .threads = step->threads};
+    return (ct_sim_log_entry){.kind = (uint8_t)kind,
+                              .instruction = step->instruction,
+                              .warp = (uint8_t)step->warp,
+                              .threads = step->threads};
 }
 
-void ct_sim_read_entry(const ct_sim_entry *entry, ct_sim_access *access,
+void ct_sim_read_entry(const ct_sim_log_entry *entry, ct_sim_access *access,
                        uint64_t offsets[CT_SIM_WARP])
 {
     const uint32_t *distances = (const uint32_t *)(entry + 1);
@@ -91,7 +91,8 @@ static bool reads_own_write(ct_sim_logger *self, const ct_sim_access *read)
     if (lowest >= self->highest_written || lowest + span_of(read) <= self->lowest_written)
         return false;
     while (self->indexed < self->log->size) {
-        const ct_sim_entry *entry = (const ct_sim_entry *)(self->log->entries + self->indexed);
+        const ct_sim_log_entry *entry =
+            (const ct_sim_log_entry *)(self->log->entries + self->indexed);
         self->indexed += entry->size;
         if (entry->kind != CT_SIM_LOGGED_ACCESS || entry->access_kind == CT_SIM_READ)
             continue;
@@ -106,7 +107,7 @@ static bool reads_own_write(ct_sim_logger *self, const ct_sim_access *read)
 /* Gives the room for its values. */
 CT_SIM_INLINE char *add_access(ct_sim_logger *self, const ct_sim_access *access, size_t value_bytes)
 {
-    ct_sim_entry entry = entry_for(CT_SIM_LOGGED_ACCESS, &access->step);
+    ct_sim_log_entry entry = entry_for(CT_SIM_LOGGED_ACCESS, &access->step);
     entry.allocation = access->allocation;
     entry.first = access->first;
     entry.lowest = access->lowest;
@@ -208,10 +209,10 @@ static void on_arrive(void *state, const ct_sim_step *step, unsigned barrier)
 static void on_pass_barrier(void *state, const ct_sim_barrier_pass *pass, unsigned barrier)
 {
     const size_t bytes = pass->block->grid->warp_count * sizeof *pass->arrived;
-    const ct_sim_entry entry = {.kind = CT_SIM_LOGGED_PASS,
-                                .instruction = pass->instruction,
-                                .barrier = (uint8_t)barrier,
-                                .is_whole = pass->is_whole};
+    const ct_sim_log_entry entry = {.kind = CT_SIM_LOGGED_PASS,
+                                    .instruction = pass->instruction,
+                                    .barrier = (uint8_t)barrier,
+                                    .is_whole = pass->is_whole};
     char *threads = (char *)(add_entry(state, entry, 2 * bytes) + 1);
     memcpy(threads, pass->arrived, bytes);
     memcpy(threads + bytes, pass->waited, bytes);
@@ -233,7 +234,7 @@ static void on_end_block(void *state, const ct_sim_block *block)
 {
     (void)block;
     ct_sim_logger *self = state;
-    add_entry(self, (ct_sim_entry){.kind = CT_SIM_LOGGED_END}, 0)->first =
+    add_entry(self, (ct_sim_log_entry){.kind = CT_SIM_LOGGED_END}, 0)->first =
         self->machine->counters.instructions - self->first_instruction;
 }
 

@@ -16,7 +16,7 @@ typedef enum {
     CT_SIM_LOGGED_PASS,
     /* `first` is how many instructions the block ran. */
     CT_SIM_LOGGED_END
-} ct_sim_entry_kind;
+} ct_sim_log_entry_kind;
 
 /* The fields are an access's. A row of distances from `lowest` follows if it `is_scattered`; and
  * then a read's values, a write's values or an update's operand rows. The threads that arrived and
@@ -31,7 +31,7 @@ typedef struct {
     uint8_t kind, access_kind, warp, bytes, stride, barrier;
     bool is_scattered, is_descending, is_whole;
     bool has_values;
-} ct_sim_entry;
+} ct_sim_log_entry;
 
 typedef CT_SIM_LIST(ct_sim_allocation *) ct_sim_allocations;
 
@@ -75,7 +75,7 @@ ct_sim_observer ct_sim_log_observer(ct_sim_logger *logger);
 void ct_sim_free_logger(ct_sim_logger *logger);
 
 /* Sets all but the access's block and registers. It may point at `offsets`. */
-void ct_sim_read_entry(const ct_sim_entry *entry, ct_sim_access *access,
+void ct_sim_read_entry(const ct_sim_log_entry *entry, ct_sim_access *access,
                        uint64_t offsets[CT_SIM_WARP]);
 
 /* commits.c. Whether the observers need reads of an allocation that the launch cannot write. */

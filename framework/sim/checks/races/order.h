@@ -124,6 +124,13 @@ void ct_sim_order_spin_again(ct_sim_block_order *order, const ct_sim_step *step)
 /* Sets later accesses apart from those so far, and gives them at least that time. */
 void ct_sim_tick(ct_sim_block_order *order, uint32_t least);
 
+/* NULL if the thread has no clocks of its own. */
+static inline ct_sim_clocks *ct_sim_find_clocks(const ct_sim_block_order *order, uint32_t thread)
+{
+    const uint32_t warp = thread / CT_SIM_WARP, lane = thread % CT_SIM_WARP;
+    return order->warps[warp].clocked >> lane & 1 ? &order->details[warp].clocks[lane] : NULL;
+}
+
 /* A thread's own clocks, to add to. */
 ct_sim_clocks *ct_sim_clocks_of(ct_sim_block_order *order, uint32_t thread);
 

@@ -2,8 +2,9 @@
 
 #include <inttypes.h>
 
-/* Enough to show each round of a warp's reduction. */
-enum { FIRST_STEPS = 6 };
+/* Of steps of one kind at one line, a few are all shown, as for each round of a reduction. Of more,
+ * the first ones and the last are. */
+enum { MOST_UNFOLDED = 24, FIRST_STEPS = 6 };
 
 /* Of a longer journal, the middle is left out. */
 enum { FIRST_ENTRIES = 200, LAST_ENTRIES = 60 };
@@ -13,6 +14,9 @@ typedef struct ct_sim_entry {
     const ct_sim_place *place;
     /* Empty for a visit. */
     ct_text text;
+    /* How many of its kind its line has had, with it. */
+    uint64_t count;
+    unsigned kind;
 } entry;
 
 static ct_sim_key key_of(const ct_sim_place *place, unsigned kind)
@@ -28,13 +32,16 @@ ct_text *ct_sim_add_step(ct_sim_journal *journal, const ct_sim_place *place, uns
     /* The steps that are not wanted all overwrite the first entry. */
     if (!journal->entries.count)
         (void)CT_SIM_ADD(journal->entries);
-    if (is_wanted && ++*ct_sim_table_at(&journal->counts, key) <= FIRST_STEPS + 1) {
+    const uint64_t count = is_wanted ? ++*ct_sim_table_at(&journal->counts, key) : 0;
+    if (is_wanted && count <= MOST_UNFOLDED) {
         *ct_sim_table_at(&journal->latest, key) = journal->entries.count;
         (void)CT_SIM_ADD(journal->entries);
     }
     entry *latest = &journal->entries.items[ct_sim_table_get(&journal->latest, key)];
     latest->step = journal->step_count;
     latest->place = place;
+    latest->count = count;
+    latest->kind = kind;
     ct_text_clear(&latest->text);
     return &latest->text;
 }
@@ -54,6 +61,21 @@ static bool is_same_line(const ct_sim_place *one, const ct_sim_place *other)
 static bool is_adrift(const entry *item, uint64_t last_shown)
 {
     return !item->text.length && item->step != last_shown + 1;
+}
+
+/* Moves those that are shown to the front, and gives how many they are. */
+static size_t choose_entries(const ct_sim_journal *journal, entry *entries, size_t count)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < count; ++index) {
+        const entry item = entries[index];
+        const uint64_t total = ct_sim_table_get(&journal->counts, key_of(item.place, item.kind));
+        if (total <= MOST_UNFOLDED || item.count <= FIRST_STEPS || item.count == total) {
+            entries[index] = entries[kept];
+            entries[kept++] = item;
+        }
+    }
+    return kept;
 }
 
 static void describe_fold(ct_text *text, uint64_t last_shown, uint64_t next)
@@ -88,7 +110,8 @@ void ct_sim_take_steps(ct_sim_journal *journal, ct_text *text)
     const size_t count = journal->entries.count;
     if (count) {
         qsort(entries + 1, count - 1, sizeof *entries, in_order);
-        describe_entries(text, entries + 1, count - 1, journal->step_count);
+        describe_entries(text, entries + 1, choose_entries(journal, entries + 1, count - 1),
+                         journal->step_count);
     }
     for (size_t index = 0; index < count; ++index)
         ct_text_free(&entries[index].text);
