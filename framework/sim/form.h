@@ -6,6 +6,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Compiles a function for each set of vector instructions, and chooses one at run time. That is
+ * before ThreadSanitizer has started, which would crash. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define CT_SIM_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define CT_SIM_VECTORISED
+#endif
+
 enum { CT_SIM_WARP = 32, CT_SIM_MOST_OPERANDS = 8 };
 
 /* 32 bits of one register, for each thread of a warp.

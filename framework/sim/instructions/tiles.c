@@ -22,11 +22,6 @@ enum {
 
 typedef const uint8_t (*factor_list)[DEPTH];
 
-#ifdef __x86_64__
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
 #define INLINE static inline __attribute__((always_inline))
 
 /* Each is digits * 2^(exponent - the format's fraction bits). A sign is 0 or ~0. */
@@ -119,7 +114,8 @@ INLINE uint32_t rounded(const product *self, int64_t digits, int32_t exponent)
     return ct_sim_magnitude(self->sum->format, bits) ? (uint32_t)bits : 0;
 }
 
-VECTORISED static void add_row(const product *self, size_t row, uint32_t sums[restrict COLUMNS])
+CT_SIM_VECTORISED static void add_row(const product *self, size_t row,
+                                      uint32_t sums[restrict COLUMNS])
 {
     const size_t columns = self->form->columns;
     const int32_t dropped = KEPT_BITS - self->kept_bits;
@@ -160,7 +156,7 @@ VECTORISED static void add_row(const product *self, size_t row, uint32_t sums[re
                        : rounded(self, (int64_t)gains[at] - losses[at], tops[at] - self->kept_bits);
 }
 
-VECTORISED static void split_factors(product *self)
+CT_SIM_VECTORISED static void split_factors(product *self)
 {
     const uint32_t end = ROWS + self->form->columns;
     for (uint32_t k = 0; k < self->depth; ++k) {

@@ -4,13 +4,6 @@
 
 #include "sim/machine/events.h"
 
-/* Compiles a function for each set of vector instructions, and chooses one at run time. That is
- * before ThreadSanitizer has started, which would crash. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define CT_SIM_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define CT_SIM_VECTORISED
-#endif
 #define CT_SIM_INLINE static inline __attribute__((always_inline))
 
 #define CT_SIM_ALL_THREADS UINT32_MAX

@@ -140,6 +140,12 @@ KERNEL(traps)
         __trap();
 }
 
+KERNEL(counts_for_ever)
+{
+    while (blockIdx.x == LATE)
+        atomicAdd(reinterpret_cast<int *>(out), 1);
+}
+
 // Its reads race with a later fill on another stream.
 KERNEL(overlaps_a_fill)
 {
@@ -169,6 +175,7 @@ int main(int count, char **words)
         ENTRY(reads_unwritten_output),
         ENTRY(stores_unwritten),
         ENTRY(traps),
+        ENTRY(counts_for_ever),
         ENTRY(overlaps_a_fill)};
     if (count != 2 || !kernels.count(words[1]))
         return 2;

@@ -1,6 +1,8 @@
 """A launch gives the same memory, output and findings on any number of threads."""
 
 import os
+import pty
+import subprocess
 import unittest
 
 import harness
@@ -68,6 +70,20 @@ class Threads(unittest.TestCase):
     def test_the_seed_changes_the_order_of_a_sum(self):
         sums = {run("summed_in_order", schedule="seeded", seed=seed).stdout for seed in "123"}
         self.assertEqual(len({lines.split()[0] for lines in sums}), 3)
+
+    def test_a_long_launch_shows_its_progress_on_a_terminal(self):
+        reader, writer = pty.openpty()
+        environment = os.environ | {"CT_SIM_SCHEDULE": "forward", "CT_SIM_THREADS": "1"}
+        with subprocess.Popen([PROGRAM, "counts_for_ever"], stderr=writer, env=environment) as run:
+            os.close(writer)
+            try:
+                shown = b""
+                while not shown.endswith(b"\r"):
+                    shown += os.read(reader, 1)
+            finally:
+                run.kill()
+                os.close(reader)
+        self.assertRegex(shown, rb"^counts_for_ever: \d+ of 2048 blocks simulated")
 
     def test_a_bad_count_is_refused(self):
         for count in ("0", "two", "1025"):
