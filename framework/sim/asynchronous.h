@@ -26,8 +26,10 @@ typedef enum {
     /* For these three, `offset` is how many groups may stay. */
     CT_SIM_AWAIT_BULK_READS,
     CT_SIM_AWAIT_BULK,
-    /* Only this and the next can keep threads waiting, and are CT_SIM_AWAITs. */
+    /* Only this and those below can keep threads waiting, and are CT_SIM_AWAITs. */
     CT_SIM_AWAIT_MULTIPLIES,
+    /* setmaxnreg: ; the count, and that which the kernel started with. */
+    CT_SIM_SET_REGISTERS,
     CT_SIM_CLUSTER_WAIT
 } ct_sim_async_kind;
 
@@ -40,11 +42,14 @@ typedef enum {
     CT_SIM_BULK_BARRIER = 4,
     CT_SIM_BULK_BYTES = 6,
     CT_SIM_BULK_RANKS,
-    CT_SIM_BULK_COORDINATES
+    CT_SIM_BULK_COORDINATES,
+    /* For im2col, one for each dimension between the first and the last. */
+    CT_SIM_BULK_OFFSETS = CT_SIM_BULK_COORDINATES + CT_SIM_MOST_DIMENSIONS,
+    CT_SIM_BULK_ROW_COUNT = CT_SIM_BULK_OFFSETS + CT_SIM_MOST_DIMENSIONS - 2
 } ct_sim_bulk_row;
 
 typedef struct {
-    bool is_from_global, is_to_global, is_multicast;
+    bool is_from_global, is_to_global, is_multicast, is_im2col;
     /* 0 for a copy with no tensor map. */
     uint8_t dimensions;
     /* Of a reduction, such as "add" and "f16"; else NULL. A tensor's map has its type. */
@@ -81,21 +86,27 @@ static inline uint64_t ct_sim_count_on_mbarrier(uint64_t state, uint32_t arrival
     return awaited || bytes ? kept | bytes | awaited : (kept ^ CT_SIM_PHASE_BIT) | each;
 }
 
-/* A is four registers, or a descriptor and two rows that are not used. B is a descriptor. */
+/* A is four registers, or a descriptor and two rows that are not used. B is a descriptor. Only a
+ * sparse product uses the metadata. */
 typedef enum {
     CT_SIM_MULTIPLY_A,
     CT_SIM_MULTIPLY_B = 4,
-    CT_SIM_MULTIPLY_D = 6
+    CT_SIM_MULTIPLY_METADATA = 6,
+    CT_SIM_MULTIPLY_D
 } ct_sim_multiply_row;
 
-/* One warp's share of a wgmma: 16 rows of A by all columns of B, each 32 bytes deep. */
+/* One warp's share of a wgmma: 16 rows of A by all columns of B, each 32 bytes deep. If A is
+ * sparse, B is twice as deep. */
 enum { CT_SIM_TILE_ROWS = 16, CT_SIM_TILE_COLUMNS = 256, CT_SIM_TILE_DEPTH = 32 };
+typedef uint8_t ct_sim_tile_line[2 * CT_SIM_TILE_DEPTH];
 
 typedef struct {
     /* Such as "bf16". */
     const char *types[2], *sum_type;
-    uint32_t columns;
-    bool is_transposed[2], is_negated, saturates, has_a_in_registers, packs_sums;
+    uint32_t columns, selector;
+    /* The threads whose metadata is used. */
+    uint32_t metadata_holders;
+    bool is_transposed[2], is_negated, saturates, has_a_in_registers, packs_sums, is_sparse;
 } ct_sim_multiply_form;
 
 typedef struct {
@@ -111,8 +122,8 @@ static inline ct_sim_tile_place ct_sim_place_of_sum(bool is_packed, uint32_t ind
 }
 
 /* `factors` are the rows of A and then the columns of B. Adds their products to `sums`. */
-void ct_sim_multiply_tile(const ct_sim_multiply_form *form,
-                          const uint8_t (*factors)[CT_SIM_TILE_DEPTH],
+void ct_sim_multiply_tile(const ct_sim_multiply_form *form, const ct_sim_tile_line *factors,
+                          const uint32_t *metadata,
                           uint32_t sums[CT_SIM_TILE_ROWS][CT_SIM_TILE_COLUMNS]);
 
 #endif

@@ -35,13 +35,15 @@ static ct_sim_bulk_form form_of(const ct_sim_decoder *decoder)
     return (ct_sim_bulk_form){.is_to_global = is_to_global,
                               .is_from_global = !is_to_global && ct_sim_has(decoder, "global"),
                               .is_multicast = ct_sim_has(decoder, "multicast::cluster"),
+                              .is_im2col = ct_sim_has(decoder, "im2col") ||
+                                           ct_sim_has(decoder, "im2col_no_offs"),
                               .dimensions = shape ? (uint8_t)(*shape - '0') : 0,
                               .operation = first_of(decoder, operations),
                               .type = first_of(decoder, types)};
 }
 
 typedef struct {
-    uint32_t of[CT_SIM_BULK_COORDINATES + CT_SIM_MOST_DIMENSIONS];
+    uint32_t of[CT_SIM_BULK_ROW_COUNT];
 } bulk_rows;
 
 static bulk_rows no_rows(ct_sim_decoder *decoder)
@@ -86,6 +88,11 @@ void ct_sim_lower_bulk_copy(ct_sim_decoder *decoder)
         rows.of[CT_SIM_BULK_BYTES] = ct_sim_source_at(decoder, next++, WORD).of[0];
     if (!form.is_to_global)
         take_address(decoder, next++, CT_SIM_SHARED, &rows.of[CT_SIM_BULK_BARRIER]);
+    const bool has_offsets = form.is_im2col && form.is_from_global;
+    for (size_t axis = 0; has_offsets && axis + 2 < form.dimensions; ++axis)
+        rows.of[CT_SIM_BULK_OFFSETS + axis] =
+            ct_sim_source(decoder, ct_sim_term_at(decoder, next, axis), CT_SIM_TYPE('b', 16)).of[0];
+    next += has_offsets;
     if (form.is_multicast)
         rows.of[CT_SIM_BULK_RANKS] = ct_sim_source_at(decoder, next++, CT_SIM_TYPE('b', 16)).of[0];
     if (ct_sim_has(decoder, "L2::cache_hint"))
@@ -133,7 +140,7 @@ void ct_sim_lower_proxy_fence(ct_sim_decoder *decoder)
         (uint8_t)decoder->statement->opcode->space;
 }
 
-/* There is no cache to fill or to make coherent, and there are registers enough. */
+/* There is no cache to fill or to make coherent. */
 void ct_sim_lower_ignored(ct_sim_decoder *decoder)
 {
     for (size_t operand = 0; operand < decoder->statement->operand_count; ++operand)

@@ -24,7 +24,7 @@ ct_sim_value ct_sim_whole_address(ct_sim_decoder *decoder, size_t operand, ct_si
 ct_sim_lowering ct_sim_lower_bulk_copy, ct_sim_lower_send, ct_sim_lower_bulk_group,
     ct_sim_lower_proxy_fence, ct_sim_lower_ignored;
 
-ct_sim_lowering ct_sim_lower_multiply, ct_sim_lower_multiply_group;
+ct_sim_lowering ct_sim_lower_multiply, ct_sim_lower_multiply_group, ct_sim_lower_register_count;
 
 ct_sim_lowering ct_sim_lower_cluster_barrier, ct_sim_lower_cluster_fence, ct_sim_lower_mapping,
     ct_sim_lower_rank, ct_sim_lower_dependency;

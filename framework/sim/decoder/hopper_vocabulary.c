@@ -4,6 +4,7 @@
 #include "sim/instructions/pattern.h"
 
 #define TENSOR "tensor 1d|2d|3d|4d|5d tile? "
+#define COLUMNS "tensor 3d|4d|5d "
 #define ON_MBARRIER " mbarrier::complete_tx::bytes "
 #define HINT " L2::cache_hint?"
 #define OPERATION " add|min|max|inc|dec|and|or|xor "
@@ -23,6 +24,12 @@ static const struct {
     {"cp async bulk " TENSOR "shared global" ON_MBARRIER "multicast::cluster?" HINT,
      ct_sim_lower_bulk_copy},
     {"cp async bulk " TENSOR "global shared bulk_group" HINT, ct_sim_lower_bulk_copy},
+    {"cp async bulk " COLUMNS "im2col shared global" ON_MBARRIER "multicast::cluster?" HINT,
+     ct_sim_lower_bulk_copy},
+    {"cp async bulk " COLUMNS "im2col_no_offs global shared bulk_group" HINT,
+     ct_sim_lower_bulk_copy},
+    {"cp reduce async bulk " COLUMNS "im2col_no_offs global shared" OPERATION "bulk_group" HINT,
+     ct_sim_lower_bulk_copy},
     {"cp reduce async bulk shared shared" ON_MBARRIER
      "add|min|max|inc|dec|and|or|xor b32|u32|s32|u64",
      ct_sim_lower_bulk_copy},
@@ -41,10 +48,11 @@ static const struct {
 
     {"cp async bulk prefetch L2 global" HINT, ct_sim_lower_ignored},
     {"cp async bulk prefetch " TENSOR "L2 global" HINT, ct_sim_lower_ignored},
+    {"cp async bulk prefetch " COLUMNS "im2col L2 global" HINT, ct_sim_lower_ignored},
     {"prefetch const|param? tensormap", ct_sim_lower_ignored},
     /* A kernel cannot change a map here, as tensormap.replace is lacking. */
     {"fence proxy tensormap::generic acquire|release cta|gpu|sys", ct_sim_lower_ignored},
-    {"setmaxnreg inc|dec sync aligned u32", ct_sim_lower_ignored},
+    {"setmaxnreg inc|dec sync aligned u32", ct_sim_lower_register_count},
 
     {"wgmma fence|commit_group|wait_group sync aligned", ct_sim_lower_multiply_group},
 

@@ -1,4 +1,4 @@
-/* Lowers wgmma. Each warp of the warpgroup makes its own 16 rows. */
+/* Lowers wgmma and setmaxnreg. Each warp of the warpgroup makes its own 16 rows. */
 #include "sim/decoder/hopper.h"
 
 #include <stdio.h>
@@ -28,9 +28,10 @@ static bool find_types(const ct_sim_opcode *opcode, const struct element *types[
 /* 0 unless the shape is one that the factors' type has. */
 static uint32_t find_columns(const ct_sim_decoder *decoder, unsigned factor_bits)
 {
+    const unsigned depth = 8 * CT_SIM_TILE_DEPTH / factor_bits << ct_sim_has(decoder, "sp");
     for (uint32_t columns = 8; columns <= CT_SIM_TILE_COLUMNS; columns += 8) {
         char shape[32];
-        snprintf(shape, sizeof shape, "m64n%uk%u", columns, 8 * CT_SIM_TILE_DEPTH / factor_bits);
+        snprintf(shape, sizeof shape, "m64n%uk%u", columns, depth);
         if (ct_sim_has(decoder, shape))
             return columns;
     }
@@ -51,13 +52,16 @@ static void take_factors(ct_sim_decoder *decoder, const ct_sim_multiply_form *fo
         a.of[index] = ct_sim_source(decoder, ct_sim_term_at(decoder, 1, index), WORD).of[0];
     memcpy(rows + CT_SIM_MULTIPLY_A, a.of, sizeof a.of);
     memcpy(rows + CT_SIM_MULTIPLY_B, ct_sim_source_at(decoder, 2, DESCRIPTOR).of, 2 * sizeof *rows);
+    rows[CT_SIM_MULTIPLY_METADATA] =
+        (form->is_sparse ? ct_sim_source_at(decoder, 3, WORD) : ct_sim_literal(decoder, 0)).of[0];
 }
 
 void ct_sim_lower_multiply(ct_sim_decoder *decoder)
 {
     const struct element *types[3];
+    const bool is_sparse = ct_sim_has(decoder, "sp");
     const uint32_t columns =
-        find_types(decoder->statement->opcode, types) && !ct_sim_has(decoder, "sp")
+        find_types(decoder->statement->opcode, types) && !(is_sparse && types[1]->bits == 1)
             ? find_columns(decoder, types[1]->bits)
             : 0;
     if (!columns || types[1]->bits != types[2]->bits || types[0]->bits < 16 ||
@@ -68,19 +72,28 @@ void ct_sim_lower_multiply(ct_sim_decoder *decoder)
     ct_sim_multiply_form form = {.types = {types[1]->name, types[2]->name},
                                  .sum_type = types[0]->name,
                                  .columns = columns,
+                                 .selector = is_sparse ? (uint32_t)number_at(decoder, 4) : 0,
+                                 .is_sparse = is_sparse,
                                  .packs_sums = types[0]->bits == 16,
                                  .saturates = ct_sim_has(decoder, "satfinite"),
                                  .has_a_in_registers = ct_sim_operand_at(decoder, 1)->length > 1};
+    if (is_sparse)
+        form.metadata_holders =
+            types[1]->bits == 8 ? UINT32_MAX : 0x33333333U << form.selector % 2 * 2;
+    /* The operand that says whether to add to D. The signs and the transpositions follow it. */
+    const size_t scale = is_sparse ? 5 : 3;
     if (types[1]->is_float)
-        form.is_negated = (number_at(decoder, 4) < 0) != (number_at(decoder, 5) < 0);
-    for (size_t which = form.has_a_in_registers, next = 6; types[1]->bits == 16 && which < 2;)
+        form.is_negated =
+            (number_at(decoder, scale + 1) < 0) != (number_at(decoder, scale + 2) < 0);
+    for (size_t which = form.has_a_in_registers, next = scale + 3;
+         types[1]->bits == 16 && which < 2;)
         form.is_transposed[which++] = number_at(decoder, next++);
 
     ct_sim_emit_meeting(decoder, CT_SIM_SYNC_WARP);
     const uint32_t count = columns * types[0]->bits / 64;
     uint32_t rows[CT_SIM_TILE_COLUMNS + CT_SIM_MULTIPLY_D];
     take_factors(decoder, &form, rows + count);
-    const ct_sim_value adds = ct_sim_source_at(decoder, 3, CT_SIM_TYPE('p', 32));
+    const ct_sim_value adds = ct_sim_source_at(decoder, scale, CT_SIM_TYPE('p', 32));
     for (uint32_t index = 0; index < count; ++index) {
         const ct_sim_value sum =
             ct_sim_destination(decoder, ct_sim_term_at(decoder, 0, index), WORD);
@@ -106,4 +119,26 @@ void ct_sim_lower_multiply_group(ct_sim_decoder *decoder)
                                                      : CT_SIM_COMMIT_MULTIPLIES,
                       NULL, 0, 0)
         ->offset = kept;
+}
+
+/* The most that the kernel's bounds allow it to start with, or 0 if they do not say. */
+static unsigned registers_at_first(const ct_sim_function *kernel)
+{
+    enum { IN_ALL = 65536, UNIT = 8 };
+    const size_t threads =
+        ct_sim_round_up(kernel->most_threads, CT_SIM_WARP) * kernel->least_blocks;
+    return kernel->most_registers ? kernel->most_registers
+           : threads              ? (unsigned)(IN_ALL / threads / UNIT * UNIT)
+                                  : 0;
+}
+
+/* ptxas ignores it too, unless it knows how many registers the kernel starts with. */
+void ct_sim_lower_register_count(ct_sim_decoder *decoder)
+{
+    const ct_sim_kernel *kernel = decoder->kernel;
+    const unsigned at_first = registers_at_first(kernel->routines.items[0].function);
+    const uint32_t rows[] = {ct_sim_source_at(decoder, 0, WORD).of[0],
+                             ct_sim_literal(decoder, at_first).of[0]};
+    if (at_first && !kernel->facts.is_debug)
+        ct_sim_emit_async(decoder, CT_SIM_SET_REGISTERS, rows, 0, 2);
 }

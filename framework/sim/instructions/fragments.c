@@ -71,3 +71,19 @@ bool ct_sim_find_fragment(char matrix, const char *shape, const char *type, bool
     }
     return true;
 }
+
+/* For each group of columns, four bits say which two places have elements. A place is half of a
+ * tf32, or a pair of 4-bit elements. */
+int ct_sim_sparse_column(const uint32_t metadata[CT_SIM_WARP], uint32_t selector, int bits,
+                         int count, int row, int element)
+{
+    const int place_bits = bits >= 16 ? 16 : 8;
+    const int places = count * bits / place_bits, place = element * bits / place_bits;
+    /* Of the four threads that hold two rows, this many have their metadata. */
+    const int threads = places / 8;
+    const int index = place_bits == 16 ? place / 8 * 16 + row / 8 * 8 + place % 8
+                                       : place / 16 * 32 + row / 8 * 16 + place % 16;
+    const uint32_t word = metadata[row % 8 * 4 + ((int)(selector % 4) * threads + index / 16) % 4];
+    const int found = place / 2 * 4 + (int)(word >> index % 16 * 2 & 3);
+    return found * place_bits / bits + (bits == 4 ? element % 2 : 0);
+}

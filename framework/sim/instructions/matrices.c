@@ -191,7 +191,7 @@ static bool multiply_as_tile(const ct_sim_variant *variant, operand_types types,
     if (types.a->bits != 16 || types.c != types.d || m != CT_SIM_TILE_ROWS ||
         2 * k > CT_SIM_TILE_DEPTH)
         return false;
-    uint16_t factors[CT_SIM_TILE_ROWS + CT_SIM_WARP][CT_SIM_TILE_DEPTH / 2] = {0};
+    uint16_t factors[CT_SIM_TILE_ROWS + CT_SIM_WARP][sizeof(ct_sim_tile_line) / 2] = {0};
     uint32_t tile[CT_SIM_TILE_ROWS][CT_SIM_TILE_COLUMNS];
     for (int line = 0; line < m + n; line++)
         for (int i = 0; i < k; i++)
@@ -201,7 +201,7 @@ static bool multiply_as_tile(const ct_sim_variant *variant, operand_types types,
             tile[row][column] = (uint32_t)sums[row * n + column];
     const ct_sim_multiply_form form = {
         {types.a->name, types.b->name}, types.d->name, .columns = (uint32_t)n};
-    ct_sim_multiply_tile(&form, (const uint8_t(*)[CT_SIM_TILE_DEPTH])factors, tile);
+    ct_sim_multiply_tile(&form, (const ct_sim_tile_line *)factors, NULL, tile);
     for (int row = 0; row < m; row++)
         for (int column = 0; column < n; column++)
             sums[row * n + column] = tile[row][column];
@@ -231,23 +231,6 @@ static void multiply_matrices(ct_sim_row *file, const uint32_t *rows, uint32_t d
     scatter(file, rows, variant, types.d->bits, sums);
 }
 
-/* Half of A is given. For each group of columns, four bits say which two places those elements
- * have. A place is half of a tf32, or a pair of 4-bit elements. */
-static int column_of(const ct_sim_row *metadata, uint32_t selector, const ct_sim_variant *given,
-                     int row, int element)
-{
-    const int bits = given->types[1]->bits, place_bits = bits >= 16 ? 16 : 8;
-    const int places = given->k * bits / place_bits, place = element * bits / place_bits;
-    /* Of the four threads that hold two rows, this many have their metadata. */
-    const int threads = places / 8;
-    const int index = place_bits == 16 ? place / 8 * 16 + row / 8 * 8 + place % 8
-                                       : place / 16 * 32 + row / 8 * 16 + place % 16;
-    const uint32_t word =
-        metadata->of[row % 8 * 4 + ((int)(selector % 4) * threads + index / 16) % 4];
-    const int found = place / 2 * 4 + (int)(word >> index % 16 * 2 & 3);
-    return found * place_bits / bits + (bits == 4 ? element % 2 : 0);
-}
-
 static void multiply_sparse(ct_sim_row *file, const uint32_t *rows, uint32_t detail,
                             uint32_t threads)
 {
@@ -266,8 +249,9 @@ static void multiply_sparse(ct_sim_row *file, const uint32_t *rows, uint32_t det
         uint64_t chosen[64] = {0};
         for (int element = 0; element < given.k; element++)
             chosen[element] =
-                b[i % variant->n * variant->k + column_of(&file[sources[0]], file[sources[1]].of[0],
-                                                          &given, i / variant->n, element)];
+                b[i % variant->n * variant->k +
+                  ct_sim_sparse_column(file[sources[0]].of, file[sources[1]].of[0], types.a->bits,
+                                       given.k, i / variant->n, element)];
         const uint64_t *row = a + i / variant->n * given.k;
         sums[i] = types.d->format ? float_sum(&given, types, row, chosen, sums[i])
                                   : integer_sum(&given, types, row, chosen, sums[i]);

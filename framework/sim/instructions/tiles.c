@@ -2,8 +2,8 @@
  * only 13 bits below the largest exponent and in an f32 result. A kernel makes millions of these
  * sums, so a whole row of them is made at once. */
 #include "sim/asynchronous.h"
+#include "sim/instructions/fragments.h"
 #include "sim/instructions/number.h"
-#include "sim/instructions/variant.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,8 +20,6 @@ enum {
     EXPONENT_OF_UNBOUNDED = 4000
 };
 
-typedef const uint8_t (*factor_list)[DEPTH];
-
 #define INLINE static inline __attribute__((always_inline))
 
 /* Each is digits * 2^(exponent - the format's fraction bits). A sign is 0 or ~0. */
@@ -35,7 +33,7 @@ static const ct_sim_element *type_named(const char *name)
     return ct_sim_find_element(name, strlen(name));
 }
 
-INLINE uint32_t factor_at(const uint8_t line[DEPTH], uint32_t k, int bits)
+INLINE uint32_t factor_at(const uint8_t *line, uint32_t k, int bits)
 {
     uint32_t word;
     memcpy(&word, line + (size_t)(k * (uint32_t)bits / 32 * 4), sizeof word);
@@ -69,10 +67,13 @@ INLINE uint32_t shifted(uint32_t digits, int32_t distance)
 typedef struct {
     const ct_sim_multiply_form *form;
     const ct_sim_element *a, *b, *sum;
-    factor_list factors;
-    uint32_t depth;
+    const ct_sim_tile_line *factors;
+    /* The elements in a row of A, and in a column of B. */
+    uint32_t depth, column_depth;
     int kept_bits;
-    numbers by_k[DEPTH];
+    /* For each element of A, which of B's it meets. */
+    uint8_t partners[ROWS][DEPTH];
+    numbers by_k[2 * DEPTH];
 } product;
 
 static double value_of(const ct_sim_element *type, uint32_t bits)
@@ -86,7 +87,8 @@ static uint32_t unbounded_sum(const product *self, size_t row, size_t column, ui
     for (uint32_t k = 0; k < self->depth; ++k)
         sum += (self->form->is_negated ? -1 : 1) *
                value_of(self->a, factor_at(self->factors[row], k, self->a->bits)) *
-               value_of(self->b, factor_at(self->factors[ROWS + column], k, self->b->bits));
+               value_of(self->b, factor_at(self->factors[ROWS + column], self->partners[row][k],
+                                           self->b->bits));
     return (uint32_t)ct_sim_encode(self->sum->format, ct_sim_from_double(sum), CT_SIM_NEAREST);
 }
 
@@ -127,9 +129,10 @@ CT_SIM_VECTORISED static void add_row(const product *self, size_t row,
     split(self->sum->format, sums, 0, (uint32_t)columns, &old);
     for (size_t at = 0; at < columns; ++at)
         tops[at] = old.exponents[at] > LEAST_EXPONENT ? old.exponents[at] : LEAST_EXPONENT;
-    for (const numbers *k = self->by_k; k < self->by_k + self->depth; ++k) {
+    for (uint32_t k = 0; k < self->depth; ++k) {
+        const numbers *a = &self->by_k[k], *b = &self->by_k[self->partners[row][k]];
         for (size_t at = 0; at < columns; ++at) {
-            const int32_t exponent = k->exponents[row] + k->exponents[ROWS + at];
+            const int32_t exponent = a->exponents[row] + b->exponents[ROWS + at];
             tops[at] = exponent > tops[at] ? exponent : tops[at];
         }
     }
@@ -139,15 +142,16 @@ CT_SIM_VECTORISED static void add_row(const product *self, size_t row,
         gains[at] = term & ~old.signs[at];
         losses[at] = term & old.signs[at];
     }
-    for (const numbers *k = self->by_k; k < self->by_k + self->depth; ++k) {
-        const uint32_t digits = k->digits[row] << (KEPT_BITS - point);
-        const uint32_t sign = k->signs[row] ^ -(uint32_t)self->form->is_negated;
-        const int32_t exponent = k->exponents[row] - dropped;
+    for (uint32_t k = 0; k < self->depth; ++k) {
+        const numbers *a = &self->by_k[k], *b = &self->by_k[self->partners[row][k]];
+        const uint32_t digits = a->digits[row] << (KEPT_BITS - point);
+        const uint32_t sign = a->signs[row] ^ -(uint32_t)self->form->is_negated;
+        const int32_t exponent = a->exponents[row] - dropped;
         for (size_t at = 0; at < columns; ++at) {
-            const uint32_t term = shifted(digits * k->digits[ROWS + at],
-                                          tops[at] - exponent - k->exponents[ROWS + at]);
-            gains[at] += term & ~(sign ^ k->signs[ROWS + at]);
-            losses[at] += term & (sign ^ k->signs[ROWS + at]);
+            const uint32_t term = shifted(digits * b->digits[ROWS + at],
+                                          tops[at] - exponent - b->exponents[ROWS + at]);
+            gains[at] += term & ~(sign ^ b->signs[ROWS + at]);
+            losses[at] += term & (sign ^ b->signs[ROWS + at]);
         }
     }
     for (size_t at = 0; at < columns; ++at)
@@ -159,29 +163,43 @@ CT_SIM_VECTORISED static void add_row(const product *self, size_t row,
 CT_SIM_VECTORISED static void split_factors(product *self)
 {
     const uint32_t end = ROWS + self->form->columns;
-    for (uint32_t k = 0; k < self->depth; ++k) {
+    for (uint32_t k = 0; k < self->column_depth; ++k) {
         uint32_t bits[ROWS + COLUMNS] = {0};
-        for (uint32_t line = 0; line < end; ++line)
+        for (uint32_t line = k < self->depth ? 0 : ROWS; line < end; ++line)
             bits[line] = factor_at(self->factors[line], k, self->a->bits);
         split(self->a->format, bits, 0, ROWS, &self->by_k[k]);
         split(self->b->format, bits, ROWS, end, &self->by_k[k]);
     }
 }
 
-static uint32_t integer_sum(const product *self, const uint8_t *a, const uint8_t *b, uint32_t old)
+static uint32_t integer_sum(const product *self, size_t row, size_t column, uint32_t old)
 {
+    const uint8_t *a = self->factors[row], *b = self->factors[ROWS + column];
+    const uint8_t *partners = self->partners[row];
     int64_t sum = (int32_t)old;
     for (int k = 0; k < DEPTH; ++k)
-        sum += self->a->bits == 1 ? __builtin_popcount(a[k] & b[k])
-                                  : (self->a->kind == 's' ? (int8_t)a[k] : a[k]) *
-                                        (self->b->kind == 's' ? (int8_t)b[k] : b[k]);
+        sum += self->a->bits == 1
+                   ? __builtin_popcount(a[k] & b[k])
+                   : (self->a->kind == 's' ? (int8_t)a[k] : a[k]) *
+                         (self->b->kind == 's' ? (int8_t)b[partners[k]] : b[partners[k]]);
     if (self->form->saturates)
         sum = sum < INT32_MIN ? INT32_MIN : sum > INT32_MAX ? INT32_MAX : sum;
     return (uint32_t)sum;
 }
 
-void ct_sim_multiply_tile(const ct_sim_multiply_form *form, factor_list factors,
-                          uint32_t sums[ROWS][COLUMNS])
+static void find_partners(product *self, const uint32_t *metadata)
+{
+    for (int row = 0; row < ROWS; ++row)
+        for (int k = 0; k < DEPTH; ++k)
+            self->partners[row][k] =
+                (uint8_t)(self->form->is_sparse && k < (int)self->depth
+                              ? ct_sim_sparse_column(metadata, self->form->selector, self->a->bits,
+                                                     (int)self->depth, row, k)
+                              : k);
+}
+
+void ct_sim_multiply_tile(const ct_sim_multiply_form *form, const ct_sim_tile_line *factors,
+                          const uint32_t *metadata, uint32_t sums[ROWS][COLUMNS])
 {
     product self;
     self.form = form;
@@ -191,13 +209,15 @@ void ct_sim_multiply_tile(const ct_sim_multiply_form *form, factor_list factors,
     self.factors = factors;
     self.depth = 8 * DEPTH / (uint32_t)self.a->bits;
     self.kept_bits = self.a->bits == 8 ? FP8_KEPT_BITS : KEPT_BITS;
+    self.column_depth = self.depth << form->is_sparse;
+    find_partners(&self, metadata);
     if (!self.sum->format) {
         for (size_t row = 0; row < ROWS; ++row)
             for (size_t at = 0; at < form->columns; ++at)
-                sums[row][at] = integer_sum(&self, factors[row], factors[ROWS + at], sums[row][at]);
+                sums[row][at] = integer_sum(&self, row, at, sums[row][at]);
         return;
     }
-    memset(self.by_k, 0, self.depth * sizeof *self.by_k);
+    memset(self.by_k, 0, self.column_depth * sizeof *self.by_k);
     split_factors(&self);
     for (size_t row = 0; row < ROWS; ++row)
         add_row(&self, row, sums[row]);

@@ -28,6 +28,8 @@ typedef struct ct_sim_async_state {
     uint32_t cluster_phase;
     struct ct_sim_async_warp {
         uint32_t bulk_groups[CT_SIM_WARP], multiply_groups;
+        /* For each thread, as setmaxnreg left them; 0 before that. */
+        uint32_t registers;
         /* Threads that have arrived at the cluster's barrier: since it opened; since they waited.
          */
         uint32_t counted, unwaited;

@@ -112,11 +112,31 @@ static bool pass_multiplies(ct_sim_warp *warp, const ct_sim_step *step)
     return true;
 }
 
+/* A block shares out the registers that it started with. */
+static bool take_registers(ct_sim_warp *warp, const ct_sim_step *step)
+{
+    const ct_sim_machine *machine = warp->machine;
+    const int64_t wanted = ct_sim_source_word(step, 0), at_first = ct_sim_source_word(step, 1);
+    struct ct_sim_async_warp *own = ct_sim_async_warp_of(warp);
+    int64_t spare = 0;
+    for (uint32_t index = 0; index < machine->grid.warp_count; ++index) {
+        const int64_t held = warp->slot->async->warps[index].registers;
+        spare += at_first - (index == warp->number            ? wanted
+                             : !warp->slot->warps[index].live ? 0
+                             : held                           ? held
+                                                              : at_first);
+    }
+    if (spare >= 0)
+        own->registers = (uint32_t)wanted;
+    return spare >= 0;
+}
+
 void ct_sim_await(ct_sim_warp *warp, const ct_sim_step *step, ct_sim_group group)
 {
-    const bool passes = step->instruction->detail == CT_SIM_CLUSTER_WAIT
-                            ? pass_cluster_barrier(warp, step)
-                            : pass_multiplies(warp, step);
+    const ct_sim_async_kind kind = step->instruction->detail;
+    const bool passes = kind == CT_SIM_CLUSTER_WAIT    ? pass_cluster_barrier(warp, step)
+                        : kind == CT_SIM_SET_REGISTERS ? take_registers(warp, step)
+                                                       : pass_multiplies(warp, step);
     warp->machine->has_spun |= !passes;
     ct_sim_park(warp, (ct_sim_group){group.at + passes, group.threads, group.depth,
                                      passes ? CT_SIM_READY : CT_SIM_RESTING});

@@ -8,8 +8,8 @@ enum { CHUNK = 16, LINES = CT_SIM_TILE_ROWS + CT_SIM_TILE_COLUMNS };
 typedef struct {
     ct_sim_warp *warp;
     const ct_sim_step *step;
-    uint8_t factors[LINES][CT_SIM_TILE_DEPTH];
-    ct_sim_piece pieces[LINES * CT_SIM_TILE_DEPTH / CHUNK];
+    ct_sim_tile_line factors[LINES];
+    ct_sim_piece pieces[LINES * sizeof(ct_sim_tile_line) / CHUNK];
     size_t piece_count;
 } operands;
 
@@ -26,12 +26,12 @@ static layout layout_of(uint64_t bits)
                     swizzles[bits >> 62], bits >> 49 & 7};
 }
 
-/* Of one half of a row of A or a column of B. */
-static uint32_t along_k(const layout *matrix, uint32_t line, uint32_t half)
+/* Of one chunk of a row of A or a column of B. */
+static uint32_t along_k(const layout *matrix, uint32_t line, uint32_t chunk)
 {
-    return line / 8 * matrix->stride + (matrix->swizzle
-                                            ? line % 8 * matrix->swizzle + half * CHUNK
-                                            : line % 8 * CHUNK + half * matrix->leading);
+    const uint32_t width = matrix->swizzle ? matrix->swizzle : CHUNK;
+    return line / 8 * matrix->stride + line % 8 * width + chunk * CHUNK % width +
+           chunk * CHUNK / width * matrix->leading;
 }
 
 /* Of element K of eight lines, from this one on. */
@@ -47,14 +47,17 @@ static uint32_t across_k(const layout *matrix, uint32_t line, uint32_t k)
 static bool gather(operands *self, size_t which, uint32_t first, uint32_t count)
 {
     const ct_sim_machine *machine = self->warp->machine;
-    const bool is_transposed = self->step->instruction->multiply->is_transposed[which];
+    const ct_sim_multiply_form *form = self->step->instruction->multiply;
+    const bool is_transposed = form->is_transposed[which];
     const layout matrix =
         layout_of(ct_sim_source_pair(self->step, which ? CT_SIM_MULTIPLY_B : CT_SIM_MULTIPLY_A));
-    for (uint32_t chunk = 0; chunk < 2 * count; ++chunk) {
-        const uint32_t line = is_transposed ? chunk / 16 * 8 : chunk / 2;
+    const uint32_t each = CT_SIM_TILE_DEPTH / CHUNK << (which && form->is_sparse);
+    for (uint32_t chunk = 0; chunk < each * count; ++chunk) {
+        const uint32_t line = is_transposed ? chunk / (8 * each) * 8 : chunk / each;
+        const size_t place = chunk % (is_transposed ? 8 * each : each);
         const uint32_t address =
-            matrix.start + (is_transposed ? across_k(&matrix, first + line, chunk % 16)
-                                          : along_k(&matrix, first + line, chunk % 2));
+            matrix.start + (is_transposed ? across_k(&matrix, first + line, (uint32_t)place)
+                                          : along_k(&matrix, first + line, (uint32_t)place));
         const uint32_t offset = ct_sim_swizzled(address, matrix.swizzle, matrix.first_line) -
                                 (uint32_t)machine->kernel->shared_start;
         if (offset + (uint64_t)CHUNK > machine->grid.shared_bytes)
@@ -66,9 +69,9 @@ static bool gather(operands *self, size_t which, uint32_t first, uint32_t count)
         const size_t to = which * CT_SIM_TILE_ROWS + line;
         self->pieces[self->piece_count++] = (ct_sim_piece){to, offset, CHUNK};
         if (!is_transposed)
-            memcpy(&self->factors[to][(size_t)(chunk % 2) * CHUNK], bytes, CHUNK);
+            memcpy(&self->factors[to][place * CHUNK], bytes, CHUNK);
         for (size_t index = 0; is_transposed && index < 8; ++index)
-            memcpy(&self->factors[to + index][(size_t)(chunk % 16) * 2], bytes + 2 * index, 2);
+            memcpy(&self->factors[to + index][place * 2], bytes + 2 * index, 2);
     }
     return true;
 }
@@ -134,7 +137,10 @@ bool ct_sim_multiply(ct_sim_warp *warp, const ct_sim_step *step)
     CT_SIM_ANNOUNCE(warp->machine, begin_async, &async);
     uint32_t sums[CT_SIM_TILE_ROWS][CT_SIM_TILE_COLUMNS];
     move_sums(step, sums, false);
-    ct_sim_multiply_tile(form, (const uint8_t(*)[CT_SIM_TILE_DEPTH])self.factors, sums);
+    const uint32_t metadata =
+        step->instruction->rows[step->instruction->destination_count + CT_SIM_MULTIPLY_METADATA];
+    ct_sim_multiply_tile(form, (const ct_sim_tile_line *)self.factors,
+                         step->registers->file[metadata].of, sums);
     move_sums(step, sums, true);
     return true;
 }

@@ -103,35 +103,107 @@ static int64_t clamped(int64_t value, int64_t most)
     return value < 0 ? 0 : value > most ? most : value;
 }
 
-static void add_box(const plan *self, const ct_sim_tensor_map *map, const int32_t *corner)
+/* The next row of the tile, whose first element has those coordinates. */
+static void add_row(const plan *self, const ct_sim_tensor_map *map, const int64_t *start)
 {
     const uint32_t size = map->element_bytes, row_bytes = map->box[0] * size;
-    const uint32_t pitch = map->swizzle ? map->swizzle : row_bytes;
-    const uint32_t first = (uint32_t)clamped(-(int64_t)corner[0], map->box[0]) * size;
-    uint32_t last = (uint32_t)clamped((int64_t)map->lasts[0] + 1 - corner[0], map->box[0]) * size;
+    const uint32_t row = self->transfer->bytes / row_bytes *
+                         (map->swizzle && !map->interleave ? map->swizzle : row_bytes);
+    const uint32_t first = (uint32_t)clamped(-start[0], map->box[0]) * size;
+    uint32_t last = (uint32_t)clamped((int64_t)map->lasts[0] + 1 - start[0], map->box[0]) * size;
     /* A GPU stores whole chunks, even past the end of a row. */
     if (self->step->instruction->bulk->is_to_global)
         last = (uint32_t)ct_sim_round_up(last, CHUNK);
-    uint32_t within[CT_SIM_MOST_DIMENSIONS + 1] = {0};
-    for (uint32_t row = 0; !within[map->dimensions]; row += pitch) {
-        uint64_t global = map->address + (uint64_t)((int64_t)corner[0] * size) + first;
-        bool is_inside = first < last;
-        for (size_t axis = 1; axis < map->dimensions; ++axis) {
-            const uint64_t index = (uint64_t)((int64_t)corner[axis] + within[axis]);
-            is_inside &= index <= map->lasts[axis];
-            global += index * map->strides[axis - 1];
-        }
-        add_run(self, map, row, row + (is_inside ? first : row_bytes), CT_SIM_NO_SOURCE);
-        if (is_inside) {
-            add_run(self, map, row + first, row + last, global);
-            add_run(self, map, row + last, row + row_bytes, CT_SIM_NO_SOURCE);
-        }
-        self->transfer->bytes += row_bytes;
-        size_t axis = 1;
-        while (axis < map->dimensions && (within[axis] += map->steps[axis]) >= map->box[axis])
-            within[axis++] = 0;
-        within[map->dimensions] = axis == map->dimensions;
+    uint64_t global = map->address + (uint64_t)(start[0] * size) + first;
+    bool is_inside = first < last;
+    for (size_t axis = 1; axis < map->dimensions; ++axis) {
+        is_inside &= (uint64_t)start[axis] <= map->lasts[axis];
+        global += (uint64_t)start[axis] * map->strides[axis - 1];
     }
+    add_run(self, map, row, row + (is_inside ? first : row_bytes), CT_SIM_NO_SOURCE);
+    if (is_inside) {
+        add_run(self, map, row + first, row + last, global);
+        add_run(self, map, row + last, row + row_bytes, CT_SIM_NO_SOURCE);
+    }
+    self->transfer->bytes += row_bytes;
+}
+
+static void add_box(const plan *self, const ct_sim_tensor_map *map, const int64_t *corner)
+{
+    int64_t at[CT_SIM_MOST_DIMENSIONS];
+    memcpy(at, corner, sizeof at);
+    for (size_t axis = 0; axis < map->dimensions;) {
+        add_row(self, map, at);
+        for (axis = 1; axis < map->dimensions &&
+                       (at[axis] += map->steps[axis]) >= corner[axis] + map->box[axis];
+             ++axis)
+            at[axis] = corner[axis];
+    }
+}
+
+static uint16_t offset_along(const plan *self, size_t axis)
+{
+    return (uint16_t)ct_sim_source_word(self->step, CT_SIM_BULK_OFFSETS + axis - 1);
+}
+
+static bool check_pixel(const plan *self, const ct_sim_tensor_map *map, size_t axis, int64_t start)
+{
+    if (self->step->instruction->bulk->is_to_global &&
+        (map->lower[axis] < 0 || map->upper[axis] > 0))
+        return ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_INSTRUCTION,
+                           "an im2col copy to a tensor has a bounding box that passes its edge");
+    if (start < map->lower[axis] || start > (int64_t)map->lasts[axis] + map->upper[axis])
+        return ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_INSTRUCTION,
+                           "an im2col copy starts at the coordinate %" PRId64
+                           ", which is outside its map's bounding box",
+                           start);
+    /* A GPU drops the other bits, or adds them to the next offset. */
+    return !(offset_along(self, axis) >> ct_sim_corner_bits(map)) ||
+           ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_INSTRUCTION,
+                       "an im2col copy has the offset %u, which does not fit in %d bits",
+                       offset_along(self, axis), ct_sim_corner_bits(map));
+}
+
+/* For im2col, each row is a pixel's channels. The pixels run on through the map's bounding box and
+ * into the next image, and each is moved by the copy's offsets. */
+static bool add_pixels(const plan *self, const ct_sim_tensor_map *map, int64_t *pixel)
+{
+    const size_t image = map->dimensions - 1U;
+    for (size_t axis = 1; axis < image; ++axis)
+        if (!check_pixel(self, map, axis, pixel[axis]))
+            return false;
+    for (uint32_t count = 0; count < map->box[1]; ++count) {
+        int64_t at[CT_SIM_MOST_DIMENSIONS];
+        memcpy(at, pixel, sizeof at);
+        for (size_t axis = 1; axis < image; ++axis)
+            at[axis] += offset_along(self, axis);
+        add_row(self, map, at);
+        size_t axis = 1;
+        for (; (pixel[axis] += map->steps[axis]) > (int64_t)map->lasts[axis] + map->upper[axis] &&
+               axis < image;
+             ++axis)
+            pixel[axis] = map->lower[axis];
+    }
+    return true;
+}
+
+/* An interleaved map counts pixels in its first dimension, and groups of channels in its last but
+ * one. A copy takes one group, so this makes it a plain map whose first dimension is that group. */
+static void choose_group(ct_sim_tensor_map *map, int64_t *corner)
+{
+    const size_t groups = map->dimensions - 2U;
+    const bool is_inside = (uint64_t)corner[groups] <= map->lasts[groups];
+    map->address += (uint64_t)corner[groups] * map->strides[groups - 1];
+    for (size_t axis = groups; axis > 0; --axis) {
+        corner[axis] = corner[axis - 1];
+        map->lasts[axis] = map->lasts[axis - 1];
+        map->steps[axis] = map->steps[axis - 1];
+        map->box[axis] = map->box[map->is_im2col ? axis : axis - 1];
+        map->strides[axis - 1] = axis > 1 ? map->strides[axis - 2] : map->interleave;
+    }
+    map->box[0] = map->interleave / map->element_bytes;
+    map->lasts[0] = map->box[0] - 1U;
+    corner[0] = is_inside ? 0 : map->box[0];
 }
 
 static bool read_map(const plan *self, uint64_t address, ct_sim_tensor_map *map)
@@ -147,10 +219,10 @@ static bool read_map(const plan *self, uint64_t address, ct_sim_tensor_map *map)
         memcpy(map, at.region.storage + (address - at.region.origin), sizeof *map);
     if (map->mark != CT_SIM_TENSOR_MAP_MARK)
         return ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_INSTRUCTION,
-                           "the tensor map is not one that cuTensorMapEncodeTiled has made");
-    if (map->is_interleaved)
-        return ct_sim_stop(self->warp, self->step, CT_SIM_LACKS,
-                           "the simulator lacks interleaved tensor maps");
+                           "the tensor map is not one that the driver has encoded");
+    if (map->is_im2col != self->step->instruction->bulk->is_im2col)
+        return ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_INSTRUCTION,
+                           "only one of the copy and its tensor map is for im2col");
     const unsigned dimensions = self->step->instruction->bulk->dimensions;
     return map->dimensions == dimensions ||
            ct_sim_stop(self->warp, self->step, CT_SIM_ILLEGAL_INSTRUCTION,
@@ -190,22 +262,27 @@ static bool plan_tensor(plan *self)
                   is_load ? &self->to : &self->from) ||
         !choose_reduction(self, map.type))
         return false;
-    int32_t corner[CT_SIM_MOST_DIMENSIONS] = {0};
+    int64_t corner[CT_SIM_MOST_DIMENSIONS] = {0};
     for (size_t axis = 0; axis < map.dimensions; ++axis) {
         corner[axis] = (int32_t)ct_sim_source_word(step, CT_SIM_BULK_COORDINATES + axis);
         if (!is_load && corner[axis] < 0)
             return ct_sim_stop(self->warp, step, CT_SIM_ILLEGAL_INSTRUCTION,
-                               "a copy to a tensor starts at the negative coordinate %d",
+                               "a copy to a tensor starts at the negative coordinate %" PRId64,
                                corner[axis]);
     }
-    if ((int64_t)corner[0] * map.element_bytes % CHUNK)
+    if (map.interleave)
+        choose_group(&map, corner);
+    if (corner[0] * map.element_bytes % CHUNK)
         return ct_sim_stop(self->warp, step, CT_SIM_ILLEGAL_INSTRUCTION,
-                           "a tensor copy starts at the coordinate %d, which is no multiple of %d "
+                           "a tensor copy starts at the coordinate %" PRId64
+                           ", which is no multiple of %d "
                            "bytes into its row",
                            corner[0], CHUNK);
     self->transfer->flushes = map.flushes;
     self->transfer->fills_with_nan = map.fills_with_nan;
     self->transfer->rounds_to_tf32 = map.is_tf32 && is_load;
+    if (map.is_im2col)
+        return add_pixels(self, &map, corner);
     add_box(self, &map, corner);
     return true;
 }

@@ -13,19 +13,30 @@ typedef struct {
     uint64_t strides[CT_SIM_MOST_DIMENSIONS - 1];
     /* Each dimension's size, less one. */
     uint32_t lasts[CT_SIM_MOST_DIMENSIONS];
+    /* For im2col, the channels and the pixels of a copy. */
     uint16_t box[CT_SIM_MOST_DIMENSIONS];
+    /* For im2col, by dimension: how far the pixels go on past the tensor's first and its last. */
+    int16_t lower[CT_SIM_MOST_DIMENSIONS], upper[CT_SIM_MOST_DIMENSIONS];
     uint8_t steps[CT_SIM_MOST_DIMENSIONS];
     uint8_t dimensions, element_bytes;
     /* The bytes in a row of the pattern, or 0. */
     uint8_t swizzle;
+    /* The bytes of a pixel that lie together, or 0 if its channels are not interleaved. */
+    uint8_t interleave;
     /* A sum of its floats flushes subnormals. */
     bool flushes;
-    bool fills_with_nan, is_tf32, is_interleaved;
+    bool fills_with_nan, is_tf32, is_im2col;
     /* As PTX names it, for a reduction. */
     char type[8];
 } ct_sim_tensor_map;
 
 _Static_assert(sizeof(ct_sim_tensor_map) <= CT_SIM_TENSOR_MAP_BYTES, "a map fits a CUtensorMap");
+
+/* For im2col: the width of each corner, and of each offset of a copy. */
+static inline int ct_sim_corner_bits(const ct_sim_tensor_map *map)
+{
+    return 16 / (map->dimensions - 2);
+}
 
 /* Moves 16-byte chunks within a row of `swizzle` bytes, by the number of their 128-byte line. */
 static inline uint32_t ct_sim_swizzled(uint32_t address, uint32_t swizzle, uint32_t first_line)

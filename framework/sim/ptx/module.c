@@ -49,6 +49,10 @@ static void take_tuning(ct_sim_lexer *lexer, ct_sim_function *function)
     }
     if (ct_sim_is(word, ".maxntid") || ct_sim_is(word, ".reqntid"))
         function->most_threads = product;
+    if (ct_sim_is(word, ".minnctapersm"))
+        function->least_blocks = product;
+    if (ct_sim_is(word, ".maxnreg"))
+        function->most_registers = product;
     if (ct_sim_is(word, ".reqnctapercluster"))
         memcpy(function->cluster, sizes, sizeof sizes);
     function->needs_cluster |=

@@ -9,7 +9,7 @@ typedef struct {
     bool is_kernel, has_body, has_result;
     /* The result comes first. */
     CT_SIM_LIST(ct_sim_variable) parameters;
-    unsigned most_threads;
+    unsigned most_threads, least_blocks, most_registers;
     /* It can be launched only in clusters. */
     bool needs_cluster;
     unsigned cluster[3];

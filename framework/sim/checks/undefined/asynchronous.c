@@ -85,6 +85,14 @@ static bool find_origins(ct_sim_undefined *check, const ct_sim_async *async,
             origins[thread / 4 + index % 2 * 8] = warp->origins[row].of[thread];
         }
     }
+    /* Two or four threads have the metadata of two rows. */
+    const uint32_t metadata = now->rows[now->destination_count + CT_SIM_MULTIPLY_METADATA];
+    const uint32_t holders = now->multiply->metadata_holders;
+    for (uint32_t rest = ct_sim_followed_among(warp, &metadata, 1) & holders; rest;
+         has_any = true) {
+        const unsigned thread = ct_sim_next_thread(&rest);
+        origins[thread / 4] = origins[thread / 4 + 8] = warp->origins[metadata].of[thread];
+    }
     return has_any;
 }
 

@@ -34,6 +34,8 @@ void try_copies(void)
          "mad.lo.u32 %a, %t, 48, %tile; mad.wide.u32 %x, %t, 64, %out;"
          "cp.async.bulk.global.shared::cta.bulk_group [%x], [%a], 32; cp.async.bulk.commit_group;"
          "cp.async.bulk.wait_group.read 0; st.shared.b32 [%a], %t; cp.async.bulk.wait_group 0;"},
+        {"setmaxnreg",
+         "setmaxnreg.dec.sync.aligned.u32 40; bar.sync 0; setmaxnreg.inc.sync.aligned.u32 64;"},
         {"prefetch", "cp.async.bulk.prefetch.L2.global [%in], 256;"},
     };
     for (size_t index = 0; index < COUNT(copies); ++index)

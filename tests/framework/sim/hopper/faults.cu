@@ -6,7 +6,7 @@
 
 #define PTX(text) asm volatile(text ::: "memory")
 #define ON_MBARRIER ".mbarrier::complete_tx::bytes "
-#define KERNEL(name) extern "C" __global__ void name(int *data, bool is_faulty)
+#define KERNEL(name) __global__ void name(int *data, bool is_faulty)
 
 namespace cg = cooperative_groups;
 enum { THREADS = 128, BYTES = 4 * THREADS };
@@ -220,6 +220,18 @@ KERNEL(wgmma_of_what_nothing_wrote) // plain: undefined value
     data[threadIdx.x] = d[0];
 }
 
+// Each thread starts with 128 registers.
+__launch_bounds__(2 * THREADS, 2) KERNEL(too_many_registers) // wide: waits for more registers
+{
+    if (threadIdx.x < THREADS)
+        PTX("setmaxnreg.dec.sync.aligned.u32 40;");
+    else if (is_faulty)
+        PTX("setmaxnreg.inc.sync.aligned.u32 224;"); // <here>
+    else
+        PTX("setmaxnreg.inc.sync.aligned.u32 216;");
+    __syncthreads();
+}
+
 KERNEL(neighbour_that_has_not_started) // cluster: may not have started
 {
     const cg::cluster_group cluster = cg::this_cluster();
@@ -309,6 +321,7 @@ static const struct {
     NAMED(accumulator_read_before_the_wait),
     NAMED(wgmma_with_no_fence),
     NAMED(wgmma_of_what_nothing_wrote),
+    NAMED(too_many_registers),
     NAMED(neighbour_that_has_not_started),
     NAMED(neighbour_that_has_exited),
     NAMED(block_barrier_for_a_neighbour),
@@ -317,7 +330,7 @@ static const struct {
     NAMED(trigger_before_the_last_read),
 };
 
-// NAME plain|cluster|chain|graph right|faulty
+// NAME plain|wide|cluster|chain|graph right|faulty
 int main(int, char **words)
 {
     const auto *chosen = kernels;
@@ -337,8 +350,12 @@ int main(int, char **words)
     if (is_graph)
         cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
     for (unsigned number = 1; number <= count; ++number) {
-        const cudaLaunchConfig_t config = {
-            dim3(1 + is_cluster, number), dim3(THREADS), 0, stream, attributes, 1u + is_cluster};
+        const cudaLaunchConfig_t config = {dim3(1 + is_cluster, number),
+                                           dim3(THREADS << !strcmp(words[2], "wide")),
+                                           0,
+                                           stream,
+                                           attributes,
+                                           1u + is_cluster};
         cudaLaunchKernelEx(&config, chosen->kernel, data, !strcmp(words[3], "faulty"));
     }
     if (is_graph) {

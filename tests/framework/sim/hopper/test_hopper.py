@@ -9,7 +9,7 @@ from pathlib import Path
 import harness
 
 HERE = harness.BUILD / "tests/framework/sim"
-STOPS = 5
+STOPS = 10
 SCHEDULES = ("forward", "reverse", "seeded")
 
 
@@ -28,7 +28,7 @@ def faults():
     """Each kernel's name, its launch, what its report must say, and the lines that it must name."""
     found = []
     for number, line in enumerate(Path(__file__).with_name("faults.cu").read_text().split("\n"), 1):
-        if match := re.match(r"KERNEL\((\w+)\) +// (\w+): (.*)", line):
+        if match := re.search(r"KERNEL\((\w+)\) +// (\w+): (.*)", line):
             found.append((*match.groups(), []))
         elif line.endswith("<here>"):
             found[-1][-1].append(number)

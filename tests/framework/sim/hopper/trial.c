@@ -11,7 +11,7 @@ static const char opening[] =
     ".version 8.4\n.target sm_90a\n.address_size 64\n"
     ".extern .shared .align 1024 .b8 tile[];\n"
     ".visible .entry trial(.param .u64 in, .param .u64 out, .param .align 64 .b8 map[128]) "
-    ".maxntid 128 {\n"
+    ".maxntid 128 .minnctapersm 1 {\n"
     ".reg .pred %p, %q; .reg .b16 %h; .reg .b32 %tile, %bar, %t, %i, %rank, %a, %b, %r<132>;\n"
     ".reg .b64 %in, %out, %map, %x, %y, %z;\n"
     "ld.param.u64 %in, [in]; ld.param.u64 %out, [out]; mov.u64 %map, map; cvta.param.u64 %map, "
@@ -111,9 +111,12 @@ int main(int count, char **words)
         return 0;
     }
     try_refusals();
-    try_multiplies();
+    try_multiplies(false);
     try_copies();
     try_clusters();
     try_tensors();
+    try_multiplies(true);
+    try_columns();
+    try_interleaves();
     return 0;
 }

@@ -1,7 +1,7 @@
 /* Trials of what sm_90 added. Each prints a line, and answers.txt has an H200's. They use only the
  * driver API, so the same program runs on a GPU:
  *
- *     cc *.c -lcuda -o trials && (./trials; for n in 0 1 2 3 4; do ./trials $n; done) >answers.txt
+ *     cc *.c -lcuda -o trials && (./trials; seq 0 9 | xargs -n1 ./trials) >answers.txt
  */
 #ifndef HOPPER_TRIAL_H
 #define HOPPER_TRIAL_H
@@ -43,8 +43,10 @@ __attribute__((format(printf, 3, 4))) void run(const trial *what, const char *wo
 
 void try_copies(void);
 void try_tensors(void);
+void try_columns(void);
+void try_interleaves(void);
 void try_refusals(void);
-void try_multiplies(void);
+void try_multiplies(bool is_sparse);
 void try_clusters(void);
 
 /* One that leaves the device unusable. */
