@@ -19,6 +19,8 @@ typedef enum {
     CT_SIM_BEFORE_ARRIVAL,
     /* `space` is the one that it is for, or CT_SIM_GENERIC for both. */
     CT_SIM_PROXY_FENCE,
+    /* No statement asks for it. The warp's lingering reads are over. */
+    CT_SIM_FINISH_READS,
     CT_SIM_CLUSTER_ARRIVE,
     /* griddepcontrol.launch_dependents and .wait. */
     CT_SIM_TRIGGER,

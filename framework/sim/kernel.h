@@ -128,6 +128,8 @@ typedef struct {
     bool is_arrival;
     /* Of a CT_SIM_ASYNC that uses memory. */
     bool is_multiply, is_in_bulk_group, uses_async_proxy;
+    /* A read whose warp can signal before it uses the value, in a kernel with bulk copies. */
+    bool lingers;
     /* ld.global.nc, which may miss what its own launch has written. */
     bool is_non_coherent;
     /* A load or a compare-and-swap of a word, for an atomic on a part of it. */
@@ -277,6 +279,7 @@ typedef struct {
     bool needs_cluster, is_debug;
     /* It has a wgmma, or a copy that completes on an mbarrier. */
     bool has_pipelines;
+    bool has_lingering_reads;
     size_t parameter_count;
     const size_t *parameter_sizes;
 } ct_sim_kernel_facts;

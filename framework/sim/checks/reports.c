@@ -160,8 +160,7 @@ static bool covers(const excuse *given, ct_sim_check check, const ct_sim_place *
     return place->function && strcmp(place->function, given->name) == 0;
 }
 
-/* Whether an excuse covers the place or a call that is certain to lead to it. */
-static bool is_excused(const ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *place)
+bool ct_sim_is_excused(const ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *place)
 {
     for (bool is_certain = true; place; place = place->caller) {
         for (size_t index = 0; index < reports->excuses.count; ++index)
@@ -174,15 +173,22 @@ static bool is_excused(const ct_sim_reports *reports, ct_sim_check check, const 
     return false;
 }
 
+bool ct_sim_is_first_of_kind(ct_sim_reports *reports, ct_sim_check check, unsigned kind,
+                             const ct_sim_place *one, const ct_sim_place *other)
+{
+    const unsigned key = check + 2 * EXCUSED * kind;
+    if (!takes(reports, check))
+        return false;
+    if (!ct_sim_is_excused(reports, check, one) && !ct_sim_is_excused(reports, check, other))
+        return is_first_pair(reports, key, one, other);
+    reports->excused_count += is_first_pair(reports, EXCUSED + key, one, other);
+    return false;
+}
+
 bool ct_sim_is_first_report(ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *one,
                             const ct_sim_place *other)
 {
-    if (!takes(reports, check))
-        return false;
-    if (!is_excused(reports, check, one) && !is_excused(reports, check, other))
-        return is_first_pair(reports, check, one, other);
-    reports->excused_count += is_first_pair(reports, EXCUSED + check, one, other);
-    return false;
+    return ct_sim_is_first_of_kind(reports, check, 0, one, other);
 }
 
 size_t ct_sim_take_excused(ct_sim_reports *reports)

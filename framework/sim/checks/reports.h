@@ -71,10 +71,18 @@ void ct_sim_reset_reports(ct_sim_reports *reports);
 
 void ct_sim_free_reports(ct_sim_reports *reports);
 
+/* Whether an excuse covers the place or a call that is certain to lead to it. */
+bool ct_sim_is_excused(const ct_sim_reports *reports, ct_sim_check check,
+                       const ct_sim_place *place);
+
 /* True once for each check and pair of the user's lines, in either order, until a reset; never for
  * a check that is off, or a place that is excused. Either may be NULL. */
 bool ct_sim_is_first_report(ct_sim_reports *reports, ct_sim_check check, const ct_sim_place *one,
                             const ct_sim_place *other);
+
+/* The same, for a check that can find several kinds of fault there. The above is kind 0. */
+bool ct_sim_is_first_of_kind(ct_sim_reports *reports, ct_sim_check check, unsigned kind,
+                             const ct_sim_place *one, const ct_sim_place *other);
 
 /* Excuses the findings, or only the races, at "FILE:LINE" or in a function, inlined or not. */
 void ct_sim_excuse(ct_sim_reports *reports, const char *place, bool is_for_races);

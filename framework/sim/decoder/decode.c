@@ -22,6 +22,7 @@ static void run_passes(ct_sim_decoder *decoder)
         /* From statements to instructions. */
         ct_sim_lower_statements,
         /* On instructions. */
+        ct_sim_mark_lingering_reads,
         ct_sim_flag_unset_registers,
         ct_sim_remove_copies,
         ct_sim_find_leaders,

@@ -14,6 +14,7 @@ sim_sources += files(
   'frames.c',
   'hopper_vocabulary.c',
   'idioms.c',
+  'lingering.c',
   'lives.c',
   'lower.c',
   'matrices.c',

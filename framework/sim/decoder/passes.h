@@ -21,6 +21,9 @@ ct_sim_pass ct_sim_trace_shared_addresses;
 /* lower.c: turns each statement into instructions. */
 ct_sim_pass ct_sim_lower_statements;
 
+/* lingering.c: finds the reads of shared memory that a bulk copy could overtake. */
+ct_sim_pass ct_sim_mark_lingering_reads;
+
 /* unset.c: makes a register undefined where it is read before it is set. */
 ct_sim_pass ct_sim_flag_unset_registers;
 

@@ -77,6 +77,7 @@ bool ct_sim_perform_async(ct_sim_warp *warp, const ct_sim_step *step)
         return arrive_in_cluster(warp, step);
     case CT_SIM_FENCE_MULTIPLIES:
     case CT_SIM_PROXY_FENCE:
+    case CT_SIM_FINISH_READS:
     case CT_SIM_TRIGGER:
     case CT_SIM_AWAIT_GRID:
         CT_SIM_ANNOUNCE(warp->machine, order_async, step, 0);

@@ -35,7 +35,7 @@ _Static_assert(sizeof(ct_sim_tensor_map) <= CT_SIM_TENSOR_MAP_BYTES, "a map fits
 /* For im2col: the width of each corner, and of each offset of a copy. */
 static inline int ct_sim_corner_bits(const ct_sim_tensor_map *map)
 {
-    return 16 / (map->dimensions - 2);
+    return map->dimensions == 3 ? 16 : map->dimensions == 4 ? 8 : 5;
 }
 
 /* Moves 16-byte chunks within a row of `swizzle` bytes, by the number of their 128-byte line. */

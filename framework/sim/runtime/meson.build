@@ -37,6 +37,7 @@ sim_libraries += static_library(
     'traffic.c',
     'transfers.c',
     'waits.c',
+    'work.c',
   ),
   c_args: runtime_args,
   include_directories: public_include,

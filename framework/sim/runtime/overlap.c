@@ -229,6 +229,14 @@ static bool copies_stale_data(const ct_sim_step *step)
     return state_of(step->block)->stale_copiers >> step->warp & 1;
 }
 
+/* A race that is excused must do no harm either. */
+static bool is_excused(const ct_sim_step *step)
+{
+    const ct_sim_reports *reports = &ct_sim_device_checks()->reports;
+    return reports->excuses.count &&
+           ct_sim_is_excused(reports, CT_SIM_CHECK_STREAMS, step->instruction->site.place);
+}
+
 static void on_access(void *state, const ct_sim_access *access)
 {
     (void)state;
@@ -239,7 +247,7 @@ static void on_access(void *state, const ct_sim_access *access)
     end_loans();
     if (is_strong)
         use_flag(access);
-    if (access->space != CT_SIM_GLOBAL)
+    if (access->space != CT_SIM_GLOBAL || is_excused(step))
         return;
     if (running.own && access->kind == CT_SIM_WRITE)
         walk_access(access, keep_old_bytes);
@@ -269,6 +277,8 @@ static void on_end_async(void *state, const ct_sim_async *async, bool completes_
     (void)state, (void)completes_phase;
     const ct_sim_step *step = &async->step;
     end_loans();
+    if (is_excused(step))
+        return;
     if (running.own && async->to.allocation)
         walk_copy(async, keep_old_bytes);
     if (async->to.allocation ? is_early(step) && !step->instruction->bulk->operation
@@ -286,12 +296,11 @@ static void trigger(const ct_sim_block *block)
 static void on_order_async(void *state, const ct_sim_step *step, uint32_t count)
 {
     (void)state, (void)count;
-    if (step->instruction->detail == CT_SIM_AWAIT_GRID)
-        make_late(step);
-    else if (step->instruction->detail == CT_SIM_TRIGGER)
+    const ct_sim_async_kind kind = step->instruction->detail;
+    if (kind == CT_SIM_TRIGGER)
         trigger(step->block);
-    else if (step->instruction->detail == CT_SIM_CLUSTER_WAIT &&
-             state_of(step->block->leader)->has_late_warp)
+    else if (kind == CT_SIM_AWAIT_GRID ||
+             (kind == CT_SIM_CLUSTER_WAIT && state_of(step->block->leader)->has_late_warp))
         make_late(step);
 }
 

@@ -3,11 +3,9 @@
 #include "sim/call_site.h"
 #include "sim/runtime/gpu.h"
 #include "sim/runtime/names.h"
-#include "sim/runtime/overlap.h"
-#include "sim/runtime/pending.h"
 #include "sim/runtime/schedule.h"
-#include "sim/runtime/staging.h"
 #include "sim/runtime/status.h"
+#include "sim/runtime/work.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -20,18 +18,7 @@ enum { MOST_QUEUES = 256, MOST_WAITING = 1024 };
  * a host function; and in any case after the second number. */
 enum { WATCHING_NAPS = 3, IDLE_NAPS = 60, NAP_NANOSECONDS = 80 * 1000 * 1000 };
 
-typedef struct work {
-    ct_runtime_operation operation;
-    ct_runtime_clock after;
-    /* In its queue, and in the order of issue. */
-    uint64_t number, age;
-    struct work *next;
-    /* Of a dependent launch: the kernels that it may start beside; and the part of `after` that it
-     * does not owe to those. */
-    ct_runtime_clock prerequisites, certain;
-    ct_runtime_unseen unseen;
-    CT_SIM_LIST(struct work *) dependents;
-} work;
+typedef ct_runtime_work work;
 
 typedef struct {
     work *first, *last;
@@ -101,23 +88,6 @@ static bool precedes_all(uint32_t index)
     return true;
 }
 
-/* A copy that follows it was meant to read what it writes, but has read its source already. Beside
- * an idle host, a change might be the host's own. */
-static void run_host_function(const work *function, ct_runtime_cause cause)
-{
-    enum { COPIES_WATCHED = 8 };
-    const ct_runtime_operation *copies[COPIES_WATCHED];
-    size_t count = 0;
-    const work *later = cause == CT_RUNTIME_AWAITED ? function->next : NULL;
-    for (; later && later->operation.kind != CT_RUNTIME_HOST && count < COPIES_WATCHED;
-         later = later->next)
-        if (ct_runtime_is_source_as_staged(&later->operation))
-            copies[count++] = &later->operation;
-    ct_runtime_perform_pending(&function->operation, function->age, cause);
-    for (size_t index = 0; index < count; ++index)
-        ct_runtime_report_if_staged_early(copies[index], &function->operation.call);
-}
-
 /* A host that has been idle may be waiting for this signal, and then knows what came before it. */
 static void count_as_awaited(const work *signal, ct_runtime_cause cause)
 {
@@ -140,49 +110,6 @@ static bool may_signal_kernel(uint32_t index)
     return false;
 }
 
-/* Tells the check for races of the queue's first work. */
-static void announce(uint32_t index, bool is_awaited)
-{
-    const work *first = queues[index].first;
-    const ct_runtime_operation *operation = &first->operation;
-    const bool starts_early = first->prerequisites.count;
-    const ct_sim_work told = {.name = operation->kind == CT_RUNTIME_KERNEL ? NULL
-                                                                           : operation->call.name,
-                              .stream = index,
-                              .number = first->number,
-                              .after = starts_early ? first->certain.numbers : first->after.numbers,
-                              .stream_count = first->after.count,
-                              .is_awaited = is_awaited && !first->dependents.count,
-                              .prerequisites = first->prerequisites.numbers,
-                              .return_address = operation->call.return_address,
-                              .remedy = ct_runtime_remedy_for(operation)};
-    ct_sim_begin_work(ct_sim_device_checks()->races, &told);
-}
-
-/* Gives whether it may have told the host that it has run. */
-static bool perform(work *self, ct_runtime_cause cause)
-{
-    if (!self->unseen.count && !self->dependents.count)
-        return ct_runtime_perform_pending(&self->operation, self->age, cause);
-    ct_runtime_begin_overlap(&self->unseen, self->dependents.count);
-    const bool has_signalled = ct_runtime_perform_pending(&self->operation, self->age, cause);
-    ct_runtime_end_overlap();
-    for (size_t index = 0; index < self->dependents.count; ++index)
-        ct_runtime_add_unseen(&self->dependents.items[index]->unseen, &self->unseen);
-    return has_signalled;
-}
-
-static void free_work(work *self)
-{
-    ct_runtime_release_operation(&self->operation);
-    ct_runtime_release_unseen(&self->unseen);
-    ct_runtime_clock_free(&self->after);
-    ct_runtime_clock_free(&self->prerequisites);
-    ct_runtime_clock_free(&self->certain);
-    free(self->dependents.items);
-    free(self);
-}
-
 /* `goal` is what the host is about to know has ended. */
 static void run_first(uint32_t index, const ct_runtime_clock *goal)
 {
@@ -196,13 +123,14 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
                                    : is_host_idle ? CT_RUNTIME_HOST_IS_IDLE
                                                   : CT_RUNTIME_UNASKED;
     if (ct_runtime_touches_memory(operation))
-        announce(index, (is_in_goal && precedes_all(index)) || may_signal_kernel(index));
+        ct_runtime_announce_work(first, index,
+                                 (is_in_goal && precedes_all(index)) || may_signal_kernel(index));
     self->is_busy = true;
     if (operation->kind == CT_RUNTIME_HOST) {
         count_as_awaited(first, cause);
         if (!skips_host_functions)
-            run_host_function(first, cause);
-    } else if (perform(first, cause)) {
+            ct_runtime_run_host_function(first, cause);
+    } else if (ct_runtime_perform_work(first, cause)) {
         count_as_awaited(first, cause);
         if (cause == CT_RUNTIME_HOST_IS_IDLE)
             ct_runtime_clock_raise(&awaited, index, first->number);
@@ -212,7 +140,7 @@ static void run_first(uint32_t index, const ct_runtime_clock *goal)
     self->first = first->next;
     --waiting_count;
     host_function_count -= operation->kind == CT_RUNTIME_HOST;
-    free_work(first);
+    ct_runtime_free_work(first);
 }
 
 /* The queue to run next on the way to `goal`, or -1 if each must wait for another thread. Only the

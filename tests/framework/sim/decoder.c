@@ -84,7 +84,7 @@ Test(decoder, a_lacking_instruction_is_a_stop_whatever_its_operands)
 {
     static const char *const statements[] = {
         "tex.2d.v4.s32.s32 {a, a, a, a}, [w, {a, b}];",
-        "wgmma.mma_async.sp.sync.aligned.m64n8k32.f32.f16.f16 {a, b}, w, w, q, 1, 1, 0, 0, 0, 0;"};
+        "tensormap.replace.tile.global_dim.global.b1024.b32 [w], 0, a;"};
     for (size_t index = 0; index < sizeof statements / sizeof *statements; ++index) {
         decode(statements[index]);
         cr_assert(kernel, "%s", problem.text);

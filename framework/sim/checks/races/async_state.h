@@ -6,10 +6,12 @@
 #include "sim/checks/races/detector.h"
 
 /* A clock can hold a key again under each of these views, which say more or less than the plain
- * key: a proxy fence for that space has followed; the access has been made, but may not be seen. */
+ * key: a proxy fence for that space has followed; the access has been made, but may not be seen; a
+ * lingering read is over. */
 #define CT_SIM_SHARED_PROXIED (UINT64_C(1) << CT_SIM_VIEW_SHIFT)
 #define CT_SIM_GLOBAL_PROXIED (UINT64_C(2) << CT_SIM_VIEW_SHIFT)
 #define CT_SIM_EXECUTED (UINT64_C(3) << CT_SIM_VIEW_SHIFT)
+#define CT_SIM_FINISHED (UINT64_C(4) << CT_SIM_VIEW_SHIFT)
 
 /* A thread's access, or an asynchronous one that it issued. */
 typedef struct {
@@ -82,6 +84,7 @@ static inline bool ct_sim_is_in_view(const ct_sim_viewpoint *later, uint64_t vie
 typedef enum {
     CT_SIM_UNORDERED,
     CT_SIM_NO_PROXY_FENCE,
+    CT_SIM_OVERTAKEN,
     CT_SIM_UNFINISHED,
     CT_SIM_UNINITIALISED,
     /* These two have no earlier party, and are of the block whose memory it is. */
@@ -133,6 +136,7 @@ static inline __uint128_t ct_sim_bytes_between(uint64_t begin, uint64_t end)
 void ct_sim_check_history(const ct_sim_marker *marker, const ct_sim_visit *visit, unsigned classes,
                           uint64_t number, __uint128_t bytes);
 void ct_sim_order_proxy_fence(ct_sim_block_order *order, const ct_sim_step *step);
+void ct_sim_finish_reads(ct_sim_block_order *order, const ct_sim_step *step);
 
 /* asynchronous.c */
 void ct_sim_begin_async_race(void *state, const ct_sim_async *async);

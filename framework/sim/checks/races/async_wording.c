@@ -57,6 +57,9 @@ static const char *remedy_for(const ct_sim_async_race *race)
                    ? "There is no proxy fence between these. Put fence.proxy.async after the write."
                    : "There is no proxy fence between these. Put fence.proxy.async.shared::cta "
                      "after the write.";
+    case CT_SIM_OVERTAKEN:
+        return "The copy can overtake the read, whose value has yet to be used: no barrier waits "
+               "for that.\n  Put fence.proxy.async.shared::cta after the read.";
     case CT_SIM_UNFINISHED:
         return remedy_for_unfinished(race);
     case CT_SIM_UNINITIALISED:
@@ -80,12 +83,16 @@ void ct_sim_report_async_race(struct ct_sim_races *races, const ct_sim_async_rac
     const bool has_earlier = race->fault < CT_SIM_NOT_STARTED;
     const bool is_across = has_earlier && race->earlier.time < timeline->start;
     const ct_sim_check check = is_across ? CT_SIM_CHECK_STREAMS : CT_SIM_CHECK_RACES;
-    if (!ct_sim_is_first_report(races->reports, check, race->later.site->place,
-                                race->earlier.site ? race->earlier.site->place : NULL))
+    /* Two lines may lack both a fence one way and a wait the other way. */
+    if (!ct_sim_is_first_of_kind(races->reports, check, race->fault == CT_SIM_NO_PROXY_FENCE,
+                                 race->later.site->place,
+                                 race->earlier.site ? race->earlier.site->place : NULL))
         return;
     ct_text text = {0};
     ct_text_printf(&text, "%s in `%s`, on ",
-                   race->fault == CT_SIM_NO_PROXY_FENCE ? "missing proxy fence" : "race",
+                   race->fault == CT_SIM_NO_PROXY_FENCE || race->fault == CT_SIM_OVERTAKEN
+                       ? "missing proxy fence"
+                       : "race",
                    timeline->episode->name);
     if (race->allocation) {
         ct_sim_name_global(&text, race->allocation, (int64_t)race->offset);

@@ -201,6 +201,9 @@ void ct_sim_order_async(void *state, const ct_sim_step *step, uint32_t count)
     case CT_SIM_PROXY_FENCE:
         ct_sim_order_proxy_fence(races->slots.items[step->block->slot], step);
         break;
+    case CT_SIM_FINISH_READS:
+        ct_sim_finish_reads(races->slots.items[step->block->slot], step);
+        break;
     case CT_SIM_CLUSTER_ARRIVE:
     case CT_SIM_CLUSTER_WAIT:
         ct_sim_order_cluster(races, step, count);

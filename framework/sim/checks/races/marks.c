@@ -1,5 +1,5 @@
-/* The bytes that a launch's asynchronous operations use. No barrier orders those, only a wait, so
- * they are kept apart from the threads' own accesses. */
+/* The bytes that a launch's asynchronous operations and lingering reads use. No barrier finishes
+ * those, so they are kept apart from the threads' own accesses. */
 #include "sim/checks/races/async_state.h"
 
 typedef struct {
@@ -12,9 +12,19 @@ typedef CT_SIM_LIST(mark) mark_list;
 struct ct_sim_marked_line {
     /* By ct_sim_access_kind. */
     mark_list kinds[CT_SIM_UPDATE + 1];
+    CT_SIM_LIST(struct lingering_read {
+        __uint128_t bytes;
+        ct_sim_party party;
+    })
+    lingering;
     /* In shared memory, the serial number of the block that they are of. */
     uint32_t serial;
 };
+
+static bool lingers(const ct_sim_marker *marker)
+{
+    return marker->party.site->lingers && !marker->allocation;
+}
 
 static struct ct_sim_marked_line *line_of(const ct_sim_marker *marker, uint64_t number)
 {
@@ -23,7 +33,7 @@ static struct ct_sim_marked_line *line_of(const ct_sim_marker *marker, uint64_t 
                                                         : 2 * (uint64_t)marker->block->slot,
                             .second = number};
     uint64_t position = ct_sim_table_get(&async->line_numbers, key);
-    if (!position && !marker->access)
+    if (!position && !marker->access && !lingers(marker))
         return NULL;
     if (!position) {
         *CT_SIM_ADD(async->lines) = ct_reallocate(NULL, sizeof(struct ct_sim_marked_line));
@@ -35,6 +45,8 @@ static struct ct_sim_marked_line *line_of(const ct_sim_marker *marker, uint64_t 
         marker->allocation ? 0 : marker->races->slots.items[marker->block->slot]->serial;
     for (int kind = 0; line->serial != serial && kind <= CT_SIM_UPDATE; ++kind)
         line->kinds[kind].count = 0;
+    if (line->serial != serial)
+        line->lingering.count = 0;
     line->serial = serial;
     return line;
 }
@@ -101,6 +113,49 @@ static void forget(const ct_sim_marker *marker, mark_list *list, __uint128_t byt
     }
 }
 
+/* A thread's later read stands for its earlier ones. */
+static void add_lingering(const ct_sim_party *reader, struct ct_sim_marked_line *line,
+                          __uint128_t bytes)
+{
+    for (size_t index = line->lingering.count; index-- > 0;) {
+        struct lingering_read *old = &line->lingering.items[index];
+        if (old->party.thread != reader->thread || old->party.serial != reader->serial)
+            continue;
+        if (old->party.time == reader->time && old->party.site == reader->site) {
+            old->bytes |= bytes;
+            return;
+        }
+        old->bytes &= ~bytes;
+        if (!old->bytes)
+            *old = line->lingering.items[--line->lingering.count];
+    }
+    *CT_SIM_ADD(line->lingering) = (struct lingering_read){bytes, *reader};
+}
+
+static void check_lingering(const ct_sim_marker *marker, struct ct_sim_marked_line *line,
+                            uint64_t number, __uint128_t bytes)
+{
+    for (size_t index = line->lingering.count; index-- > 0;) {
+        struct lingering_read *old = &line->lingering.items[index];
+        const ct_sim_party *reader = &old->party;
+        if (old->bytes & bytes &&
+            !ct_sim_is_in_view(&marker->viewpoint, CT_SIM_FINISHED, reader->serial, reader->thread,
+                               reader->time) &&
+            !ct_sim_is_in_view(&marker->viewpoint, CT_SIM_SHARED_PROXIED, reader->serial,
+                               reader->thread, reader->time))
+            ct_sim_report_async_race(
+                marker->races,
+                &(ct_sim_async_race){CT_SIM_OVERTAKEN, NULL, marker->block,
+                                     number * CT_SIM_LINE_BYTES + first_byte(old->bytes & bytes),
+                                     *reader, marker->party});
+        /* Whatever follows a write follows these too. */
+        if (marker->party.kind == CT_SIM_WRITE)
+            old->bytes &= ~bytes;
+        if (!old->bytes)
+            *old = line->lingering.items[--line->lingering.count];
+    }
+}
+
 void ct_sim_visit_marks(const ct_sim_marker *marker, uint64_t number, __uint128_t bytes)
 {
     struct ct_sim_marked_line *line = line_of(marker, number);
@@ -112,8 +167,12 @@ void ct_sim_visit_marks(const ct_sim_marker *marker, uint64_t number, __uint128_
         if (marker->access && (kind == own || own == CT_SIM_WRITE))
             forget(marker, &line->kinds[kind], bytes);
     }
+    if (line && lingers(marker))
+        add_lingering(&marker->party, line, bytes);
     if (!line || !marker->access)
         return;
+    if (own != CT_SIM_READ && marker->party.site->uses_async_proxy)
+        check_lingering(marker, line, number, bytes);
     mark_list *list = &line->kinds[own];
     if (list->count && list->items[list->count - 1].access == marker->access)
         list->items[list->count - 1].bytes |= bytes;
@@ -126,6 +185,7 @@ void ct_sim_free_marks(ct_sim_async_races *async)
     for (size_t index = 0; index < async->lines.count; ++index) {
         for (int kind = 0; kind <= CT_SIM_UPDATE; ++kind)
             free(async->lines.items[index]->kinds[kind].items);
+        free(async->lines.items[index]->lingering.items);
         free(async->lines.items[index]);
     }
     free(async->lines.items);

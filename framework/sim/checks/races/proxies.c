@@ -18,6 +18,19 @@ void ct_sim_order_proxy_fence(ct_sim_block_order *order, const ct_sim_step *step
     }
 }
 
+/* A GPU keeps track of reads by the warp. */
+void ct_sim_finish_reads(ct_sim_block_order *order, const ct_sim_step *step)
+{
+    ct_sim_clock *finished = NULL;
+    ct_sim_tick(order, 0);
+    ct_sim_raise_clock(&order->timeline->clocks, &finished,
+                       CT_SIM_FINISHED |
+                           ct_sim_key_of(order->serial, CT_SIM_FIRST_WARP_KEY + step->warp),
+                       order->now);
+    ct_sim_join_pasts(order, step, finished);
+    ct_sim_drop_clock(&order->timeline->clocks, &finished);
+}
+
 typedef struct {
     const ct_sim_marker *marker;
     const ct_sim_visit *visit;

@@ -11,7 +11,7 @@ static void on_begin_launch(void *state, const ct_sim_grid *grid)
     assert(!races->slots.count);
     ct_sim_begin_kernel_episode(&races->timeline, grid);
     ct_sim_begin_traits(races, grid);
-    if (grid->cluster_size > 1)
+    if (grid->cluster_size > 1 || grid->kernel->facts.has_lingering_reads)
         (void)ct_sim_async_races_of(races);
     if (races->traits.partial_reach == CT_SIM_SAME_LAUNCH)
         races->last_releaser = races->timeline.start;
@@ -58,7 +58,8 @@ static void on_end_block(void *state, const ct_sim_block *block)
     ct_sim_races *races = state;
     if (races->async)
         ct_sim_check_exit(races, block);
-    if (races->traits.has_dependency || races->timeline.episode->starts_early)
+    if (races->traits.has_dependency || races->timeline.episode->starts_early ||
+        order_of(races, block)->has_clocks)
         ct_sim_trigger_by_exit(order_of(races, block));
     ct_sim_order_end_block(order_of(races, block));
 }

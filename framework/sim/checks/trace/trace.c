@@ -134,7 +134,8 @@ static void on_execute(void *state, const ct_sim_step *step, uint32_t passed)
         describe_barrier(trace, step);
     else if (now->kind == CT_SIM_CALL)
         describe_call(trace, step);
-    else if (now->kind == CT_SIM_ASYNC || now->kind == CT_SIM_AWAIT)
+    else if ((now->kind == CT_SIM_ASYNC && now->detail != CT_SIM_FINISH_READS) ||
+             now->kind == CT_SIM_AWAIT)
         ct_text_printf(add_step(trace, now, OTHER), "%s", opcode_of(step, now)->plain);
     else if (now->kind == CT_SIM_FENCE)
         ct_text_printf(add_step(trace, now, OTHER), "fence");

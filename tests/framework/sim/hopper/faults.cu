@@ -40,13 +40,14 @@ static __device__ void load(int *tile, const int *from, long *barrier)
                      : "memory");
 }
 
-static __device__ void store(int *to, const int *tile)
+static __device__ void store(int *to, const int *tile, bool commits = true)
 {
     if (threadIdx.x == 0)
-        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 512; "
-                     "cp.async.bulk.commit_group;" ::"l"(to),
+        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 512;" ::"l"(to),
                      "r"(at(tile))
                      : "memory");
+    if (commits)
+        PTX("cp.async.bulk.commit_group;");
 }
 
 static __device__ void await(long *barrier, unsigned parity)
@@ -103,6 +104,42 @@ KERNEL(load_of_what_the_block_wrote) // plain: missing proxy fence
     await(&barrier, 0);
 }
 
+static __device__ void reload(int *data, unsigned parity)
+{
+    __syncthreads();
+    expect(&barrier, BYTES);
+    load(tile, data, &barrier);
+    await(&barrier, parity);
+}
+
+KERNEL(value_used_after_the_release) // plain: can overtake the read
+{
+    start(&barrier);
+    reload(data, 0);
+    const int value = tile[threadIdx.x]; // <here>
+    if (!is_faulty)
+        PTX("fence.proxy.async.shared::cta;");
+    reload(data, 1);
+    data[THREADS + threadIdx.x] = value;
+}
+
+// An earlier barrier does no harm, nor does a value that turns out not to be wanted.
+KERNEL(value_used_after_the_second_barrier) // plain: can overtake the read
+{
+    start(&barrier);
+    reload(data, 0);
+    const int value = tile[threadIdx.x]; // <here>
+    __syncthreads();
+    if (is_faulty) {
+        reload(data, 1);
+        data[THREADS + threadIdx.x] = value;
+        return;
+    }
+    if (threadIdx.x < 32)
+        data[THREADS + threadIdx.x] = value + data[threadIdx.x];
+    reload(data, 1);
+}
+
 KERNEL(read_after_the_wrong_phase) // plain: wrong parity
 {
     start(&barrier);
@@ -146,6 +183,21 @@ KERNEL(tile_overwritten_under_a_store) // plain: wait_group.read
         PTX("cp.async.bulk.wait_group.read 0;");
     __syncthreads();
     tile[threadIdx.x] = 2; // <here>
+}
+
+// The same two lines lack a proxy fence too, which must not hide this.
+KERNEL(store_with_no_commit) // plain: must commit it
+{
+#pragma unroll 1
+    for (int round = 0; round < 2; ++round) {
+        tile[threadIdx.x] = round; // <here>
+        if (!is_faulty)
+            PTX("fence.proxy.async;");
+        __syncthreads();
+        store(data + round * THREADS, tile, !is_faulty); // <here>
+        PTX("cp.async.bulk.wait_group.read 0;");
+        __syncthreads();
+    }
 }
 
 KERNEL(result_read_after_a_wait_for_reads) // plain: without .read
@@ -309,11 +361,14 @@ static const struct {
 } kernels[] = {
     NAMED(store_with_a_fence_for_the_other_space),
     NAMED(load_of_what_the_block_wrote),
+    NAMED(value_used_after_the_release),
+    NAMED(value_used_after_the_second_barrier),
     NAMED(read_after_the_wrong_phase),
     NAMED(too_few_bytes),
     NAMED(no_bytes),
     NAMED(too_many_bytes),
     NAMED(tile_overwritten_under_a_store),
+    NAMED(store_with_no_commit),
     NAMED(result_read_after_a_wait_for_reads),
     NAMED(two_stores_from_different_tiles),
     NAMED(store_past_the_end),

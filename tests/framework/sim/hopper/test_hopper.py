@@ -11,6 +11,8 @@ import harness
 HERE = harness.BUILD / "tests/framework/sim"
 STOPS = 10
 SCHEDULES = ("forward", "reverse", "seeded")
+# How dependent launches are made, and the cases that each way has.
+WAYS = {"stream": 9, "captured": 9, "built": 13}
 
 
 class Trials(unittest.TestCase):
@@ -54,7 +56,6 @@ class Faults(unittest.TestCase):
 
 
 class Dependents(unittest.TestCase):
-    WAYS = {"stream": 9, "captured": 9, "built": 13}
     RESULTS = 6400
     # Its ordinary edges keep it right whatever its kernels do.
     SAFE = "ordinary path too"
@@ -64,21 +65,28 @@ class Dependents(unittest.TestCase):
         result = harness.run(HERE / "sim-hopper-dependents", way, form, env=environment)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
         counts = dict(line.split(": ") for line in result.stdout.splitlines())
-        self.assertEqual(len(counts), self.WAYS[way])
+        self.assertEqual(len(counts), WAYS[way])
         return {name: int(count) for name, count in counts.items()}
 
     def test_one_that_waits_sees_all_and_raises_no_alarm(self):
-        for way, schedule in itertools.product(self.WAYS, SCHEDULES):
+        for way, schedule in itertools.product(WAYS, SCHEDULES):
             with self.subTest(way=way, schedule=schedule):
                 counts = self.stale_counts(way, "right", schedule)
                 self.assertEqual(counts, dict.fromkeys(counts, 0))
 
     def test_one_that_does_not_wait_sees_stale_data_in_every_block(self):
-        for way, schedule in itertools.product(self.WAYS, SCHEDULES):
+        for way, schedule in itertools.product(WAYS, SCHEDULES):
             with self.subTest(way=way, schedule=schedule):
                 counts = self.stale_counts(way, "faulty", schedule, CT_SIM_UNCHECKED="all")
                 self.assertEqual(counts.pop(self.SAFE, 0), 0)
                 self.assertEqual(counts, dict.fromkeys(counts, self.RESULTS))
+
+    def test_an_excuse_for_either_end_keeps_the_data_fresh(self):
+        for kernel in ("store", "load"):
+            environment = os.environ | {"CT_SIM_EXCUSE": kernel}
+            command = [HERE / "sim-hopper-dependents", "stream", "faulty", "load"]
+            result = harness.run(*command, env=environment)
+            self.assertEqual((result.returncode, result.stdout), (0, "load: 0\n"))
 
     def test_each_stale_use_is_reported(self):
         for name in self.stale_counts("built", "right", "forward"):

@@ -385,6 +385,20 @@ static void add_statements(generator *self)
     }
 }
 
+/* Four lanes read one word, and only the outer two meet before it is written. Chance makes that too
+ * seldom. */
+static void add_broadcast(generator aside)
+{
+    aside.seed = ct_hash(aside.seed, UINT64_MAX);
+    if (draw(&aside, 64))
+        return;
+    const unsigned warps = draw_actor(&aside).warps, lane = draw(&aside, 4);
+    const address word = address_in(happens(&aside, 4), 4 * draw(&aside, 48), 0, 0, DATA_BYTES);
+    add_load_or_store(&aside, (crowd){warps, 0xfU << lane}, word, "", false, 4);
+    add(&aside, (crowd){warps, 0x9U << lane}, "@%%p bar.warp.sync %u;", 0x9U << lane);
+    add_load_or_store(&aside, (crowd){warps, 1U << lane}, word, "", true, 4);
+}
+
 static void draw_launch(generator *self, unsigned statement_count)
 {
     static const unsigned sizes[] = {8, 32, 40, 64, 72};
@@ -422,6 +436,7 @@ static void draw_launch(generator *self, unsigned statement_count)
         add_flag_access(self, draw_actor(self), between_launches, true);
     if (self->weights[CLUSTER] && happens(self, 6))
         add_cluster_barrier(self);
+    add_broadcast(*self);
 }
 
 static void list_by_stream(const program *made, unsigned works, uint64_t numbers[MOST_WORKS])
@@ -522,7 +537,7 @@ void write_ptx(const work *launch, ct_text *text)
         text,
         ".version 8.7 .target sm_90 .address_size 64 .visible .entry random(.param .u64 memory) {\n"
         ".shared .align 16 .b8 tile[%d]; .shared .align 8 .b64 phases; .reg .b32 %%warp, %%lane, "
-        "%%sum; .reg .b64 %%global, %%shared; "
+        "%%sum, %%kept; .reg .b64 %%global, %%shared; "
         ".reg .pred %%always; setp.lt.u32 %%always, %%laneid, 32; ld.param.u64 %%global, [memory]; "
         "mov.u64 %%shared, tile; mov.b32 %%sum, 0; shr.u32 "
         "%%warp, %%tid.x, 5; mad.lo.u32 %%warp, %%ctaid.x, %d, %%warp; shl.b32 %%warp, 1, %%warp; "
@@ -533,5 +548,5 @@ void write_ptx(const work *launch, ct_text *text)
                        "{ .reg .pred %%p, %%q; .reg .b32 %%t, %%v; .reg .b64 %%a, %%d; %s } "
                        "@%%always bar.sync %d;\n",
                        launch->statements[index], HIDDEN_BARRIER);
-    ct_text_printf(text, "END: ret; }\n");
+    ct_text_printf(text, "xor.b32 %%sum, %%sum, %%kept; END: ret; }\n");
 }

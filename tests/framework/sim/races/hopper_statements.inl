@@ -81,9 +81,20 @@ static void add_multiply(generator *self, crowd who)
             "@%%p wgmma.wait_group.sync.aligned %u;", happens(self, 2));
 }
 
+/* Its value is used some statements later, or never. */
+static void add_lingering_read(generator *self)
+{
+    const crowd who = draw_crowd(self);
+    add(self, who, "%s @%%p ld.shared.b32 %%kept, [%%a];", draw_data(self, who, 4, true).text);
+}
+
 static void add_asynchronous(generator *self, crowd who)
 {
     const crowd everyone = {UINT32_MAX, UINT32_MAX};
+    if (happens(self, 2))
+        add_lingering_read(self);
+    if (happens(self, 2))
+        add(self, who, "xor.b32 %%sum, %%sum, %%kept;");
     if (happens(self, 5))
         add_proxy_fence(self, happens(self, 4) ? everyone : draw_crowd(self));
     if (happens(self, 3))

@@ -72,8 +72,9 @@ typedef struct {
     CT_SIM_LIST(release) releases;
 } byte;
 
-/* Added to an entry: a proxy fence for that space has followed; the access has been made. */
-typedef enum { SHARED_PROXIED = 1, GLOBAL_PROXIED, EXECUTED, VIEW_COUNT } view;
+/* Added to an entry: a proxy fence for that space has followed; the access has been made; a
+ * lingering read is over. */
+typedef enum { SHARED_PROXIED = 1, GLOBAL_PROXIED, EXECUTED, FINISHED, VIEW_COUNT } view;
 
 typedef struct {
     ct_sim_step step;

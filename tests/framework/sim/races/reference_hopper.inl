@@ -37,6 +37,10 @@ static bool races_with_async(const reference *self, const event *earlier, const 
                !time_in(past, earlier->entry);
     if (!is_own_work && are_morally_strong(earlier, later))
         return false;
+    if (earlier->site.lingers && proxied == SHARED_PROXIED && later->kind != CT_SIM_READ &&
+        later->site.uses_async_proxy && time_in(past, earlier->entry + FINISHED) < earlier->time &&
+        time_in(past, earlier->entry + proxied) < earlier->time)
+        return true;
     if (earlier->kind == CT_SIM_READ)
         return later->kind != CT_SIM_READ && !precedes(earlier, past) &&
                !precedes(earlier, &self->reads_over);
@@ -151,6 +155,14 @@ static void order_thread(reference *self, const ct_sim_step *step, uint32_t coun
             join_view(self, past, past, SHARED_PROXIED);
         if (now->space != CT_SIM_SHARED)
             join_view(self, past, past, GLOBAL_PROXIED);
+        break;
+    case CT_SIM_FINISH_READS:
+        for (unsigned lane = 0; lane < CT_SIM_WARP; ++lane) {
+            const thread *reader = thread_of(self, step, lane);
+            if (reader->entry)
+                set_time(past, reader->entry + FINISHED,
+                         time_in(&reader->has.of[PAST], reader->entry));
+        }
         break;
     case CT_SIM_CLUSTER_ARRIVE:
         join(arrivals, now->site.releases ? past : &by->has.of[BLOCK_FENCED]);

@@ -21,7 +21,7 @@ FAULTS = {
         MISS,
     ),
     "the_second_plane_is_not_checked": ("history.c", "plane < CT_SIM_PLANE_COUNT", "!plane", MISS),
-    "two_lanes_stand_for_a_broadcast": ("visits.c", "&& self->tells_lanes_apart", "&& 0", MISS),
+    "two_lanes_stand_for_a_broadcast": ("visits.c", "(self->tells_lanes_apart)", "(0)", MISS),
     "a_store_keeps_a_release_sequence": ("flags.c", "&= ~mask_of(begin, end)", "|= 0", MISS),
     "an_open_phase_can_be_acquired": ("flags.c", "|| found->is_withheld ||", "||", MISS),
     "a_release_omits_earlier_launches": ("flags.c", "visit->races->timeline.inherited", "0", ALARM),
@@ -54,6 +54,8 @@ FAULTS = {
     "a_fence_serves_both_spaces": ("proxies.c", "->space != CT_SIM_GLOBAL", "", MISS),
     "a_wait_for_reads_covers_writes": ("asynchronous.c", "kind == CT_SIM_AWAIT_BULK)", "1)", MISS),
     "a_read_stands_for_any_other": ("marks.c", "new->key == earlier->key &&", "", MISS),
+    "a_barrier_finishes_a_read": ("marks.c", "line && lingers(marker)", "0", MISS),
+    "a_use_finishes_no_read": ("proxies.c", "order, step, finished", "order, step, 0", ALARM),
     "a_relaxed_arrival_releases": ("clusters.c", "step->instruction->site.releases", "1", MISS),
     "a_wait_for_the_grid_orders_nothing": ("dependents.c", "timeline->prerequisite", "0", ALARM),
     "a_trigger_ends_no_launch": ("timeline.c", "started, ahead->triggered", "started, 0", ALARM),
@@ -61,11 +63,11 @@ FAULTS = {
 }
 # Few programs show these, so the search starts at one that does.
 FIRST_SEEDS = {
-    "a_read_stands_for_any_other": 2453,
+    "a_read_stands_for_any_other": 3490,
+    "a_trigger_ends_no_launch": 1103,
     "a_store_keeps_a_release_sequence": 1593,
     "a_third_reader_is_forgotten": 932,
     "every_fence_acquires": 1067,
-    "two_lanes_stand_for_a_broadcast": 8037,
 }
 
 
