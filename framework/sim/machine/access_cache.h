@@ -94,6 +94,36 @@ CT_SIM_INLINE bool ct_sim_has_room(const ct_sim_access_cache *cache, uint64_t lo
     return lowest - cache->region.start < cache->room && !(lowest & (bytes - 1));
 }
 
+CT_SIM_INLINE void ct_sim_note_base(ct_sim_access_cache *cache, uint64_t base)
+{
+    cache->step = base - cache->base;
+    cache->base = base;
+}
+
+CT_SIM_INLINE void ct_sim_prefetch(uintptr_t address, size_t lines)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t line = 0; line < lines; ++line)
+        __builtin_prefetch((const void *)(address + line * CACHE_LINE));
+}
+
+/* The next warps, or passes of a loop, are likely to go on as this one did from the last. Blocks
+ * that are 16 wide have neighbours that go on along each row. */
+CT_SIM_INLINE void ct_sim_look_ahead(const char *at, const ct_sim_access_cache *cache, size_t words)
+{
+    enum { STEPS_AHEAD = 4, BLOCKS_AHEAD = 8 };
+    const uintptr_t ahead = (uintptr_t)at + STEPS_AHEAD * cache->step,
+                    beside = (uintptr_t)at + BLOCKS_AHEAD * words * sizeof(ct_sim_half_row);
+    if (cache->shape == CT_SIM_IN_TURN) {
+        ct_sim_prefetch(ahead, 2 * words);
+    } else if (cache->halves[0] == CT_SIM_IN_TURN) {
+        for (size_t half = 0; half < 2; ++half) {
+            ct_sim_prefetch(ahead + cache->distances.of[half * CT_SIM_HALF], words);
+            ct_sim_prefetch(beside + cache->distances.of[half * CT_SIM_HALF], words);
+        }
+    }
+}
+
 /* Sets where an access is in the storage of the cache's region. */
 CT_SIM_INLINE void ct_sim_place_access(ct_sim_access *access, const ct_sim_access_cache *cache,
                                        uint64_t lowest, uint64_t offsets[restrict CT_SIM_WARP])

@@ -167,6 +167,9 @@ CT_SIM_VECTORISED static bool make_access(ct_sim_warp *warp, ct_sim_access *acce
         return access_one_by_one(warp, access, low, high, offset);
     uint64_t offsets[CT_SIM_WARP];
     ct_sim_place_access(access, cache, lowest, offsets);
+    ct_sim_note_base(cache, lowest - (uint64_t)offset);
+    if (cache->region.space == CT_SIM_GLOBAL)
+        ct_sim_look_ahead(cache->region.storage + access->lowest, cache, (access->bytes + 3) / 4);
     if (access->rows && ct_sim_is_ignored(cache, warp)) {
         set_region(warp, access, &cache->region);
         ct_sim_move_unseen(warp, access);

@@ -7,13 +7,6 @@
 
 enum { CT_SIM_MOST_WORDS = CT_SIM_WIDEST_ACCESS / 4 };
 
-CT_SIM_INLINE void ct_sim_prefetch(uintptr_t address, size_t lines)
-{
-    enum { CACHE_LINE = 64 };
-    for (size_t line = 0; line < lines; ++line)
-        __builtin_prefetch((const void *)(address + line * CACHE_LINE));
-}
-
 CT_SIM_INLINE void ct_sim_read_half(uint32_t *restrict to, const char *lowest,
                                     const uint32_t *distances, ct_sim_shape shape)
 {
@@ -91,23 +84,6 @@ CT_SIM_INLINE void ct_sim_write_words(char *lowest, const ct_sim_row *packed, si
             memcpy(lowest + distances[thread], values + thread * words, 4 * words);
 }
 
-/* The next warps, or passes of a loop, are likely to go on as this one did from the last. Blocks
- * that are 16 wide have neighbours that go on along each row. */
-CT_SIM_INLINE void ct_sim_look_ahead(const char *at, const ct_sim_access_cache *cache, size_t words)
-{
-    enum { STEPS_AHEAD = 4, BLOCKS_AHEAD = 8 };
-    const uintptr_t ahead = (uintptr_t)at + STEPS_AHEAD * cache->step,
-                    beside = (uintptr_t)at + BLOCKS_AHEAD * words * sizeof(ct_sim_half_row);
-    if (cache->shape == CT_SIM_IN_TURN) {
-        ct_sim_prefetch(ahead, 2 * words);
-    } else if (cache->halves[0] == CT_SIM_IN_TURN) {
-        for (size_t half = 0; half < 2; ++half) {
-            ct_sim_prefetch(ahead + cache->distances.of[half * CT_SIM_HALF], words);
-            ct_sim_prefetch(beside + cache->distances.of[half * CT_SIM_HALF], words);
-        }
-    }
-}
-
 CT_SIM_INLINE bool ct_sim_move_words(ct_sim_warp *warp, const ct_sim_instruction *now,
                                      const ct_sim_access_cache *cache, size_t words)
 {
@@ -146,10 +122,8 @@ CT_SIM_INLINE bool ct_sim_make_quick_access(ct_sim_warp *warp, const ct_sim_inst
         cache->is_confirmed = ct_sim_has_shape(cache, CT_SIM_ALL_THREADS, is_shared, low, high);
         if (!cache->is_confirmed)
             return false;
-        const uint64_t base =
-            ct_sim_lowest_address(cache, CT_SIM_ALL_THREADS, is_shared, low, high);
-        cache->step = base - cache->base;
-        cache->base = base;
+        ct_sim_note_base(cache,
+                         ct_sim_lowest_address(cache, CT_SIM_ALL_THREADS, is_shared, low, high));
     }
     return now->bytes == 4   ? ct_sim_move_words(warp, now, cache, 1)
            : now->bytes == 8 ? ct_sim_move_words(warp, now, cache, 2)
