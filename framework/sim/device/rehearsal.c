@@ -27,6 +27,15 @@ static void keep_old_bytes(void *state, const ct_sim_access *access)
     }
 }
 
+/* Before the launch frees its own memory. */
+static void undo(void *state, const ct_sim_grid *grid)
+{
+    (void)grid;
+    const undo_log *log = state;
+    for (size_t index = log->count; index-- > 0;)
+        memcpy(log->items[index].at, log->items[index].bytes, log->items[index].count);
+}
+
 /* And makes only the changes that the log can undo. */
 static bool takes_locks(const ct_sim_kernel *kernel)
 {
@@ -49,7 +58,7 @@ void ct_sim_rehearse(ct_sim_checks *checks, const ct_sim_kernel *kernel, ct_sim_
         return;
     if (!checks->rehearsed_races)
         checks->rehearsed_races = ct_sim_make_races(&checks->reports);
-    static const ct_sim_callbacks keeping = {.access = keep_old_bytes};
+    static const ct_sim_callbacks keeping = {.access = keep_old_bytes, .end_launch = undo};
     undo_log log = {0};
     const ct_sim_observer observers[] = {ct_sim_race_observer(checks->rehearsed_races),
                                          {&keeping, &log}};
@@ -65,7 +74,5 @@ void ct_sim_rehearse(ct_sim_checks *checks, const ct_sim_kernel *kernel, ct_sim_
     launch.note_line = NULL;
     /* Whatever stops it early is for the real run to report. */
     (void)ct_sim_execute(kernel, &launch, &setup, &(ct_sim_problem){0});
-    while (log.count-- > 0)
-        memcpy(log.items[log.count].at, log.items[log.count].bytes, log.items[log.count].count);
     free(log.items);
 }

@@ -1,7 +1,7 @@
 #include "sim/machine/log.h"
 
 /* A block that would log more runs in its turn. */
-enum { MOST_BYTES = 32 << 20, CHUNK_BYTES = 64 };
+enum { MOST_BYTES = 16 << 20, CHUNK_BYTES = 64 };
 
 /* It has room for `more` bytes after it. */
 static ct_sim_log_entry *add_entry(ct_sim_logger *self, ct_sim_log_entry entry, size_t more)

@@ -297,11 +297,13 @@ static bool widen(scheduler *self)
     return true;
 }
 
-static void linger(const scheduler *self)
+static void linger(scheduler *self)
 {
     const ct_sim_surroundings *host = self->machine.grid.launch->surroundings;
     note_line(self);
-    if (host && !self->machine.is_speculative)
+    if (self->machine.is_speculative && *self->is_cancelled)
+        ct_sim_abandon(&self->machine);
+    else if (host && !self->machine.is_speculative)
         host->linger();
 }
 

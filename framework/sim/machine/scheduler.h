@@ -23,6 +23,8 @@ typedef struct {
     /* How often it has waited for the host since then, and whether that was the last chance. */
     unsigned host_waits;
     bool is_host_done;
+    /* For a speculative machine: nobody will want what it is running. */
+    const _Atomic bool *is_cancelled;
     /* The count of instructions when the surroundings last heard of the launch's progress. */
     uint64_t reported_instructions;
 } ct_sim_scheduler;

@@ -42,7 +42,7 @@ typedef struct {
     uint64_t next_turn, batch_size;
     /* See ct_sim_logger. */
     ct_sim_allocations needed;
-    bool is_over;
+    _Atomic bool is_over;
 } speculation;
 
 typedef struct {
@@ -62,7 +62,8 @@ static void open_worker(worker *self)
     const ct_sim_machine *pattern = &self->common->pattern;
     self->problem.status = CT_SIM_FINE;
     self->has_doubt = false;
-    self->scheduler = (ct_sim_scheduler){.machine = *pattern};
+    self->scheduler =
+        (ct_sim_scheduler){.machine = *pattern, .is_cancelled = &self->common->is_over};
     ct_sim_machine *machine = &self->scheduler.machine;
     for (size_t index = 0; index < pattern->setup.observer_count; ++index) {
         const ct_sim_observer *each = &pattern->setup.observers[index];
