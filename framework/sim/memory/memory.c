@@ -7,6 +7,7 @@
 
 #include <assert.h>
 #include <pthread.h>
+#include <search.h>
 #include <sys/mman.h>
 #include <wchar.h>
 
@@ -25,9 +26,9 @@ enum { NEAR_BYTES = 4096 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ct_sim_allocation *_Atomic slots[SLOT_COUNT];
 static size_t slot_count;
-/* Those that the host can use, in the order of their addresses: the live ones, and the freed ones
- * that keep their pages. */
-static CT_SIM_LIST(ct_sim_allocation *) on_host;
+/* A tree of those that the host can use: the live ones, and the freed ones that keep their pages.
+ */
+static void *on_host;
 /* A queue, of every kind. */
 static ct_sim_allocation *freed[FREED_KEPT];
 static size_t freed_count;
@@ -46,18 +47,23 @@ static size_t slot_of(uint64_t address)
     return (address >> SLOT_BITS) % SLOT_COUNT;
 }
 
-/* How many of the host's allocations start at or before the address. */
-static size_t rank_on_host(uint64_t address)
+/* Two that overlap are equal. An empty one counts as a byte. */
+static int by_address(const void *left, const void *right)
 {
-    size_t low = 0, high = on_host.count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (on_host.items[middle]->address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const ct_sim_allocation *one = left, *other = right;
+    if (one->address < other->address)
+        return -(other->address - one->address >= one->bytes);
+    return one->address > other->address && one->address - other->address >= other->bytes;
+}
+
+/* One of the host's that has some of these bytes, or NULL. */
+static ct_sim_allocation *find_on_host(uint64_t address, size_t bytes)
+{
+    ct_sim_allocation wanted;
+    wanted.address = address;
+    wanted.bytes = bytes;
+    ct_sim_allocation **found = tfind(&wanted, &on_host, by_address);
+    return found ? *found : NULL;
 }
 
 static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t bytes)
@@ -69,13 +75,6 @@ static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t 
             spare_slots.count ? spare_slots.items[--spare_slots.count] : slot_count++;
         slots[slot] = allocation;
         address = DEVICE_BIT | (uint64_t)slot << SLOT_BITS | SLOT_MIDDLE;
-    } else {
-        const size_t rank = rank_on_host(address);
-        (void)CT_SIM_ADD(on_host);
-        memmove(on_host.items + rank + 1, on_host.items + rank,
-                (on_host.count - 1 - rank) * sizeof(ct_sim_allocation *));
-        on_host.items[rank] = allocation;
-        ct_bounce_io_of(storage, bytes);
     }
     *allocation = (ct_sim_allocation){.kind = kind,
                                       .address = address,
@@ -83,6 +82,11 @@ static ct_sim_allocation *record(ct_sim_memory_kind kind, char *storage, size_t 
                                       .storage = storage,
                                       .extent = {.address = address, .bytes = bytes},
                                       .number = ++allocation_count};
+    if (kind >= CT_SIM_MANAGED) {
+        if (!tsearch(allocation, &on_host, by_address))
+            abort();
+        ct_bounce_io_of(storage, bytes);
+    }
     return allocation;
 }
 
@@ -204,10 +208,8 @@ void ct_sim_set_mapped(ct_sim_allocation *allocation, bool is_mapped)
 ct_sim_allocation *ct_sim_register(void *host, size_t bytes)
 {
     pthread_mutex_lock(&lock);
-    const size_t rank = bytes ? rank_on_host((uintptr_t)host + bytes - 1) : 0;
-    const ct_sim_allocation *before = rank ? on_host.items[rank - 1] : NULL;
-    const bool overlaps = before && before->address + before->bytes > (uintptr_t)host;
-    ct_sim_allocation *allocation = overlaps ? NULL : record(CT_SIM_REGISTERED, host, bytes);
+    ct_sim_allocation *allocation =
+        find_on_host((uintptr_t)host, bytes) ? NULL : record(CT_SIM_REGISTERED, host, bytes);
     pthread_mutex_unlock(&lock);
     return allocation;
 }
@@ -230,13 +232,6 @@ void ct_sim_attach(ct_sim_allocation *allocation, ct_sim_attachment *attachment)
     *link = attachment;
 }
 
-static void drop_from_host(const ct_sim_allocation *allocation)
-{
-    const size_t rank = rank_on_host(allocation->address);
-    memmove(on_host.items + rank - 1, on_host.items + rank,
-            (on_host.count-- - rank) * sizeof(ct_sim_allocation *));
-}
-
 /* Its addresses may be given out again. */
 static void forget(ct_sim_allocation *allocation)
 {
@@ -244,7 +239,7 @@ static void forget(ct_sim_allocation *allocation)
         slots[slot_of(allocation->address)] = NULL;
         *CT_SIM_ADD(spare_slots) = slot_of(allocation->address);
     } else if (has_own_pages(allocation->kind)) {
-        drop_from_host(allocation);
+        tdelete(allocation, &on_host, by_address);
         munmap((void *)(uintptr_t)allocation->address, with_space(allocation->bytes));
     }
     free(allocation);
@@ -260,7 +255,7 @@ void ct_sim_free(ct_sim_allocation *allocation)
     while (allocation->attachments)
         detach(&allocation->attachments);
     if (allocation->kind == CT_SIM_REGISTERED)
-        drop_from_host(allocation);
+        tdelete(allocation, &on_host, by_address);
     else if (has_own_pages(allocation->kind))
         (void)mmap(allocation->storage, with_space(allocation->bytes), PROT_NONE,
                    MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -277,12 +272,10 @@ void ct_sim_free(ct_sim_allocation *allocation)
 
 static ct_sim_allocation *near_on_host(uint64_t address)
 {
-    const size_t rank = rank_on_host(address);
-    ct_sim_allocation *before = rank ? on_host.items[rank - 1] : NULL;
-    if (before && address - before->address < before->bytes + NEAR_BYTES)
-        return before;
-    ct_sim_allocation *after = rank < on_host.count ? on_host.items[rank] : NULL;
-    return after && after->address - address <= NEAR_BYTES ? after : NULL;
+    ct_sim_allocation *found = find_on_host(address, 1);
+    if (!found && address >= NEAR_BYTES)
+        found = find_on_host(address - NEAR_BYTES, NEAR_BYTES);
+    return found ? found : find_on_host(address, NEAR_BYTES + 1);
 }
 
 static ct_sim_allocation *known_near(uint64_t address)
