@@ -48,6 +48,9 @@ typedef struct ct_sim_async_races {
     /* Keys in clocks; and positions in `lines`, plus 1. */
     ct_sim_table keys, line_numbers;
     CT_SIM_LIST(struct ct_sim_marked_line *) lines;
+    /* Neighbouring threads mostly use one line. */
+    ct_sim_key last_key;
+    uint64_t last_position;
     /* By block slot. The table has positions in the list, plus 1. */
     CT_SIM_LIST(struct ct_sim_remote_uses {
         CT_SIM_LIST(ct_sim_remote_use) list;

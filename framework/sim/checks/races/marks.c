@@ -32,7 +32,10 @@ static struct ct_sim_marked_line *line_of(const ct_sim_marker *marker, uint64_t 
     const ct_sim_key key = {.first = marker->allocation ? 2 * marker->allocation->number + 1
                                                         : 2 * (uint64_t)marker->block->slot,
                             .second = number};
-    uint64_t position = ct_sim_table_get(&async->line_numbers, key);
+    const bool is_last = key.first == async->last_key.first && number == async->last_key.second;
+    uint64_t position = is_last && async->last_position
+                            ? async->last_position
+                            : ct_sim_table_get(&async->line_numbers, key);
     if (!position && !marker->access && !lingers(marker))
         return NULL;
     if (!position) {
@@ -40,6 +43,8 @@ static struct ct_sim_marked_line *line_of(const ct_sim_marker *marker, uint64_t 
         position = *ct_sim_table_at(&async->line_numbers, key) = async->lines.count;
         *async->lines.items[position - 1] = (struct ct_sim_marked_line){0};
     }
+    async->last_key = key;
+    async->last_position = position;
     struct ct_sim_marked_line *line = async->lines.items[position - 1];
     const uint32_t serial =
         marker->allocation ? 0 : marker->races->slots.items[marker->block->slot]->serial;

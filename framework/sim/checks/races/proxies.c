@@ -2,20 +2,20 @@
  * writes a proxy fence too. A barrier is not enough for those, so no record is passed over. */
 #include "sim/checks/races/async_state.h"
 
+/* Threads that fence together make one fence, as on a GPU. */
 void ct_sim_order_proxy_fence(ct_sim_block_order *order, const ct_sim_step *step)
 {
     ct_sim_clock_pool *pool = &order->timeline->clocks;
+    ct_sim_clock *past = NULL, *views = NULL;
     ct_sim_tick(order, 0);
-    for (uint32_t rest = step->threads; rest;) {
-        const uint32_t thread = step->warp * CT_SIM_WARP + ct_sim_next_thread(&rest);
-        ct_sim_clock *past = NULL, **own = &ct_sim_clocks_of(order, thread)->past;
-        ct_sim_add_past(&past, order, thread);
-        if (step->instruction->space != CT_SIM_GLOBAL)
-            ct_sim_join_view(pool, own, past, CT_SIM_SHARED_PROXIED);
-        if (step->instruction->space != CT_SIM_SHARED)
-            ct_sim_join_view(pool, own, past, CT_SIM_GLOBAL_PROXIED);
-        ct_sim_drop_clock(pool, &past);
-    }
+    ct_sim_add_warps_past(&past, order, step->warp, step->threads);
+    if (step->instruction->space != CT_SIM_GLOBAL)
+        ct_sim_join_view(pool, &views, past, CT_SIM_SHARED_PROXIED);
+    if (step->instruction->space != CT_SIM_SHARED)
+        ct_sim_join_view(pool, &views, past, CT_SIM_GLOBAL_PROXIED);
+    ct_sim_join_pasts(order, step, views);
+    ct_sim_drop_clock(pool, &past);
+    ct_sim_drop_clock(pool, &views);
 }
 
 /* A GPU keeps track of reads by the warp. */

@@ -385,18 +385,38 @@ static void add_statements(generator *self)
     }
 }
 
-/* Four lanes read one word, and only the outer two meet before it is written. Chance makes that too
- * seldom. */
-static void add_broadcast(generator aside)
+/* Four lanes read one word, and only the outer two meet before it is written. */
+static void add_broadcast(generator *self)
+{
+    const unsigned warps = draw_actor(self).warps, lane = draw(self, 4);
+    const address word = address_in(happens(self, 4), 4 * draw(self, 48), 0, 0, DATA_BYTES);
+    add_load_or_store(self, (crowd){warps, 0xfU << lane}, word, "", false, 4);
+    add(self, (crowd){warps, 0x9U << lane}, "@%%p bar.warp.sync %u;", 0x9U << lane);
+    add_load_or_store(self, (crowd){warps, 1U << lane}, word, "", true, 4);
+}
+
+/* Whole warps use whole lines, which the detector has quick ways for. */
+static void add_lines(generator *self)
+{
+    const bool is_shared = happens(self, 4);
+    for (int count = 0; count < 4; ++count) {
+        const crowd warp = {draw_actor(self).warps, UINT32_MAX};
+        const address line = address_in(is_shared, 128 * (3 + happens(self, 2)), 0, 4, DATA_BYTES);
+        add_load_or_store(self, warp, line, "", happens(self, 4), 4);
+        if (happens(self, 4))
+            add(self, warp, "bar.warp.sync -1;");
+    }
+}
+
+/* Chance makes these too seldom. They have draws of their own, and leave the others' alone. */
+static void add_rarities(generator aside)
 {
     aside.seed = ct_hash(aside.seed, UINT64_MAX);
-    if (draw(&aside, 64))
-        return;
-    const unsigned warps = draw_actor(&aside).warps, lane = draw(&aside, 4);
-    const address word = address_in(happens(&aside, 4), 4 * draw(&aside, 48), 0, 0, DATA_BYTES);
-    add_load_or_store(&aside, (crowd){warps, 0xfU << lane}, word, "", false, 4);
-    add(&aside, (crowd){warps, 0x9U << lane}, "@%%p bar.warp.sync %u;", 0x9U << lane);
-    add_load_or_store(&aside, (crowd){warps, 1U << lane}, word, "", true, 4);
+    const unsigned way = draw(&aside, 64);
+    if (way == 0)
+        add_broadcast(&aside);
+    else if (way <= 8)
+        add_lines(&aside);
 }
 
 static void draw_launch(generator *self, unsigned statement_count)
@@ -436,7 +456,7 @@ static void draw_launch(generator *self, unsigned statement_count)
         add_flag_access(self, draw_actor(self), between_launches, true);
     if (self->weights[CLUSTER] && happens(self, 6))
         add_cluster_barrier(self);
-    add_broadcast(*self);
+    add_rarities(*self);
 }
 
 static void list_by_stream(const program *made, unsigned works, uint64_t numbers[MOST_WORKS])

@@ -151,10 +151,14 @@ static void order_thread(reference *self, const ct_sim_step *step, uint32_t coun
     vector_clock *arrivals = &self->blocks[step->block->leader->number].phases[count % MOST_PHASES];
     switch (now->detail) {
     case CT_SIM_PROXY_FENCE:
-        if (now->space != CT_SIM_GLOBAL)
-            join_view(self, past, past, SHARED_PROXIED);
-        if (now->space != CT_SIM_SHARED)
-            join_view(self, past, past, GLOBAL_PROXIED);
+        /* Departure: threads that fence together make one fence. */
+        for (uint32_t rest = step->threads; rest;) {
+            const thread *each = thread_of(self, step, ct_sim_next_thread(&rest));
+            if (now->space != CT_SIM_GLOBAL)
+                join_view(self, past, &each->has.of[PAST], SHARED_PROXIED);
+            if (now->space != CT_SIM_SHARED)
+                join_view(self, past, &each->has.of[PAST], GLOBAL_PROXIED);
+        }
         break;
     case CT_SIM_FINISH_READS:
         for (unsigned lane = 0; lane < CT_SIM_WARP; ++lane) {

@@ -51,6 +51,9 @@ FAULTS = {
         "stops",
         MISS,
     ),
+    "a_syncwarp_forgets_a_write": ("filter.c", "(old & WRITTEN)", "0", MISS),
+    "the_filter_forgets_what_it_held": ("filter.c", "found.changes ||", "", MISS),
+    "a_used_line_is_quiet": ("visits.c", "(latest < horizon ||", "(true ||", MISS),
     "a_fence_serves_both_spaces": ("proxies.c", "->space != CT_SIM_GLOBAL", "", MISS),
     "a_wait_for_reads_covers_writes": ("asynchronous.c", "kind == CT_SIM_AWAIT_BULK)", "1)", MISS),
     "a_read_stands_for_any_other": ("marks.c", "new->key == earlier->key &&", "", MISS),
@@ -66,6 +69,7 @@ FIRST_SEEDS = {
     "a_read_stands_for_any_other": 3490,
     "a_trigger_ends_no_launch": 1103,
     "a_store_keeps_a_release_sequence": 1593,
+    "a_syncwarp_forgets_a_write": 7619,
     "a_third_reader_is_forgotten": 932,
     "every_fence_acquires": 1067,
 }
