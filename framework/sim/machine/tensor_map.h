@@ -4,11 +4,15 @@
 
 #include "sim/asynchronous.h"
 
+#include <stddef.h>
+
 #define CT_SIM_TENSOR_MAP_MARK UINT64_C(0x70616d726f736e74)
 enum { CT_SIM_TENSOR_MAP_BYTES = 128, CT_SIM_TENSOR_MAP_ALIGNMENT = 64 };
 
 typedef struct {
-    uint64_t mark, address;
+    /* A GPU's has the address first too. CUTLASS clears a bit of its second word, to mend a fault
+     * of the driver's. */
+    uint64_t address, unused, mark;
     /* In bytes, from the second dimension on. */
     uint64_t strides[CT_SIM_MOST_DIMENSIONS - 1];
     /* Each dimension's size, less one. */
@@ -31,6 +35,7 @@ typedef struct {
 } ct_sim_tensor_map;
 
 _Static_assert(sizeof(ct_sim_tensor_map) <= CT_SIM_TENSOR_MAP_BYTES, "a map fits a CUtensorMap");
+_Static_assert(offsetof(ct_sim_tensor_map, unused) == 8, "CUTLASS may change the second word");
 
 /* For im2col: the width of each corner, and of each offset of a copy. */
 static inline int ct_sim_corner_bits(const ct_sim_tensor_map *map)
