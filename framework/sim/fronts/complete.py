@@ -25,7 +25,6 @@ FEATURES = {
     r"Graphics|External|GL|VDPAU": "graphics interoperation",
     r"Tex|Surf|Array|ChannelDesc": "textures and surfaces",
     r"Ipc|Export|Import": "sharing between processes",
-    r"Cluster": "the occupancy of clusters",
 }
 # The header declares older forms of the driver's calls only with the last of these.
 VIEWS = ("", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM", "-D__CUDA_API_VERSION_INTERNAL")

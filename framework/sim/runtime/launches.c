@@ -93,30 +93,30 @@ static ct_sim_status check_residence(const ct_runtime_function *function,
     return CT_SIM_FINE;
 }
 
-/* Gives the launch the kernel's own size of cluster, if it has none. */
-static ct_sim_status settle_cluster(const ct_runtime_function *function, ct_sim_launch *launch)
+/* Gives the launch the kernel's own size of cluster, if it has none. Appends what is wrong, if
+ * anything is. */
+static void settle_cluster(const ct_runtime_function *function, ct_sim_launch *launch,
+                           ct_text *fault)
 {
     const ct_sim_kernel_facts *facts = ct_sim_facts_of(function->kernel);
     const unsigned *own = facts->cluster[0] ? facts->cluster : function->cluster;
+    const unsigned most = ct_runtime_most_cluster(function);
     unsigned *size = launch->cluster;
     if (!size[0])
         memcpy(size, own, sizeof launch->cluster);
+    if (!size[0] && !facts->needs_cluster)
+        return;
     if (!size[0] || !size[1] || !size[2])
-        return size[0] || facts->needs_cluster
-                   ? refuse(function, CT_SIM_BAD_CLUSTER, "it needs the size of its clusters")
-                   : CT_SIM_FINE;
-    if (own[0] && memcmp(size, own, sizeof launch->cluster) != 0)
-        return refuse(function, CT_SIM_BAD_CLUSTER, "the kernel needs clusters of %u x %u x %u",
-                      own[0], own[1], own[2]);
-    const unsigned most = ct_runtime_most_cluster(function);
-    if (size[0] > most || size[1] > most || size[2] > most || size[0] * size[1] * size[2] > most)
-        return refuse(function, CT_SIM_BAD_CLUSTER,
-                      "a cluster is %u x %u x %u, and the limit is %u blocks", size[0], size[1],
-                      size[2], most);
-    if (launch->grid[0] % size[0] || launch->grid[1] % size[1] || launch->grid[2] % size[2])
-        return refuse(function, CT_SIM_BAD_CLUSTER,
-                      "clusters of %u x %u x %u do not divide the grid", size[0], size[1], size[2]);
-    return CT_SIM_FINE;
+        ct_text_printf(fault, "it needs the size of its clusters");
+    else if (own[0] && memcmp(size, own, sizeof launch->cluster) != 0)
+        ct_text_printf(fault, "the kernel needs clusters of %u x %u x %u", own[0], own[1], own[2]);
+    else if (size[0] > most || size[1] > most || size[2] > most ||
+             size[0] * size[1] * size[2] > most)
+        ct_text_printf(fault, "a cluster is %u x %u x %u, and the limit is %u blocks", size[0],
+                       size[1], size[2], most);
+    else if (launch->grid[0] % size[0] || launch->grid[1] % size[1] || launch->grid[2] % size[2])
+        ct_text_printf(fault, "clusters of %u x %u x %u do not divide the grid", size[0], size[1],
+                       size[2]);
 }
 
 unsigned ct_runtime_most_cluster(const ct_runtime_function *function)
@@ -125,6 +125,39 @@ unsigned ct_runtime_most_cluster(const ct_runtime_function *function)
     return !ct_runtime_is_sm90_or_later()    ? 1
            : function->allows_large_clusters ? CT_SIM_MOST_CLUSTER
                                              : PORTABLE;
+}
+
+/* A cluster lies in one group of multiprocessors. Chips differ, and these are one H200's groups;
+ * the rest are pairs. */
+static int clusters_held(int size, int blocks_each)
+{
+    static const int groups[] = {18, 18, 16, 16, 16, 16, 16, 8};
+    enum { PAIR = 2, MOST_BLOCKS_EACH = 8 };
+    const int each = blocks_each < MOST_BLOCKS_EACH ? blocks_each : MOST_BLOCKS_EACH;
+    int count = 0;
+    for (size_t index = 0; index < sizeof groups / sizeof *groups; ++index)
+        count += groups[index] < size ? 0 : groups[index] * each / size;
+    return size <= PAIR ? ct_runtime_gpu()->multiprocessors * each / size : count;
+}
+
+ct_sim_status ct_runtime_count_clusters(const ct_runtime_request *request, int *count, int *largest)
+{
+    ct_runtime_function *function;
+    ct_sim_launch launch = request->launch;
+    const unsigned *grid = launch.grid, *block = launch.block, *size = launch.cluster;
+    const unsigned threads = block[0] * block[1] * block[2];
+    TRY(ct_runtime_find_function(request->function, &function));
+    REQUIRE(grid[0] && grid[1] && grid[2] && threads, CT_SIM_BAD_VALUE);
+    ct_text fault = {0};
+    settle_cluster(function, &launch, &fault);
+    const bool is_possible = !fault.data;
+    ct_text_free(&fault);
+    REQUIRE(is_possible, CT_SIM_BAD_CLUSTER);
+    int each;
+    TRY(ct_runtime_ask_occupancy(function, threads, launch.dynamic_shared_bytes, &each));
+    *count = size[0] ? clusters_held((int)(size[0] * size[1] * size[2]), each) : 0;
+    *largest = each ? (int)ct_runtime_most_cluster(function) : 0;
+    return CT_SIM_FINE;
 }
 
 static ct_sim_status check(const ct_runtime_function *function, const ct_runtime_request *request)
@@ -157,8 +190,12 @@ ct_runtime_operation ct_runtime_kernel_operation(const ct_runtime_request *reque
     if (status == CT_SIM_FINE)
         status = check(function, request);
     ct_sim_launch launch = request->launch;
+    ct_text fault = {0};
     if (status == CT_SIM_FINE)
-        status = settle_cluster(function, &launch);
+        settle_cluster(function, &launch, &fault);
+    if (fault.data)
+        status = refuse(function, CT_SIM_BAD_CLUSTER, "%s", fault.data);
+    ct_text_free(&fault);
     if (status != CT_SIM_FINE)
         return ct_runtime_failed_operation(status);
     ct_runtime_operation operation = ct_runtime_new_operation(CT_RUNTIME_KERNEL);

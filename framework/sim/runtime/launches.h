@@ -19,6 +19,10 @@ typedef struct {
 /* In blocks. */
 unsigned ct_runtime_most_cluster(const ct_runtime_function *function);
 
+/* How many of the launch's clusters the GPU holds at once; and the largest that it could have. */
+ct_sim_status ct_runtime_count_clusters(const ct_runtime_request *request, int *count,
+                                        int *largest);
+
 ct_runtime_operation ct_runtime_kernel_operation(const ct_runtime_request *request);
 ct_sim_status ct_runtime_submit_launch(ct_runtime_stream *stream,
                                        const ct_runtime_request *request);

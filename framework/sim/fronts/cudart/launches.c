@@ -104,16 +104,47 @@ static cudaError_t apply(const cudaLaunchAttribute *attribute, ct_runtime_reques
     }
 }
 
+static cudaError_t configure(ct_runtime_request *request, const cudaLaunchConfig_t *config,
+                             const void *handle, void **arguments)
+{
+    REQUIRE(config && (config->attrs || !config->numAttrs), cudaErrorInvalidValue);
+    *request = ct_cudart_request(handle, config->gridDim, config->blockDim, arguments,
+                                 config->dynamicSmemBytes);
+    for (unsigned index = 0; index < config->numAttrs; ++index)
+        TRY(apply(&config->attrs[index], request));
+    return cudaSuccess;
+}
+
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *handle,
                                 void **arguments)
 {
     ENTER();
-    REQUIRE(config && (config->attrs || !config->numAttrs), cudaErrorInvalidValue);
-    ct_runtime_request request = ct_cudart_request(handle, config->gridDim, config->blockDim,
-                                                   arguments, config->dynamicSmemBytes);
-    for (unsigned index = 0; index < config->numAttrs; ++index)
-        TRY(apply(&config->attrs[index], &request));
+    ct_runtime_request request;
+    TRY(configure(&request, config, handle, arguments));
     return ct_cudart_error(ct_runtime_submit_launch(ct_cudart_stream(config->stream), &request));
+}
+
+static cudaError_t count_clusters(const cudaLaunchConfig_t *config, const void *handle, int *count,
+                                  int *largest)
+{
+    ct_runtime_request request;
+    REQUIRE(count && largest, cudaErrorInvalidValue);
+    TRY(configure(&request, config, handle, NULL));
+    return ct_cudart_error(ct_runtime_count_clusters(&request, count, largest));
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *count, const void *handle,
+                                           const cudaLaunchConfig_t *config)
+{
+    ENTER();
+    return count_clusters(config, handle, count, &(int){0});
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *handle,
+                                                 const cudaLaunchConfig_t *config)
+{
+    ENTER();
+    return count_clusters(config, handle, &(int){0}, size);
 }
 
 /* The rest is what nvcc makes of kernel<<<...>>>(...). */

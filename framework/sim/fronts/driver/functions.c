@@ -78,17 +78,39 @@ static CUresult unpack(CUfunction handle, void **extra, void ***arguments)
     return CUDA_SUCCESS;
 }
 
+static cudaLaunchConfig_t twin_of(const CUlaunchConfig *config)
+{
+    return (cudaLaunchConfig_t){{config->gridDimX, config->gridDimY, config->gridDimZ},
+                                {config->blockDimX, config->blockDimY, config->blockDimZ},
+                                config->sharedMemBytes,
+                                config->hStream,
+                                (cudaLaunchAttribute *)config->attrs,
+                                config->numAttrs};
+}
+
+CUresult cuOccupancyMaxActiveClusters(int *count, CUfunction function, const CUlaunchConfig *config)
+{
+    ENTER();
+    REQUIRE(config, CUDA_ERROR_INVALID_VALUE);
+    const cudaLaunchConfig_t twin = twin_of(config);
+    return ct_driver_result(cudaOccupancyMaxActiveClusters(count, function, &twin));
+}
+
+CUresult cuOccupancyMaxPotentialClusterSize(int *size, CUfunction function,
+                                            const CUlaunchConfig *config)
+{
+    ENTER();
+    REQUIRE(config, CUDA_ERROR_INVALID_VALUE);
+    const cudaLaunchConfig_t twin = twin_of(config);
+    return ct_driver_result(cudaOccupancyMaxPotentialClusterSize(size, function, &twin));
+}
+
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
                           void **extra)
 {
     ENTER_ON(config ? config->hStream : NULL);
     REQUIRE(config && !(arguments && extra), CUDA_ERROR_INVALID_VALUE);
-    const cudaLaunchConfig_t twin = {{config->gridDimX, config->gridDimY, config->gridDimZ},
-                                     {config->blockDimX, config->blockDimY, config->blockDimZ},
-                                     config->sharedMemBytes,
-                                     config->hStream,
-                                     (cudaLaunchAttribute *)config->attrs,
-                                     config->numAttrs};
+    const cudaLaunchConfig_t twin = twin_of(config);
     void **unpacked = NULL;
     CUresult result = extra ? unpack(function, extra, &unpacked) : CUDA_SUCCESS;
     if (result == CUDA_SUCCESS)

@@ -25,6 +25,15 @@ class Trials(unittest.TestCase):
         self.assertEqual("".join([whole.stdout, *stops]).splitlines(), recorded.splitlines())
         self.assertNotRegex(whole.stderr, r"(?m)^  thread ")
 
+    def test_clusters_have_the_occupancy_that_an_h200_gave(self):
+        self.assertEqual(
+            harness.run(HERE / "sim-hopper", "occupancy").output.splitlines(),
+            [
+                "up to 8: 264 132 79 62 39 30 error 912",
+                "up to 8: 1056 528 327 248 163 124 error 912",
+            ],
+        )
+
 
 def faults():
     """Each kernel's name, its launch, what its report must say, and the lines that it must name."""

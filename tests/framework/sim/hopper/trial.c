@@ -99,6 +99,31 @@ void run(const trial *what, const char *word, const char *name, ...)
     fflush(stdout);
 }
 
+/* Chips differ in these, so they are kept apart from the other answers. */
+static void show_occupancy(void)
+{
+    CUmodule module;
+    CUfunction function;
+    cuModuleLoadData(&module, ".version 8.4\n.target sm_90\n.address_size 64\n"
+                              ".visible .entry empty() { ret; }");
+    cuModuleGetFunction(&function, module, "empty");
+    static const unsigned sizes[] = {1, 2, 3, 4, 6, 8, 9};
+    for (unsigned threads = 1024; threads >= 128; threads /= 8) {
+        CUlaunchAttribute cluster = {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
+        CUlaunchConfig config = {72, 1, 1, threads, 1, 1, 0, NULL, &cluster, 0};
+        int answer = 0;
+        cuOccupancyMaxPotentialClusterSize(&answer, function, &config);
+        printf("up to %d:", answer);
+        config.numAttrs = cluster.value.clusterDim.y = cluster.value.clusterDim.z = 1;
+        for (size_t index = 0; index < sizeof sizes / sizeof *sizes; ++index) {
+            cluster.value.clusterDim.x = sizes[index];
+            const CUresult result = cuOccupancyMaxActiveClusters(&answer, function, &config);
+            printf(result ? " error %d" : " %d", result ? (int)result : answer);
+        }
+        puts("");
+    }
+}
+
 int main(int count, char **words)
 {
     CUcontext context;
@@ -107,7 +132,10 @@ int main(int count, char **words)
         cuMemAlloc(&out, (1 + MOST_BLOCKS) * (size_t)TILE_BYTES))
         return 2;
     if (count > 1) {
-        try_stop((int)strtol(words[1], NULL, 10));
+        if (strcmp(words[1], "occupancy") == 0)
+            show_occupancy();
+        else
+            try_stop((int)strtol(words[1], NULL, 10));
         return 0;
     }
     try_refusals();
