@@ -150,6 +150,8 @@ races = executable(
 test('sim_races', races, args: ['1', '100000', '20'], suite: 'sim', timeout: 600)
 # A program in which a fence of one thread must not reach another through bar.arrive.
 test('sim_races_arrival', races, args: ['36394', '1'], suite: 'sim')
+# One in which a lane reads its own store, and another lane then stores the same value.
+test('sim_races_reread', races, args: ['18459', '1'], suite: 'sim')
 script_tests += {
   'sim_planted_races': {'script': files('races/test_planted.py'), 'depends': races},
 }

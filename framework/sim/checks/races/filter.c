@@ -64,7 +64,8 @@ CT_SIM_INLINE void mark(marking *self, uint32_t *cell, uint32_t lane)
     self->conflicts |= both & (is_other_warp                ? WRITTEN
                                : is_other_lane & !is_synced ? JUST_WRITTEN
                                                             : 0);
-    self->changes |= *cell ^ new;
+    /* A read does not repeat a write: a store of the same value races only with the read. */
+    self->changes |= (*cell ^ new) | (old & ~own & JUST_WRITTEN);
     *cell = new;
 }
 
