@@ -7,6 +7,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from measure import row, run
@@ -59,7 +60,11 @@ def measure(folder: Path, repeat: int) -> None:
         alone = wall_milliseconds(name, size, 1)
         for threads in sorted({2, len(os.sched_getaffinity(0))} - {1}):
             shared = wall_milliseconds(name, size, threads)
-            row(f"large {name} on {threads} threads; on one", shared, "ms", peer=alone)
+            with ThreadPoolExecutor(threads) as pool:
+                apart = pool.map(wall_milliseconds, *zip(*[(name, size, 1)] * threads))
+            # Cores may share their units or their memory, so separate processes show the limit.
+            floor = statistics.mean(apart) / threads
+            row(f"large {name} on {threads} threads; on one", shared, "ms", floor, alone)
     scans = [milliseconds("scan", 1 << 22, off) for off in ("", "all")]
     row("DeviceScan, over an unchecked run", scans[0], "CPU-ms", scans[1])
     row("half GEMM of 1024^3 on mma", milliseconds("hgemm", 1024), "CPU-ms")

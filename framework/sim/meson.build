@@ -27,6 +27,8 @@ sim_args = [
   '-O3',
   # In a large loop gcc takes the deeper branches to be cold, and copies rows there with `rep movs`.
   cc.get_id() == 'gcc' ? '--param=hot-bb-frequency-fraction=1000000000' : [],
+  # It also joins the passes of a loop around one over threads, and then vectorises neither.
+  cc.get_id() == 'gcc' ? '-fno-loop-unroll-and-jam' : [],
   '-ffp-contract=off',
   '-fno-strict-aliasing',
   '-Wno-psabi',

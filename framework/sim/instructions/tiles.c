@@ -116,27 +116,31 @@ INLINE uint32_t rounded(const product *self, int64_t digits, int32_t exponent)
     return ct_sim_magnitude(self->sum->format, bits) ? (uint32_t)bits : 0;
 }
 
-CT_SIM_VECTORISED static void add_row(const product *self, size_t row,
-                                      uint32_t sums[restrict COLUMNS])
+/* A group of columns stays in vector registers, unless the compiler unrolls it first. */
+enum { GROUP = 16 };
+#define FOR_EACH(at) _Pragma("GCC unroll 1") for (size_t at = 0; at < GROUP; ++at)
+
+/* For the `count` sums from that column on. The factors beyond the last column are zeros. */
+INLINE void add_group(const product *self, size_t row, size_t column, size_t count, uint32_t *sums)
 {
-    const size_t columns = self->form->columns;
     const int32_t dropped = KEPT_BITS - self->kept_bits;
     const int point = self->a->format->fraction_bits + self->b->format->fraction_bits;
     const int sum_shift = KEPT_BITS - self->sum->format->fraction_bits;
-    numbers old = {0};
-    int32_t tops[COLUMNS];
-    uint32_t gains[COLUMNS], losses[COLUMNS];
-    split(self->sum->format, sums, 0, (uint32_t)columns, &old);
-    for (size_t at = 0; at < columns; ++at)
+    const size_t first = ROWS + column;
+    numbers old;
+    int32_t tops[GROUP];
+    uint32_t given[GROUP] = {0}, gains[GROUP], losses[GROUP];
+    memcpy(given, sums, count * sizeof *sums);
+    split(self->sum->format, given, 0, GROUP, &old);
+    FOR_EACH(at)
         tops[at] = old.exponents[at] > LEAST_EXPONENT ? old.exponents[at] : LEAST_EXPONENT;
     for (uint32_t k = 0; k < self->depth; ++k) {
-        const numbers *a = &self->by_k[k], *b = &self->by_k[self->partners[row][k]];
-        for (size_t at = 0; at < columns; ++at) {
-            const int32_t exponent = a->exponents[row] + b->exponents[ROWS + at];
-            tops[at] = exponent > tops[at] ? exponent : tops[at];
-        }
+        const int32_t own = self->by_k[k].exponents[row];
+        const int32_t *others = self->by_k[self->partners[row][k]].exponents + first;
+        FOR_EACH(at)
+            tops[at] = own + others[at] > tops[at] ? own + others[at] : tops[at];
     }
-    for (size_t at = 0; at < columns; ++at) {
+    FOR_EACH(at) {
         const uint32_t term =
             shifted(old.digits[at] << sum_shift, tops[at] - old.exponents[at] + dropped);
         gains[at] = term & ~old.signs[at];
@@ -147,17 +151,27 @@ CT_SIM_VECTORISED static void add_row(const product *self, size_t row,
         const uint32_t digits = a->digits[row] << (KEPT_BITS - point);
         const uint32_t sign = a->signs[row] ^ -(uint32_t)self->form->is_negated;
         const int32_t exponent = a->exponents[row] - dropped;
-        for (size_t at = 0; at < columns; ++at) {
-            const uint32_t term = shifted(digits * b->digits[ROWS + at],
-                                          tops[at] - exponent - b->exponents[ROWS + at]);
-            gains[at] += term & ~(sign ^ b->signs[ROWS + at]);
-            losses[at] += term & (sign ^ b->signs[ROWS + at]);
+        FOR_EACH(at) {
+            const uint32_t term = shifted(digits * b->digits[first + at],
+                                          tops[at] - exponent - b->exponents[first + at]);
+            gains[at] += term & ~(sign ^ b->signs[first + at]);
+            losses[at] += term & (sign ^ b->signs[first + at]);
         }
     }
-    for (size_t at = 0; at < columns; ++at)
+    for (size_t at = 0; at < count; ++at)
         sums[at] = tops[at] >= EXPONENT_OF_UNBOUNDED + EXPONENT_OF_ZERO
-                       ? unbounded_sum(self, row, at, sums[at])
+                       ? unbounded_sum(self, row, column + at, sums[at])
                        : rounded(self, (int64_t)gains[at] - losses[at], tops[at] - self->kept_bits);
+}
+
+/* There is a multiple of 8 columns. */
+CT_SIM_VECTORISED static void add_row(const product *self, size_t row, uint32_t sums[COLUMNS])
+{
+    size_t column = 0;
+    for (; column + GROUP <= self->form->columns; column += GROUP)
+        add_group(self, row, column, GROUP, sums + column);
+    if (column < self->form->columns)
+        add_group(self, row, column, GROUP / 2, sums + column);
 }
 
 CT_SIM_VECTORISED static void split_factors(product *self)

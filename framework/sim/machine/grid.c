@@ -67,7 +67,7 @@ static void run(ct_sim_scheduler *self)
         }
         ct_sim_speculate(self, host->count_threads());
         since = machine->counters.instructions;
-        patience *= 2;
+        patience *= 4;
     }
 }
 

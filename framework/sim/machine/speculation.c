@@ -13,6 +13,8 @@ enum {
     /* About half a millisecond. */
     BATCH_INSTRUCTIONS = 1 << 19,
     BATCHES_FOR_EACH_THREAD = 4,
+    /* With fewer for each byte of its log, a batch takes as long to commit as to run, and fails. */
+    INSTRUCTIONS_FOR_A_BYTE = 2,
     /* Speculation ends once more batches than this have failed, and over a quarter of them. */
     FAILURES_FORGIVEN = 2
 };
@@ -194,11 +196,15 @@ static bool commit(speculation *self, const batch *next)
     bool is_whole = true;
     for (size_t index = 0; index < next->log.omitted.count; ++index)
         is_whole &= could_omit(self, next->log.omitted.items[index]);
+    const uint64_t before = scheduler->machine.counters.instructions;
     size_t position = 0;
     for (uint64_t count = 0; is_whole && count < next->log.block_count &&
                              ct_sim_commit_block(scheduler, &next->log, &position);)
         ++count;
-    self->failure_count += is_whole && scheduler->turn < next->end;
+    const bool was_worth_it =
+        scheduler->turn == next->end &&
+        scheduler->machine.counters.instructions - before >= INSTRUCTIONS_FOR_A_BYTE * position;
+    self->failure_count += is_whole && !was_worth_it;
     while (scheduler->turn < next->end && !problem->status)
         ct_sim_run_blocks(scheduler);
     ct_sim_note_progress(scheduler);

@@ -17,10 +17,10 @@ enum { BLOCKS = 2048, THREADS = 128, COUNT = BLOCKS * THREADS, LATE = BLOCKS - 1
 #define KERNEL(name) __global__ void name(const float *in, float *out, float *unwritten)
 #define INDEX (blockIdx.x * THREADS + threadIdx.x)
 
-// Gives each block some work.
+// Gives each block enough work for threads to be worth it.
 __device__ float churn(float value)
 {
-    for (int turn = 0; turn < 16; ++turn)
+    for (int turn = 0; turn < 48; ++turn)
         value = value * 0.75F + 0.5F;
     return value;
 }
