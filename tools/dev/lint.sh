@@ -46,7 +46,7 @@ task_lint() {
     check clang-format '.*\.(c|h|inl|cu|cuh)' clang-format --dry-run --Werror
     check 'ruff check' '.*\.py' ruff check --quiet
     check 'ruff format' '.*\.py' ruff format --quiet --diff
-    check mypy '(tools|bench)/.*\.py|tests/faults/run_faults\.py' mypy --strict --no-error-summary
+    check mypy '(tools|bench|framework)/.*\.py|tests/faults/run_faults\.py' mypy --strict --no-error-summary
     check shellcheck 'dev|\.ci/run|.*\.sh' shellcheck
     check clang-tidy '.*\.c' python3 tools/dev/tidy.py "${build:?}"
     ((${#failed[@]} == 0)) || die "lint failed: ${failed[*]}"

@@ -7,6 +7,7 @@
 #include "sim/machine/scheduler.h"
 #include "support/hash.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum {
@@ -88,6 +89,7 @@ static uint64_t shuffled(const ct_sim_grid *grid, uint64_t turn)
     const size_t width = first_resident_limit(grid);
     const uint64_t first = turn - turn % width, rest = grid->block_count - first;
     const size_t count = rest < width ? rest : width;
+    assert(count);
     const order turns =
         order_from(grid->launch->schedule, ct_hash(~grid->launch->seed, first), count);
     return first + (turns.next + (turn - first) * turns.step) % count;

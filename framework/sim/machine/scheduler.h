@@ -42,6 +42,6 @@ void ct_sim_run_blocks(ct_sim_scheduler *self);
 void ct_sim_note_progress(ct_sim_scheduler *self);
 
 /* speculation.c. Runs the blocks that are left, or some of them, on several threads. */
-void ct_sim_speculate(ct_sim_scheduler *self, unsigned thread_count);
+void ct_sim_speculate(ct_sim_scheduler *scheduler, unsigned thread_count);
 
 #endif
