@@ -83,10 +83,10 @@ class Bench:
         """Plain `nvcc -c` on the six kernel units, with no line info, no test and no link."""
         commands = []
         for variant in self.variants:
-            # A unit's first line is the command that compiled it.
+            # A unit's first line is the compiler and its flags.
             with (self.build / f"{variant}.kernels.cu").open() as unit:
                 words = ast.literal_eval(unit.readline().partition(": ")[2])
-            flags = [word for word in words[: words.index("-MD")] if word != "-lineinfo"]
+            flags = [word for word in words if word != "-lineinfo"]
             commands.append([*flags, "-c", f"{variant}.kernels.cu", "-o", f"{variant}.floor.o"])
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return total(list(pool.map(lambda command: run(command, self.build), commands)))

@@ -1,10 +1,12 @@
-// Runs one workload on the simulator, and prints its CPU seconds and its seconds on the clock.
+// Runs one workload on the simulator, and prints its CPU seconds, its seconds on the clock
+// and its peak memory in KiB.
 //
 //     sim-speed WORKLOAD SIZE
 #include <chrono>
 #include <cstdio>
 #include <ctime>
 #include <cub/device/device_scan.cuh>
+#include <fstream>
 #include <map>
 #include <mma.h>
 #include <string>
@@ -180,6 +182,17 @@ static dim3 tiles(size_t n)
     return dim3(n / TILE, n / TILE);
 }
 
+// A parent's getrusage would count what the process held before exec.
+static long peak_memory()
+{
+    std::ifstream status("/proc/self/status");
+    long kilobytes = 0;
+    for (std::string word; status >> word;)
+        if (word == "VmHWM:")
+            status >> kilobytes;
+    return kilobytes;
+}
+
 int main(int count, char **words)
 {
     const std::map<std::string, void (*)(size_t)> workloads = {
@@ -220,7 +233,8 @@ int main(int count, char **words)
         return 2;
     workloads.at(words[1])(std::stoull(words[2]));
     const cudaError_t status = cudaDeviceSynchronize();
-    printf("%g %g\n", double(clock() - cpu_start) / CLOCKS_PER_SEC,
-           std::chrono::duration<double>(std::chrono::steady_clock::now() - wall_start).count());
+    printf("%g %g %ld\n", double(clock() - cpu_start) / CLOCKS_PER_SEC,
+           std::chrono::duration<double>(std::chrono::steady_clock::now() - wall_start).count(),
+           peak_memory());
     return status || cudaGetLastError();
 }

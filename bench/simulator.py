@@ -10,17 +10,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measure import row, run
+from measure import row
 
 SIZES = {"saxpy": 1 << 22, "sgemm": 256, "stencil": 2048, "histogram": 1 << 22}
 LARGE_SIZES = {"saxpy": 1 << 25, "sgemm": 1024, "stencil": 4096, "histogram": 1 << 26}
 POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 
 
-def _milliseconds(command: list[str], repeat: int, column: int = 0, **settings: str) -> float:
+def _least(command: list[str], repeat: int, column: int = 0, **settings: str) -> float:
+    """A neighbour on the same core, or a page that the host must fetch, only ever adds time."""
     environment = {**os.environ, "CT_SIM_THREADS": "1", **settings}
     outputs = (subprocess.check_output(command, env=environment) for _ in range(repeat))
-    return 1000 * statistics.median(float(output.split()[column]) for output in outputs)
+    return min(float(output.split()[column]) for output in outputs)
 
 
 def _peers(name: str, size: int) -> tuple[float, float]:
@@ -28,32 +29,34 @@ def _peers(name: str, size: int) -> tuple[float, float]:
     command = [sys.executable, str(Path(__file__).with_name("opencl.py")), name, str(size)]
     pocl = oclgrind = 0.0
     if POCL.exists():
-        pocl = _milliseconds(
+        pocl = 1000 * _least(
             [*command, "5"], 1, OCL_ICD_VENDORS=str(POCL), POCL_MAX_PTHREAD_COUNT="1"
         )
     if shutil.which("oclgrind"):
         checker = ["oclgrind", "--num-threads", "1", "--data-races"]
-        oclgrind = _milliseconds([*checker, *command, "1"], 1)
+        oclgrind = 1000 * _least([*checker, *command, "1"], 1)
     return pocl, oclgrind
 
 
 def measure(folder: Path, repeat: int) -> None:
     def milliseconds(name: str, size: int, off: str = "", program: str = "sim-speed") -> float:
-        return _milliseconds([str(folder / program), name, str(size)], repeat, CT_SIM_UNCHECKED=off)
+        return 1000 * _least([str(folder / program), name, str(size)], repeat, CT_SIM_UNCHECKED=off)
 
     def wall_milliseconds(name: str, size: int, threads: int) -> float:
         command = [str(folder / "sim-speed"), name, str(size)]
-        return _milliseconds(command, repeat, 1, CT_SIM_THREADS=str(threads))
+        return 1000 * _least(command, repeat, 1, CT_SIM_THREADS=str(threads))
 
     def megabytes(name: str, size: int) -> float:
-        return 1000 * run([folder / "sim-speed", name, str(size)]).peak_gigabytes
+        return _least([str(folder / "sim-speed"), name, str(size)], 1, 2) * 1024 / 1e6
 
     ratios = []
     for name, size in SIZES.items():
-        plain, checked = milliseconds(name, size, program="plain-speed"), milliseconds(name, size)
+        kinds = [("", "plain-speed"), ("all", "sim-speed"), ("", "sim-speed")]
+        rounds = [[milliseconds(name, size, *kind) for kind in kinds] for _ in range(repeat)]
+        plain, unchecked, checked = map(min, zip(*rounds))
         pocl, oclgrind = _peers(name, size)
         ratios.append(checked / plain)
-        row(f"{name}, unchecked; PoCL", milliseconds(name, size, "all"), "CPU-ms", plain, pocl)
+        row(f"{name}, unchecked; PoCL", unchecked, "CPU-ms", plain, pocl)
         row(f"{name}, every check; Oclgrind", checked, "CPU-ms", plain, oclgrind)
     row("every check over plain C, geometric mean", statistics.geometric_mean(ratios), "times")
     for name, size in LARGE_SIZES.items():

@@ -20,7 +20,7 @@ HEADERS = "".join(
 NVCC = ("nvcc", "-arch=compute_90", "-w")
 # Words of the manual's list, and what the simulator says of the things that they stand for.
 LACKING = {
-    "Textures and surfaces": r"\b(tex|tld4|suld|sust|txq|suq)\b",
+    "Textures, surfaces": r"\b(tex|tld4|suld|sust|txq|suq)\b",
     "launches from device code": r"calls to (__)?cuda[A-Z]|%current_graph_exec",
 }
 # The functions that a driver provides.
