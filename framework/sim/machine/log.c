@@ -16,6 +16,7 @@ static ct_sim_log_entry *add_entry(ct_sim_logger *self, ct_sim_log_entry entry, 
         ct_sim_abandon(self->machine);
     ct_sim_log_entry *added = (ct_sim_log_entry *)(log->entries + log->size);
     log->size += entry.size;
+    log->access_bytes += entry.kind == CT_SIM_LOGGED_ACCESS ? entry.size : 0;
     *added = entry;
     return added;
 }

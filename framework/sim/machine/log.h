@@ -37,7 +37,8 @@ typedef CT_SIM_LIST(ct_sim_allocation *) ct_sim_allocations;
 
 typedef struct {
     char *entries;
-    size_t size, capacity;
+    /* The entries of accesses have `access_bytes` of the size. */
+    size_t size, capacity, access_bytes;
     /* The entries of this many blocks are whole. */
     uint64_t block_count;
     /* It has no reads of these, which the launch cannot write, in the hope that no observer needs

@@ -13,7 +13,8 @@ enum {
     /* About half a millisecond. */
     BATCH_INSTRUCTIONS = 1 << 19,
     BATCHES_FOR_EACH_THREAD = 4,
-    /* With fewer for each byte of its log, a batch takes as long to commit as to run, and fails. */
+    /* With fewer for each byte of logged accesses, a batch takes as long to commit as to run, and
+       fails. */
     INSTRUCTIONS_FOR_A_BYTE = 2,
     /* Speculation ends once more batches than this have failed, and over a quarter of them. */
     FAILURES_FORGIVEN = 2
@@ -104,7 +105,7 @@ static void copy_list(ct_sim_allocations *to, const ct_sim_allocations *from)
 static void run_ahead(worker *self, batch *taken)
 {
     ct_sim_log *log = self->logger.log = &taken->log;
-    log->size = log->block_count = 0;
+    log->size = log->access_bytes = log->block_count = 0;
     bool is_fine = true;
     for (self->scheduler.turn = taken->turn; is_fine && self->scheduler.turn < taken->end;) {
         ct_sim_run_blocks(&self->scheduler);
@@ -202,8 +203,8 @@ static bool commit(speculation *self, const batch *next)
                              ct_sim_commit_block(scheduler, &next->log, &position);)
         ++count;
     const bool was_worth_it =
-        scheduler->turn == next->end &&
-        scheduler->machine.counters.instructions - before >= INSTRUCTIONS_FOR_A_BYTE * position;
+        scheduler->turn == next->end && scheduler->machine.counters.instructions - before >=
+                                            INSTRUCTIONS_FOR_A_BYTE * next->log.access_bytes;
     self->failure_count += is_whole && !was_worth_it;
     while (scheduler->turn < next->end && !problem->status)
         ct_sim_run_blocks(scheduler);
